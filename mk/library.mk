@@ -1,0 +1,38 @@
+# libaniso: the kernels and one back end. Both back ends are built side by side for the tests.
+
+# Set these two to link another OpenBLAS.
+BLAS_CFLAGS ?= $(shell pkg-config --silence-errors --cflags openblas lapacke)
+BLAS_LIBS ?= -llapacke -lopenblas
+
+KERNEL_SOURCES := $(wildcard src/kernels/*.c)
+# The OpenBLAS back end hands small and graded work to the portable routines, so it links them too.
+SHARED_SOURCES := $(KERNEL_SOURCES) $(wildcard src/linalg/*.c) \
+  $(filter-out %/backend.c,$(wildcard src/linalg/portable/*.c))
+SOURCES_portable := $(SHARED_SOURCES) $(wildcard src/linalg/portable/backend.c)
+SOURCES_openblas := $(SHARED_SOURCES) $(wildcard src/linalg/openblas/*.c)
+LIBS_portable := -lm
+LIBS_openblas = $(BLAS_LIBS) -lm
+LIBRARY_LIBS = $(LIBS_$(BACKEND))
+SONAME := libaniso.so.$(firstword $(subst ., ,$(VERSION)))
+
+$(BUILD)/obj/src/kernels/%.o: OBJECT_FLAGS = -fPIC -fvisibility=hidden
+$(BUILD)/obj/src/linalg/%.o: OBJECT_FLAGS = -fPIC -fvisibility=hidden $(BLAS_CFLAGS)
+
+all: library
+.PHONY: library
+library: $(BUILD)/libaniso.a $(BUILD)/libaniso.so ## build the libraries alone
+
+$(BUILD)/obj/backend: FORCE
+	$(call record,$(BACKEND) $(LIBRARY_LIBS))
+
+$(BUILD)/libaniso-portable.a: $(call objects,$(SOURCES_portable))
+$(BUILD)/libaniso-openblas.a: $(call objects,$(SOURCES_openblas))
+$(BUILD)/libaniso.a: $(call objects,$(SOURCES_$(BACKEND))) $(BUILD)/obj/backend
+$(BUILD)/%.a:
+	$(call say,AR) rm -f $@; $(AR) rcs $@ $(filter %.o,$^)
+
+$(BUILD)/libaniso.so.$(VERSION): $(call objects,$(SOURCES_$(BACKEND))) $(BUILD)/obj/backend
+	$(call say,LD) $(LINK) -shared -Wl,-soname,$(SONAME) -o $@ $(filter %.o,$^) $(LIBRARY_LIBS)
+
+$(BUILD)/libaniso.so: $(BUILD)/libaniso.so.$(VERSION)
+	@ln -sf $(<F) $(BUILD)/$(SONAME) && ln -sf $(<F) $@

@@ -1,0 +1,22 @@
+# Formatting and static checks. FILES="a.c b.py" narrows them.
+
+FILES ?= $(shell find src tests experiments proofs examples tools .ci -type f 2>/dev/null | sort)
+LINT_C = $(filter %.c %.h %.cpp,$(FILES))
+LINT_SHELL = $(filter %.sh .ci/run,$(FILES))
+LINT_PYTHON = $(filter %.py,$(FILES))
+LINT_TYPED = $(filter-out tests/%,$(LINT_PYTHON))
+# A part adds the definitions that its sources need to TIDY_FLAGS.
+TIDY = clang-tidy --quiet {} -- -std=c11 -D_XOPEN_SOURCE=700 -fopenmp $(INCLUDES) $(BLAS_CFLAGS) \
+  $(TIDY_FLAGS)
+
+.PHONY: lint format
+lint: ## clang-format, clang-tidy, shellcheck, flake8 and mypy
+	$(if $(LINT_C),@clang-format --dry-run --Werror $(LINT_C))
+	$(if $(LINT_SHELL),@shellcheck -x $(LINT_SHELL))
+	$(if $(LINT_PYTHON),@flake8 $(LINT_PYTHON))
+	$(if $(LINT_TYPED),@mypy --strict --ignore-missing-imports --cache-dir $(BUILD)/mypy $(LINT_TYPED))
+	@printf '%s\n' $(filter %.c,$(FILES)) | xargs -r -P $(or $(JOBS),$(CORES)) -I{} $(TIDY)
+	@echo 'lint: clean'
+
+format: ## apply clang-format
+	@clang-format -i $(LINT_C)
