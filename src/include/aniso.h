@@ -1,0 +1,16 @@
+/* aniso: verified kernels for Gaussian noise. Each header below holds the contracts of its
+   kernels, and aniso/status.h the conventions that they share. */
+#ifndef ANISO_H
+#define ANISO_H
+
+#include "aniso/bounds.h"
+#include "aniso/covariance.h"
+#include "aniso/kl.h"
+#include "aniso/noise.h"
+#include "aniso/root.h"
+#include "aniso/scaling.h"
+#include "aniso/spectrum.h"
+#include "aniso/status.h"
+#include "aniso/stream.h"
+
+#endif
