@@ -1,0 +1,14 @@
+/* Refusing a job that cannot fit, before it starts. Sizes are doubles, so products cannot wrap. */
+#ifndef IO_MEMORY_H
+#define IO_MEMORY_H
+
+#include "io/error.h"
+
+/* Fails unless `bytes` more fit under ulimit -v and -d, the control group's limit and the machine's
+   memory, with room left for OpenBLAS's buffers. `what` starts the message: "the covariance". */
+bool io_memory_check(double bytes, const char *what, io_error *error);
+
+/* io_memory_check, then `count` zeroed cells of `size` bytes. Returns null on failure. */
+void *io_allocate(double count, double size, const char *what, io_error *error);
+
+#endif

@@ -1,0 +1,33 @@
+/* Files that appear under their name whole or not at all. One thread at a time may use these. */
+#ifndef IO_OUTPUT_H
+#define IO_OUTPUT_H
+
+#include <stdio.h>
+
+#include "io/error.h"
+
+typedef struct {
+  FILE *stream; /* write here without checking: io_output_commit reports any failure */
+  char *name;   /* as the user gave it */
+  char *target; /* null if the stream is written in place: standard output, a pipe or a device */
+  char *temporary;
+} io_output;
+
+/* Starts a temporary file beside `path`. "-" is standard output. */
+bool io_output_open(io_output *output, const char *path, io_error *error);
+
+/* Fails if a write has failed, so that a long job can stop early. */
+bool io_output_check(const io_output *output, io_error *error);
+
+/* Flushes to disk and renames. Ends the output either way; on failure an earlier file stays. */
+bool io_output_commit(io_output *output, io_error *error);
+
+/* Ends the output and removes the temporary file. Harmless on a zeroed or ended output. */
+void io_output_discard(io_output *output);
+
+bool io_write_file(const char *path, const void *bytes, size_t size, io_error *error);
+
+/* Installs the handlers that remove temporary files when a signal ends the program. */
+void io_output_clean_on_signals(void);
+
+#endif

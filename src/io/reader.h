@@ -1,0 +1,47 @@
+/* Matrices from CSV or NPY, told apart by content. The path "-" is standard input. */
+#ifndef IO_READER_H
+#define IO_READER_H
+
+#include <stddef.h>
+
+#include "io/error.h"
+
+/* A 1-D NPY array is one column. */
+typedef struct {
+  size_t rows, columns;
+  double *values;  /* row-major; free() it */
+  double rounding; /* the relative error of a cell as stored: 0 for full precision, at most 5e-6 */
+  char **names;    /* the header's `columns` cells, or null */
+} io_matrix;
+
+enum {
+  IO_READ_FINITE = 1,    /* refuse NaN and infinity, naming the cell */
+  IO_READ_QUIET = 2,     /* do not mention what is skipped */
+  IO_READ_HEADER = 4,    /* CSV: the first row is a header, even one of numbers */
+  IO_READ_NO_HEADER = 8, /* CSV: every row is data */
+  IO_READ_POINT = 16,    /* CSV: the decimal mark is a point */
+  IO_READ_COMMA = 32     /* CSV: the decimal mark is a comma */
+};
+
+/* Reads a whole file. `options` is a sum of the constants above. */
+bool io_matrix_read(const char *path, unsigned options, io_matrix *matrix, io_error *error);
+
+/* Frees the values and the names. Harmless on a zeroed matrix. */
+void io_matrix_free(io_matrix *matrix);
+
+/* Reading in blocks of rows, in memory that does not grow with the file. */
+typedef struct io_reader io_reader;
+
+/* Returns null on failure. */
+io_reader *io_reader_open(const char *path, unsigned options, io_error *error);
+size_t io_reader_columns(const io_reader *reader);
+
+/* Reads up to `capacity` rows. `rows` is below `capacity` only at the end of the file. */
+bool io_reader_next(io_reader *reader, size_t capacity, double *values, size_t *rows,
+                    io_error *error);
+void io_reader_close(io_reader *reader);
+
+/* The name of a path in messages. */
+const char *io_input_name(const char *path);
+
+#endif
