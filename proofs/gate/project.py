@@ -1,0 +1,97 @@
+"""What there is to prove: the files, the passes over them and the functions that they define.
+
+Paths are relative to the project's root, which is the working directory."""
+import configparser
+import functools
+import os
+import re
+import subprocess
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+import acsl
+
+INCLUDES = ("-Isrc/include", "-Isrc", "-I.")
+PASSES = Path("proofs/passes.ini")
+
+
+@dataclass(frozen=True)
+class Pass:
+    """One way to read the source: a model of arithmetic, and the provers for it."""
+    name: str = "real"
+    about: str = "over the reals"
+    model: str = "real"
+    provers: str = "script,z3uf,z3qf,z3nl,cvc5"
+    smoke_prover: str = "z3uf"
+    defines: str = ""
+
+
+@dataclass(frozen=True)
+class Unit:
+    """One run of Frama-C. With no functions or clauses named, it covers the whole file."""
+    file: Path
+    proof_pass: Pass = Pass()
+    functions: tuple[str, ...] = ()
+    clauses: tuple[str, ...] = ()
+
+    @property
+    def label(self) -> str:
+        suffix = "" if self.proof_pass == Pass() else f" ({self.proof_pass.name})"
+        return f"{self.file}{suffix}"
+
+
+def words(text: str) -> tuple[str, ...]:
+    return tuple(text.replace(",", " ").split())
+
+
+def library_sources() -> list[Path]:
+    """Every C file of the library but the OpenBLAS back end, which is trusted."""
+    return sorted(path for folder in ("src/kernels", "src/linalg")
+                  for path in Path(folder).rglob("*.c") if "openblas" not in path.parts)
+
+
+def annotated_files() -> list[Path]:
+    folders = ("spec", "proofs", "src/include", "src/kernels", "src/linalg")
+    return sorted(path for folder in folders for path in Path(folder).rglob("*")
+                  if path.suffix in (".c", ".h", ".acsl"))
+
+
+def units() -> list[Unit]:
+    """The library, the theorems and every file that holds a lemma, then the further passes."""
+    files = {*library_sources(), *Path("proofs/theorems").glob("*.c"),
+             *(path for path in annotated_files() if acsl.lemmas(path))}
+    table = configparser.ConfigParser(interpolation=None)
+    table.read(PASSES)
+    further = []
+    for name in table.sections():
+        settings = dict(table[name])
+        names, functions = words(settings.pop("files")), words(settings.pop("functions", ""))
+        further += [Unit(Path(file), Pass(name, **settings), functions) for file in names]
+    # A file outside the library that a pass names exists for that pass alone.
+    files -= {unit.file for unit in further} - set(library_sources())
+    return [Unit(file) for file in sorted(files)] + further
+
+
+def run_gcc(*arguments: str) -> str:
+    done = subprocess.run(["gcc", "-std=c11", *INCLUDES, *arguments], capture_output=True, text=True)
+    if done.returncode:
+        raise SystemExit(done.stderr.strip())
+    return done.stdout
+
+
+@functools.cache
+def included_files(file: Path, defines: str = "") -> tuple[Path, ...]:
+    """The project's files that Frama-C reads for `file`, itself first."""
+    rule = run_gcc("-MM", "-D__FRAMAC__", *defines.split(), "-x", "c", str(file))
+    names = rule.replace("\\\n", " ").split(":", 1)[1].split()
+    return tuple(dict.fromkeys(Path(os.path.normpath(name)) for name in names))
+
+
+@functools.cache
+def compiled_functions(file: Path) -> frozenset[tuple[Path, str]]:
+    """The functions that the compiler, not Frama-C, finds in `file`, each with its home."""
+    with tempfile.NamedTemporaryFile("r") as listing:
+        run_gcc("-fsyntax-only", "-aux-info", listing.name, str(file))
+        found = re.findall(r"^/\* ([^/].*?):\d+:[NO]F \*/[^(]*?(\w+) \(", listing.read(), re.M)
+    return frozenset((Path(os.path.normpath(home)), name) for home, name in found)
