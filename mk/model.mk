@@ -1,5 +1,5 @@
-# The network of the experiments. Each vector path is compiled for its own instructions by a pragma
-# in its source and chosen at run time, so the programs run on any processor.
+# The network of the experiments. Each vector path names its own instructions in its source and is
+# chosen at run time, so the programs run on any processor.
 
 MODEL_OBJECTS := $(call objects,$(wildcard experiments/model/*.c))
 MODEL_LIBS := -fopenmp -lm
