@@ -32,9 +32,10 @@ say = $(if $(V),,@echo '  $(1) $@';)
 .SECONDARY:
 .PHONY: all setup help clean FORCE
 
-# Use every core, unless -j is given or several goals, as in `make setup test`, must run in order.
-CORES := $(shell getconf _NPROCESSORS_ONLN)
-ifeq ($(MAKELEVEL)$(word 2,$(MAKECMDGOALS)),0)
+# Use JOBS cores, or all of them, unless there are several goals to run in order.
+CORES := $(shell nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)
+WORK_GOALS := $(filter-out setup,$(MAKECMDGOALS))
+ifeq ($(MAKELEVEL)$(word 2,$(WORK_GOALS)),0)
 MAKEFLAGS += -j$(or $(JOBS),$(CORES))
 endif
 MAKEFLAGS += --no-print-directory
@@ -55,6 +56,11 @@ include $(wildcard $(PARTS:%=mk/%.mk))
 
 setup: ## install the Debian packages that are missing
 	@tools/setup.sh
+
+# In `make setup test`, nothing starts before the packages are there.
+ifneq ($(filter setup,$(MAKECMDGOALS)),)
+$(WORK_GOALS) $(BUILD)/obj/flags $(BUILD)/obj/backend: | setup
+endif
 
 help: ## list the targets
 	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/\1|\2/p' Makefile mk/*.mk | \

@@ -12,3 +12,13 @@ prove: ## prove the library with Frama-C WP (FILE=, FUNCTION=, CLAUSE=, SMOKE=0,
 
 proof-report: ## prove, then write reports/proofs.md
 	@python3 -B proofs/gate/prove.py $(GATE_OPTIONS) --report reports/proofs.md
+
+MUTANTS = python3 -B proofs/gate/mutants.py --jobs $(or $(JOBS),$(CORES)) --cache $(PROOF_CACHE)
+
+.PHONY: mutants test-gate
+mutants: ## seed bugs, show which the proofs and the tests catch, and write reports/mutants.md
+	@$(MUTANTS) --filter '$(FILTER)' --report reports/mutants.md
+
+test-gate: ## check that the proof gate fails when it should
+	@python3 -B -m unittest discover -s tests/gate
+	@$(MUTANTS) --check

@@ -74,7 +74,8 @@ def units() -> list[Unit]:
 
 
 def run_gcc(*arguments: str) -> str:
-    done = subprocess.run(["gcc", "-std=c11", *INCLUDES, *arguments], capture_output=True, text=True)
+    command = ["gcc", "-std=c11", *INCLUDES, *arguments]
+    done = subprocess.run(command, capture_output=True, text=True)
     if done.returncode:
         raise SystemExit(done.stderr.strip())
     return done.stdout

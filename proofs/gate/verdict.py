@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from project import Unit
 from wp import Prover, Run
 
-# "Partially proven" is proved from a property that is open here, which is reported in its own right.
+# "Partially proven" rests on a property that is open here, and is reported in its own right.
 PROVED = ("Valid", "Partially proven")
 SETTLED = (*PROVED, "Considered valid")
 # Rows that are no goals of the unit: callers owe a precondition, and a lemma's own file proves it.
@@ -13,8 +13,8 @@ NOT_GOALS = ("precondition", "lemma", "behavior", "behavior assumption", "axioma
 # WP carries on after these, with a contract that no longer says what it seems to.
 SKIPPED = re.compile(r"^\[(?:wp|kernel)[^\n]*\n?[^\n]*(?:Missing assigns|not yet implemented|"
                      r"[Ii]gnor(?:ed|ing)|Cast with incompatible|Neither code nor spec|"
-                     r"Calling undeclared|Skipped RTE guards: (?!unaligned|invalid function))[^\n]*",
-                     re.M)
+                     r"Calling undeclared|Skipped RTE guards: (?!unaligned|invalid function))"
+                     r"[^\n]*", re.M)
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,8 @@ class Verdict:
 
     @property
     def faults(self) -> list[str]:
-        return proof_faults(self.unit, self.proof) + (smoke_faults(self.smoke) if self.smoke else [])
+        smoke = smoke_faults(self.smoke) if self.smoke else []
+        return proof_faults(self.unit, self.proof) + smoke
 
     def __str__(self) -> str:
         proved, goals = self.proof.counts or (0, 0)

@@ -1,0 +1,127 @@
+"""The proof gate passes a small sound project, and fails on each way to spoil it."""
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+GATE = Path(__file__).resolve().parents[2] / "proofs" / "gate"
+sys.path.insert(0, str(GATE))
+import acsl  # noqa: E402
+
+KERNEL = """\
+/*@ assigns \\nothing; ensures \\result >= 0; */
+int outside(void);
+
+/*@ requires 0 <= n <= 9;
+    assigns \\nothing;
+    ensures doubled: \\result == 2 * n; */
+int twice(int n) {
+  if (outside() > 3) return 2 * n;
+  return n + n;
+}
+"""
+
+
+class Gate(unittest.TestCase):
+    def setUp(self):
+        self.root = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        self.write("src/kernels/twice.c", KERNEL)
+        self.write("proofs/trusted.txt", "# a comment\noutside  is never negative\n")
+
+    def write(self, name, text):
+        (self.root / name).parent.mkdir(parents=True, exist_ok=True)
+        (self.root / name).write_text(text)
+
+    def gate(self, *options):
+        return subprocess.run([sys.executable, "-B", GATE / "prove.py", *options], cwd=self.root,
+                              capture_output=True, text=True)
+
+    def assert_fails(self, message, *options):
+        done = self.gate(*options)
+        self.assertEqual(done.returncode, 1, done.stdout)
+        self.assertIn(message, done.stdout + done.stderr)
+
+    def test_sound_project_passes_and_is_reported(self):
+        done = self.gate("--report", "report.md")
+        self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
+        self.assertIn("| `twice` | doubled |", (self.root / "report.md").read_text())
+
+    def test_unproved_goal_names_line_function_and_clause_despite_the_cache(self):
+        self.assertEqual(self.gate("--cache", "cache").returncode, 0)
+        self.write("src/kernels/twice.c", KERNEL.replace("n + n", "n + 1"))
+        self.assert_fails("twice.c:6: twice: postcondition: doubled", "--cache", "cache")
+
+    def test_overflow(self):
+        self.write("src/kernels/twice.c", KERNEL.replace("0 <= n <= 9", "0 <= n"))
+        self.assert_fails("signed_overflow")
+
+    def test_vacuous_precondition(self):
+        self.write("src/kernels/twice.c", KERNEL.replace("0 <= n <= 9", "9 <= n <= 0"))
+        self.assert_fails("smoke test failed")
+
+    def test_dead_branch(self):
+        self.write("src/kernels/twice.c", KERNEL.replace("> 3", "< 0"))
+        self.assert_fails("smoke test failed")
+
+    def test_function_hidden_from_frama_c(self):
+        self.write("src/kernels/twice.c",
+                   KERNEL + "#ifndef __FRAMAC__\nint *hidden(void) { return 0; }\n#endif\n")
+        self.assert_fails("hidden is compiled into the library")
+
+    def test_function_without_a_frame(self):
+        self.write("src/kernels/twice.c", KERNEL + "int one(void) { return 1; }\n")
+        self.assert_fails("one is compiled into the library")
+
+    def test_trusted_list_differs(self):
+        self.write("proofs/trusted.txt", "inside  is not used\n")
+        self.assert_fails("outside is assumed, but is not in")
+        self.assert_fails("inside is in proofs/trusted.txt, but nothing assumes it")
+
+    def test_unlisted_axiom(self):
+        self.write("spec/extra.acsl", "/*@ axiomatic A { axiom wrong: 1 == 2; } */\n")
+        self.assert_fails("wrong is assumed")
+
+    def test_admitted_assertion(self):
+        self.write("src/kernels/twice.c", KERNEL.replace("  if (", "  //@ admit n < 5;\n  if ("))
+        self.assert_fails("`admit` is not allowed")
+
+    def test_false_lemma(self):
+        self.write("proofs/lemmas/a.acsl", "/*@ lemma small: \\forall integer k; k < 5; */\n")
+        self.assert_fails("goal: lemma_small")
+
+    def test_lemma_that_shadows_a_clause(self):
+        self.write("proofs/lemmas/a.acsl", "/*@ lemma doubled: 1 < 2; */\n")
+        self.write("src/kernels/twice.c",
+                   '#include "proofs/lemmas/a.acsl"\n' + KERNEL.replace("n + n", "n + 1"))
+        self.assert_fails("never tried")
+
+    def test_lemmas_that_prove_each_other(self):
+        for this, other in ("ab", "ba"):
+            self.write(f"proofs/lemmas/{this}.acsl",
+                       f'#ifndef G{this}\n#define G{this}\n#include "{other}.acsl"\n'
+                       f"/*@ lemma false_{this}: \\false; */\n#endif\n")
+        self.assert_fails("include each other")
+
+    def test_endless_recursion(self):
+        self.write("spec/extra.acsl", "/*@ logic integer f(integer k) = f(k) + 1; */\n")
+        self.assert_fails("f does not plainly decrease")
+
+    def test_selection_that_matches_nothing(self):
+        self.assert_fails("nothing to prove", "--function", "thrice")
+
+    def test_shapes_of_recursion(self):
+        parameters = ["double *a", "integer h", "integer k"]
+        for body, decreases in {
+            "k <= 0 ? 0 : f(a, h, k - 1) + a[k - 1]": True,
+            "k <= h ? 0 : g(f{L}(a + 1, h, k-1), 2)": True,
+            "k <= 0 ? 0 : f(a, h, k)": False,
+            "k <= 0 ? 0 : f(a, k - 1, h)": False,
+            "k <= h ? 0 : f(a, h - 1, k - 1)": False,
+            "k <= 0 ? f(a, h, k - 1) : 0": False,
+            "k <= 0 ? 0 : f(a, h, k - 1) + f(a, h, k + 1)": False,
+            "k <= 0 ? 0 : \\let k = 9; f(a, h, k - 1)": False,
+            "k == 0 ? 0 : f(a, h, k - 1)": False,
+        }.items():
+            with self.subTest(body):
+                self.assertEqual(acsl.plainly_decreases("f", parameters, body), decreases)
