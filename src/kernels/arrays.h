@@ -2,7 +2,7 @@
 #ifndef ANISO_KERNELS_ARRAYS_H
 #define ANISO_KERNELS_ARRAYS_H
 
-#include "linalg/index.h"
+#include "linalg/layout.h"
 
 /*@ requires \valid_read(from + (0 .. count - 1)) && \valid(to + (0 .. count - 1));
     requires \separated(from + (0 .. count - 1), to + (0 .. count - 1));
@@ -28,22 +28,5 @@ void aniso_fill(size_t count, double value, double *x);
     ensures attained: is_zero(\result) ||
       \exists integer e; 0 <= e < count && \abs(x[e]) == \result; */
 double aniso_largest_magnitude(size_t count, const double *x);
-
-/* to (n×m) = fromᵀ, for `from` m×n. */
-/*@ requires shape(m, n) && shape(n, m);
-    requires \valid_read(from + CELLS(m, n)) && \valid(to + CELLS(n, m));
-    requires \separated(from + CELLS(m, n), to + CELLS(n, m));
-    assigns to[CELLS(n, m)];
-    ensures transposed: \forall integer i, j; 0 <= i < m && 0 <= j < n ==>
-      AT(to, m, j, i) == \old(AT(from, n, i, j)); */
-void aniso_transpose(size_t m, size_t n, const double *from, double *to);
-
-/* Copies the lower triangle of a over the upper one. */
-/*@ requires shape(n, n) && \valid(a + CELLS(n, n));
-    assigns a[CELLS(n, n)];
-    ensures symmetric: symmetric(a, n);
-    ensures kept: \forall integer i, j; 0 <= j <= i < n ==>
-      AT(a, n, i, j) == \old(AT(a, n, i, j)); */
-void aniso_mirror_lower(size_t n, double *a);
 
 #endif

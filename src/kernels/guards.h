@@ -15,9 +15,18 @@ bool aniso_fits(size_t m, size_t n);
     ensures \result ==> ix(n, n, 0) <= ANISO_MAX_ORDER * ANISO_MAX_ORDER; */
 static inline bool order_fits(size_t n) { return n <= ANISO_MAX_ORDER; }
 
+/* How many of the two ends of the range of doubles x respects: a NaN compares with neither. */
+/*@ assigns \nothing;
+    ensures 0 <= \result <= 2;
+    ensures finite: \result == 2 <==> finite(x);
+    ensures nan: \result == 0 <==> \is_NaN(x); */
+ANISO_INLINE size_t limits_met(double x) {
+  return (size_t)(x >= -ANISO_MAX_DOUBLE) + (size_t)(x <= ANISO_MAX_DOUBLE);
+}
+
 /*@ assigns \nothing;
     ensures \result <==> finite(x); */
-ANISO_INLINE bool is_finite(double x) { return real_abs(x) <= ANISO_MAX_DOUBLE; }
+ANISO_INLINE bool is_finite(double x) { return limits_met(x) == 2; }
 
 /* ANISO_NAN if any cell is a NaN, or else ANISO_INFINITE if any is infinite. There is no NaN over
    the reals, so a caller that branched on ANISO_NAN would hold dead code. */

@@ -20,8 +20,14 @@
 #define ANISO_VECTORIZED __attribute__((target_clones("avx512f", "avx2", "default")))
 /* For the helpers of such a function: one that is not inlined would run on the oldest vectors. */
 #define ANISO_INLINE static inline __attribute__((always_inline))
+/* Before a loop whose steps touch different cells: it spares a run-time test for overlap. */
+#define ANISO_INDEPENDENT _Pragma("GCC ivdep")
+/* Before a short loop over lanes: unrolled early, it would never reach the vectoriser. */
+#define ANISO_ROLLED _Pragma("GCC unroll 4")
 #else
 #define ANISO_VECTORIZED
+#define ANISO_ROLLED
+#define ANISO_INDEPENDENT
 #define ANISO_INLINE static inline
 #endif
 

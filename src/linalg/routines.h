@@ -13,7 +13,7 @@
 void SEAM(gemm)(size_t m, size_t n, size_t k, const double *a, const double *b, int mode,
                 double *c);
 
-/* A Bᵀ into c (m×n), for a m×k and b n×k. The slowest form in the portable back end. */
+/* A Bᵀ into c (m×n), for a m×k and b n×k. The portable back end does not vectorise this form. */
 /*@ requires shape(m, k) && shape(n, k) && shape(m, n) && -1 <= mode <= 1;
     requires \valid_read(a + CELLS(m, k)) && \valid_read(b + CELLS(n, k));
     requires \valid(c + CELLS(m, n));
@@ -99,7 +99,7 @@ size_t SEAM(cholesky_pivoted)(size_t n, const double *a, double threshold, doubl
       mat_dot(l, n, b, m, i, j, n) == \old(AT(b, m, i, j)); */
 void SEAM(solve)(size_t n, size_t m, const double *l, double *b);
 
-/* The same for a lower triangular b (n×n), in a third of the operations. */
+/* The same for a lower triangular b (n×n), whose zeros save OpenBLAS two thirds of the work. */
 /*@ requires order(n) && \valid_read(l + CELLS(n, n)) && \valid(b + CELLS(n, n));
     requires \separated(l + CELLS(n, n), b + CELLS(n, n));
     requires lower_triangular(l, n) && positive_diagonal(l, n) && lower_triangular(b, n);

@@ -18,6 +18,12 @@
     ensures \result == \abs(x); */
 ANISO_TRUSTED double real_abs(double x);
 
+/* x with the sign of y, without a branch. Either sign serves for y = 0. */
+/*@ requires x >= 0;
+    assigns \nothing;
+    ensures (y >= 0 && \result == x) || (y <= 0 && \result == -x); */
+ANISO_TRUSTED double with_sign_of(double x, double y);
+
 /*@ requires x >= 0;
     assigns \nothing;
     ensures \result == \sqrt(x);
@@ -64,5 +70,13 @@ ANISO_TRUSTED double plus_infinity(void);
 #ifndef __FRAMAC__
 #include "linalg/scalar_bodies.h"
 #endif
+
+/* Proved, not trusted. The roots are taken apart so that no product of cells can underflow. */
+/*@ requires tolerance >= 0;
+    assigns \nothing;
+    ensures \result <==> negligible(x, a, b, tolerance); */
+ANISO_INLINE bool is_negligible(double x, double a, double b, double tolerance) {
+  return x == 0 || real_abs(x) <= tolerance * (real_sqrt(real_abs(a)) * real_sqrt(real_abs(b)));
+}
 
 #endif

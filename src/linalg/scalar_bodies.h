@@ -7,6 +7,7 @@
 #include "linalg/index.h"
 
 ANISO_INLINE double real_abs(double x) { return fabs(x); }
+ANISO_INLINE double with_sign_of(double x, double y) { return copysign(x, y); }
 ANISO_INLINE double real_sqrt(double x) { return sqrt(x); }
 ANISO_INLINE double real_log(double x) { return log(x); }
 ANISO_INLINE double real_pow(double x, double power) { return pow(x, power); }

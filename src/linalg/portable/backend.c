@@ -1,0 +1,52 @@
+/* The seam of the portable build: each entry point is the portable routine. */
+#include "linalg/portable/portable.h"
+
+const char *aniso_backend(void) { return "portable"; }
+
+void aniso_gemm(size_t m, size_t n, size_t k, const double *a, const double *b, int mode,
+                double *c) {
+  aniso_portable_gemm(m, n, k, a, b, mode, c);
+}
+
+void aniso_gemm_rows(size_t m, size_t n, size_t k, const double *a, const double *b, int mode,
+                     double *c) {
+  aniso_portable_gemm_rows(m, n, k, a, b, mode, c);
+}
+
+void aniso_gemm_columns(size_t m, size_t n, size_t k, const double *a, const double *b, int mode,
+                        double *c) {
+  aniso_portable_gemm_columns(m, n, k, a, b, mode, c);
+}
+
+void aniso_syrk_rows(size_t n, size_t k, const double *x, int mode, double *c) {
+  aniso_portable_syrk_rows(n, k, x, mode, c);
+}
+
+void aniso_syrk_columns(size_t n, size_t k, const double *x, int mode, double *c) {
+  aniso_portable_syrk_columns(n, k, x, mode, c);
+}
+
+bool aniso_cholesky(size_t n, const double *a, double *l) {
+  return aniso_portable_cholesky(n, a, l);
+}
+
+size_t aniso_cholesky_pivoted(size_t n, const double *a, double threshold, double *f,
+                              double *pivots, double *work) {
+  return aniso_portable_cholesky_pivoted(n, a, threshold, f, pivots, work);
+}
+
+void aniso_solve(size_t n, size_t m, const double *l, double *b) {
+  aniso_portable_solve(n, m, l, b);
+}
+
+void aniso_solve_triangular(size_t n, const double *l, double *b) {
+  aniso_portable_solve_triangular(n, l, b);
+}
+
+bool aniso_eigen(size_t n, double *a, bool relative, double *v, double *work) {
+  return aniso_portable_eigen(n, a, relative, v, work);
+}
+
+bool aniso_eigenvalues(size_t n, double *a, double *values, double *work) {
+  return aniso_portable_eigenvalues(n, a, values, work);
+}

@@ -1,0 +1,87 @@
+#include "linalg/portable/dot.h"
+#include "linalg/portable/portable.h"
+#include "linalg/portable/update.h"
+
+#define KEPT(p, q) (AT(c, n, p, q) == \at(AT(c, n, p, q), Pre))
+#define UPDATED(p, q, sum) (AT(c, n, p, q) == updated(mode, \at(AT(c, n, p, q), Pre), sum))
+
+/* A B or Aᵀ B; with `lower`, its lower triangle and whatever fills the last vector of each row. */
+/*@ requires product_shapes(flip, m, n, k);
+    requires \valid_read(a + (0 .. left_cells(flip, m, k) - 1));
+    requires \valid_read(b + CELLS(k, n)) && \valid(c + CELLS(m, n));
+    requires \separated(c + CELLS(m, n), a + (0 .. left_cells(flip, m, k) - 1));
+    requires \separated(c + CELLS(m, n), b + CELLS(k, n));
+    assigns c[CELLS(m, n)];
+    ensures \forall integer p, q; 0 <= p < m && 0 <= q < n && (!lower || q <= p) ==>
+      UPDATED(p, q, product{Pre}(flip, m, n, k, a, b, p, q, k)); */
+static void multiply(bool flip, bool lower, size_t m, size_t n, size_t k, const double *a,
+                     const double *b, int mode, double *c) {
+  /*@ loop invariant 0 <= i <= m;
+      loop invariant done: \forall integer p, q; 0 <= p < i && 0 <= q < n && (!lower || q <= p) ==>
+        UPDATED(p, q, product{Pre}(flip, m, n, k, a, b, p, q, k));
+      loop invariant kept: \forall integer p, q; i <= p < m && 0 <= q < n ==> KEPT(p, q);
+      loop assigns i, c[CELLS(m, n)];
+      loop variant m - i; */
+  for (size_t i = 0; i < m; i++) {
+    size_t past_diagonal = i / 8 * 8 + 8;
+    size_t end = lower && past_diagonal < n ? past_diagonal : n;
+    aniso_update_row(flip, m, n, k, a, b, i, end, k, mode, c);
+  }
+}
+
+/* A Bᵀ; with `lower`, its lower triangle. */
+/*@ requires shape(m, k) && shape(n, k) && shape(m, n) && (lower ==> m == n);
+    requires \valid_read(a + CELLS(m, k)) && \valid_read(b + CELLS(n, k));
+    requires \valid(c + CELLS(m, n));
+    requires \separated(c + CELLS(m, n), a + CELLS(m, k));
+    requires \separated(c + CELLS(m, n), b + CELLS(n, k));
+    assigns c[CELLS(m, n)];
+    ensures \forall integer p, q; 0 <= p < m && 0 <= q < n && (!lower || q <= p) ==>
+      UPDATED(p, q, row_dot{Pre}(a, b, k, p, q, k)); */
+static void multiply_rows(bool lower, size_t m, size_t n, size_t k, const double *a,
+                          const double *b, int mode, double *c) {
+  /*@ loop invariant 0 <= i <= m;
+      loop invariant done: \forall integer p, q; 0 <= p < i && 0 <= q < n && (!lower || q <= p) ==>
+        UPDATED(p, q, row_dot{Pre}(a, b, k, p, q, k));
+      loop invariant kept: \forall integer p, q; i <= p < m && 0 <= q < n ==> KEPT(p, q);
+      loop assigns i, c[CELLS(m, n)];
+      loop variant m - i; */
+  for (size_t i = 0; i < m; i++) {
+    size_t end = lower ? i + 1 : n;
+    /*@ loop invariant 0 <= j <= end;
+        loop invariant done: \forall integer p, q; 0 <= p && 0 <= q < n && (!lower || q <= p) ==>
+          p < i || (p == i && q < j) ==> UPDATED(p, q, row_dot{Pre}(a, b, k, p, q, k));
+        loop invariant kept: \forall integer p, q; p < m && 0 <= q < n ==>
+          p > i || (p == i && q >= j) ==> KEPT(p, q);
+        loop assigns j, c[CELLS(m, n)];
+        loop variant end - j; */
+    for (size_t j = 0; j < end; j++) {
+      double sum = dot_rows(m, n, k, a, b, i, j, k);
+      size_t e = idx(m, n, i, j);
+      c[e] = update_cell(mode, c[e], sum);
+    }
+  }
+}
+
+void aniso_portable_gemm(size_t m, size_t n, size_t k, const double *a, const double *b, int mode,
+                         double *c) {
+  multiply(false, false, m, n, k, a, b, mode, c);
+}
+
+void aniso_portable_gemm_columns(size_t m, size_t n, size_t k, const double *a, const double *b,
+                                 int mode, double *c) {
+  multiply(true, false, m, n, k, a, b, mode, c);
+}
+
+void aniso_portable_syrk_columns(size_t n, size_t k, const double *x, int mode, double *c) {
+  multiply(true, true, n, n, k, x, x, mode, c);
+}
+
+void aniso_portable_gemm_rows(size_t m, size_t n, size_t k, const double *a, const double *b,
+                              int mode, double *c) {
+  multiply_rows(false, m, n, k, a, b, mode, c);
+}
+
+void aniso_portable_syrk_rows(size_t n, size_t k, const double *x, int mode, double *c) {
+  multiply_rows(true, n, n, k, x, x, mode, c);
+}
