@@ -9,7 +9,7 @@
 /* A 1-D NPY array is one column. */
 typedef struct {
   size_t rows, columns;
-  double *values;  /* row-major; free() it */
+  double *values;  /* row-major */
   double rounding; /* the relative error of a cell as stored: 0 for full precision, at most 5e-6 */
   char **names;    /* the header's `columns` cells, or null */
 } io_matrix;
@@ -32,13 +32,21 @@ void io_matrix_free(io_matrix *matrix);
 /* Reading in blocks of rows, in memory that does not grow with the file. */
 typedef struct io_reader io_reader;
 
-/* Returns null on failure. */
+/* Returns null on failure. `path` must outlive the reader. */
 io_reader *io_reader_open(const char *path, unsigned options, io_error *error);
 size_t io_reader_columns(const io_reader *reader);
+
+/* The number of rows if a header gives it, or else 0. */
+size_t io_reader_known_rows(const io_reader *reader);
 
 /* Reads up to `capacity` rows. `rows` is below `capacity` only at the end of the file. */
 bool io_reader_next(io_reader *reader, size_t capacity, double *values, size_t *rows,
                     io_error *error);
+
+/* Reads all the rows that are left. */
+bool io_reader_rest(io_reader *reader, io_matrix *matrix, io_error *error);
+
+/* Harmless on null. */
 void io_reader_close(io_reader *reader);
 
 /* The name of a path in messages. */

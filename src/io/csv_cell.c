@@ -1,0 +1,100 @@
+#include "io/csv_cell.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#define COUNT(array) (sizeof(array) / sizeof *(array))
+
+static bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
+static bool is_sign(char c) { return c == '-' || c == '+'; }
+
+/* A space, a tab, or a no-break or zero-width space. */
+static size_t padding_at(const char *text) {
+  if (*text == ' ' || *text == '\t') return 1;
+  if ((unsigned char)*text < 0x80) return 0;
+  if (strncmp(text, "\xC2\xA0", 2) == 0) return 2;
+  return strncmp(text, "\xE2\x80\xAF", 3) == 0 || strncmp(text, "\xE2\x80\x8B", 3) == 0 ? 3 : 0;
+}
+
+char *io_cell_tidy(char *text) {
+  while (padding_at(text)) text += padding_at(text);
+  char *to = text, *end = text;
+  for (const char *from = text; *from;) {
+    size_t padding = padding_at(from);
+    if (padding) {
+      while (padding--) *to++ = *from++;
+    } else if (*from == '\xE2' && strncmp(from, "\xE2\x88\x92", 3) == 0) {
+      *to++ = '-';
+      from += 3;
+      end = to;
+    } else {
+      *to++ = *from++;
+      end = to;
+    }
+  }
+  *end = '\0';
+  return text;
+}
+
+bool io_starts_with_sheet_error(const char *text) {
+  static const char *const errors[] = {"#N/A",   "#DIV/0!", "#VALUE!", "#REF!",
+                                       "#NAME?", "#NUM!",   "#NULL!"};
+  for (size_t i = 0; i < COUNT(errors); i++) {
+    if (strncmp(text, errors[i], strlen(errors[i])) == 0) return true;
+  }
+  return false;
+}
+
+static bool is_among(const char *text, const char *const *words, size_t count) {
+  for (size_t i = 0; i < count; i++) {
+    if (strcasecmp(text, words[i]) == 0) return true;
+  }
+  return false;
+}
+
+static io_cell_kind kind_without_digits(const char *text) {
+  static const char *const special[] = {"nan", "inf", "infinity"};
+  static const char *const missing[] = {"NA", "N/A", "<NA>", "null", "None", "?", "-", "--", "."};
+  if (!*text) return IO_CELL_EMPTY;
+  if (is_among(text + is_sign(*text), special, COUNT(special))) return IO_CELL_NUMBER;
+  bool absent = is_among(text, missing, COUNT(missing)) || io_starts_with_sheet_error(text);
+  return absent ? IO_CELL_OTHER : IO_CELL_WORD;
+}
+
+static size_t take_digits(const char **at, size_t *significant) {
+  const char *start = *at;
+  for (; is_digit(**at); ++*at) *significant += *significant > 0 || **at != '0';
+  return (size_t)(*at - start);
+}
+
+/* Fortran writes the exponent of a double with a D. */
+static bool is_exponent(char c) { return c == 'e' || c == 'E' || c == 'd' || c == 'D'; }
+
+io_cell io_cell_inspect(const char *text) {
+  io_cell cell = {.kind = IO_CELL_OTHER};
+  const char *start = text + is_sign(*text), *at = start;
+  size_t whole = take_digits(&at, &cell.digits), fraction = 0;
+  if (*at == '.' || (*at == ',' && whole > 0 && is_digit(at[1]))) {
+    cell.mark = *at++;
+    fraction = take_digits(&at, &cell.digits);
+  }
+  if (whole + fraction == 0) return (io_cell){.kind = kind_without_digits(text)};
+  cell.integer = !cell.mark && !*at;
+  cell.grouped = !*at && fraction == 3 && whole >= 1 && whole <= 3 && *start != '0';
+  if (is_exponent(*at) && is_digit(at[1 + is_sign(at[1])])) {
+    at += 1 + is_sign(at[1]);
+    while (is_digit(*at)) at++;
+  }
+  if (!*at) cell.kind = IO_CELL_NUMBER;
+  return cell;
+}
+
+double io_cell_value(char *text) {
+  for (char *c = text; *c; c++) {
+    if (*c == ',') *c = '.';
+    if (*c == 'd' || *c == 'D') *c = 'e';
+  }
+  return strtod(text, NULL);
+}

@@ -1,0 +1,141 @@
+#include "io/reader.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "io/csv_reader.h"
+#include "io/memory.h"
+#include "io/npy.h"
+
+enum { FEWEST_DIGITS = 6, BLOCK_CELLS = 1 << 12 };
+
+struct io_reader {
+  io_source source;
+  unsigned options;
+  bool is_npy;
+  io_npy npy;
+  io_csv csv;
+};
+
+static bool check_not_packed(const io_source *source, io_error *error) {
+  static const struct {
+    const char *magic, *advice;
+  } kinds[] = {{"\x1F\x8B", "gzip data; pipe it through zcat, and give - as the file"},
+               {"PK\x03\x04", "a zip archive, such as .npz, .xlsx or .pt; save it as CSV or NPY"},
+               {"\xD0\xCF\x11\xE0", "an Excel workbook; save it as CSV"},
+               {"\x89HDF", "HDF5; save it as CSV or NPY"},
+               {"PAR1\x15", "Parquet; save it as CSV or NPY"}};
+  for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++) {
+    if (io_source_starts_with(source, kinds[i].magic, strlen(kinds[i].magic))) {
+      return io_fail(error, "%s: this is %s", source->name, kinds[i].advice);
+    }
+  }
+  return true;
+}
+
+static bool start(io_reader *reader, const char *path, io_error *error) {
+  io_source *source = &reader->source;
+  if (!io_source_open(source, path, error) || !check_not_packed(source, error)) return false;
+  reader->is_npy = io_source_starts_with(source, IO_NPY_MAGIC, strlen(IO_NPY_MAGIC));
+  return reader->is_npy ? io_npy_open(&reader->npy, source, error)
+                        : io_csv_open(&reader->csv, source, reader->options, error);
+}
+
+io_reader *io_reader_open(const char *path, unsigned options, io_error *error) {
+  io_reader *reader = io_allocate(1, sizeof *reader, path, error);
+  if (!reader) return NULL;
+  reader->options = options;
+  if (start(reader, path, error)) return reader;
+  io_reader_close(reader);
+  return NULL;
+}
+
+size_t io_reader_columns(const io_reader *reader) {
+  const io_csv_layout *layout = &reader->csv.layout;
+  return reader->is_npy ? reader->npy.header.columns : layout->end - layout->first;
+}
+
+size_t io_reader_known_rows(const io_reader *reader) { return reader->npy.header.rows; }
+
+bool io_reader_next(io_reader *reader, size_t capacity, double *values, size_t *rows,
+                    io_error *error) {
+  if (!reader->is_npy) return io_csv_next(&reader->csv, capacity, values, rows, error);
+  size_t first_row = reader->npy.next_row, columns = io_reader_columns(reader);
+  if (!io_npy_next(&reader->npy, capacity, values, rows, error)) return false;
+  for (size_t i = 0; (reader->options & IO_READ_FINITE) && i < *rows * columns; i++) {
+    if (isfinite(values[i])) continue;
+    return io_fail(error, "%s, row %zu, column %zu: the cell is %s", reader->source.name,
+                   first_row + i / columns + 1, i % columns + 1,
+                   isnan(values[i]) ? "NaN" : "infinite");
+  }
+  return true;
+}
+
+void io_reader_close(io_reader *reader) {
+  if (!reader) return;
+  io_csv_close(&reader->csv);
+  io_source_close(&reader->source);
+  free(reader);
+}
+
+static double rounding_of_digits(size_t digits) {
+  return digits > DBL_DIG ? 0 : 5 * pow(10, -fmax(FEWEST_DIGITS, (double)digits));
+}
+
+static bool holds_only_floats(const io_matrix *matrix) {
+  for (size_t i = 0; i < matrix->rows * matrix->columns; i++) {
+    double value = matrix->values[i];
+    if (fabs(value) > FLT_MAX || (double)(float)value != value) return false;
+  }
+  return true;
+}
+
+/* A float32 stays one when it is widened, or printed with up to 9 digits, or with all of them. */
+static double rounding_of(const io_reader *reader, const io_matrix *matrix) {
+  const io_npy_header *header = &reader->npy.header;
+  if (reader->is_npy && header->kind != 'f') return 0;
+  if (reader->is_npy && header->cell_size < sizeof(float)) return rounding_of_digits(0);
+  size_t digits = reader->is_npy ? DBL_DECIMAL_DIG : reader->csv.digits;
+  bool single = digits <= FLT_DECIMAL_DIG || holds_only_floats(matrix);
+  return fmax(rounding_of_digits(digits), single ? FLT_EPSILON : 0);
+}
+
+static bool read_rows(io_reader *reader, io_matrix *matrix, io_error *error) {
+  size_t columns = matrix->columns, capacity = 0, known = io_reader_known_rows(reader);
+  size_t block = known ? known : BLOCK_CELLS / columns + 1, rows;
+  do {
+    double *grown = io_grow(matrix->values, &capacity, matrix->rows + block,
+                            columns * sizeof(double), reader->source.name, error);
+    if (!grown) return false;
+    matrix->values = grown;
+    if (!io_reader_next(reader, block, grown + matrix->rows * columns, &rows, error)) return false;
+    matrix->rows += rows;
+  } while (!known && rows == block);
+  return true;
+}
+
+bool io_reader_rest(io_reader *reader, io_matrix *matrix, io_error *error) {
+  *matrix = (io_matrix){.columns = io_reader_columns(reader)};
+  if (!read_rows(reader, matrix, error) || !io_csv_names(&reader->csv, &matrix->names, error)) {
+    io_matrix_free(matrix);
+    return false;
+  }
+  matrix->rounding = rounding_of(reader, matrix);
+  return true;
+}
+
+bool io_matrix_read(const char *path, unsigned options, io_matrix *matrix, io_error *error) {
+  *matrix = (io_matrix){0};
+  io_reader *reader = io_reader_open(path, options, error);
+  bool done = reader && io_reader_rest(reader, matrix, error);
+  io_reader_close(reader);
+  return done;
+}
+
+void io_matrix_free(io_matrix *matrix) {
+  free(matrix->values);
+  free(matrix->names);
+  *matrix = (io_matrix){0};
+}
