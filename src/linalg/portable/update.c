@@ -1,3 +1,8 @@
+/* gcc would fuse two steps of the sum over terms, and then fail to keep the sums in vectors. */
+#if defined(__GNUC__) && !defined(__clang__) && !defined(__FRAMAC__)
+#pragma GCC optimize("no-loop-unroll-and-jam")
+#endif
+
 #include "linalg/portable/update.h"
 
 /* Four AVX-512 registers: enough independent sums to hide the latency of an addition. */
