@@ -241,9 +241,9 @@ static network_score run_forward_share(const job *work, size_t share, void *scra
   const path_methods *methods = work->net->methods;
   size_t end = share_start(work, share + 1);
   network_score score = {0, 0};
-  for (size_t first = share_start(work, share); first < end; first += methods->slots) {
-    float logits[MAX_SLOTS][CLASSES], unused[CLASSES];
-    size_t count = smaller(methods->slots, end - first);
+  for (size_t first = share_start(work, share); first < end; first += LOGIT_ROWS) {
+    float logits[LOGIT_ROWS][CLASSES], unused[CLASSES];
+    size_t count = smaller(LOGIT_ROWS, end - first);
     methods->logits(work->net->weights, scratch, &work->examples, first, count, logits);
     for (size_t i = 0; i < count; i++) {
       if (work->output) {

@@ -52,12 +52,12 @@ typedef struct {
   void (*prepare)(const float *parameters, void *weights);
   /* Returns the summed loss. */
   double (*gradient)(const void *weights, void *scratch, const gradient_task *task);
-  /* The logits of `count` examples from `first` on, where count <= slots <= MAX_SLOTS. */
+  /* The logits of `count` examples from `first` on. It may write all LOGIT_ROWS rows. */
   void (*logits)(const void *weights, void *scratch, const network_examples *examples, size_t first,
                  size_t count, float (*logits)[CLASSES]);
 } path_methods;
 
-enum { MAX_SLOTS = 4 };
+enum { LOGIT_ROWS = 64 };
 
 extern const path_methods network_plain_methods;
 #if NETWORK_HAS_X86_PATHS

@@ -66,33 +66,35 @@ STAGE void conv1_load(const uint8_t *const images[SLOTS], conv1_state *restrict 
   }
 }
 
-/* Two rows of one tile of one channel, pooled to two cells. */
-INLINE void conv1_cells(const conv1_weights *weights, size_t channel, const vec *rows, vec *cells,
-                        pool_choice *choices) {
-  vec upper[POINTS], lower[POINTS], top[TILE], bottom[TILE];
-  UNROLLED for (size_t p = 0; p < POINTS; p++) {
-    const float *taps = (const float *)weights->points[p] + channel * KERNEL;
-    upper[p] = lower[p] = splat(weights->biases[channel]);
-    UNROLLED for (size_t k = 0; k < KERNEL; k++) {
-      vec tap = splat(taps[k]), above = rows[k * POINTS + p], below = rows[(k + 1) * POINTS + p];
-      bool starts = k == 0 && p != UNIT_POINT;
-      upper[p] = starts ? tap * above : mul_add(tap, above, upper[p]);
-      lower[p] = starts ? tap * below : mul_add(tap, below, lower[p]);
-    }
+/* One point of one channel's filter, slid down a tile. */
+INLINE void conv1_slide(const float *filter, const vec *inputs, vec *products) {
+  vec taps[KERNEL], rows[CONV1_IN];
+  UNROLLED for (size_t k = 0; k < KERNEL; k++) taps[k] = held(splat(filter[k]));
+  UNROLLED for (size_t y = 0; y < CONV1_IN; y++) rows[y] = held(inputs[y * POINTS]);
+  UNROLLED for (size_t y = 0; y < CONV1_OUT; y++) {
+    vec sum = taps[0] * rows[y];
+    UNROLLED for (size_t k = 1; k < KERNEL; k++) sum = mul_add(taps[k], rows[y + k], sum);
+    products[y * POINTS] = sum;
   }
-  from_points(upper, 1, top);
-  from_points(lower, 1, bottom);
-  cells[0] = pool(top, bottom, choices);
-  cells[1] = pool(top + 2, bottom + 2, choices ? choices + 1 : NULL);
 }
 
 INLINE void conv1_sweep(const conv1_weights *weights, conv1_state *state, pooled_maps pooled,
                         bool record) {
   ROLLED for (size_t t = 0; t < CONV1_TILES; t++) {
-    ROLLED for (size_t y = 0; y < POOLED; y++) {
-      ROLLED for (size_t c = 0; c < CHANNELS; c++) {
-        conv1_cells(weights, c, (const vec *)state->points[t] + 2 * y * POINTS,
-                    &pooled[c][y][2 * t], record ? state->choices[t][c][y] : NULL);
+    ROLLED for (size_t c = 0; c < CHANNELS; c++) {
+      vec products[CONV1_OUT * POINTS];
+      float bias = weights->biases[c];
+      ROLLED for (size_t p = 0; p < POINTS; p++) {
+        conv1_slide((const float *)weights->points[p] + c * KERNEL,
+                    (const vec *)state->points[t] + p, products + p);
+      }
+      ROLLED for (size_t y = 0; y < POOLED; y++) {
+        pool_choice *choices = state->choices[t][c][y];
+        vec top[TILE], bottom[TILE];
+        from_points(products + 2 * y * POINTS, 1, top);
+        from_points(products + (2 * y + 1) * POINTS, 1, bottom);
+        pooled[c][y][2 * t] = pool(top, bottom, bias, record ? choices : NULL);
+        pooled[c][y][2 * t + 1] = pool(top + 2, bottom + 2, bias, record ? choices + 1 : NULL);
       }
     }
   }
@@ -106,22 +108,17 @@ STAGE void conv1_infer(const conv1_weights *weights, conv1_state *state, pooled_
   conv1_sweep(weights, state, pooled, false);
 }
 
-/* Adds a tile's share to the filter rows of two points: ten sums keep both FMA units busy. */
-INLINE void conv1_correlate(const vec *slopes, const vec *inputs, vec sums[2][KERNEL]) {
-  vec total[2][KERNEL];
-  UNROLLED for (size_t p = 0; p < 2; p++) {
-    UNROLLED for (size_t k = 0; k < KERNEL; k++) total[p][k] = sums[p][k];
-  }
+/* Adds a tile's share to one point of a filter. Successive points overlap in the processor. */
+INLINE void conv1_correlate(const vec *slopes, const vec *inputs, vec sums[KERNEL]) {
+  vec total[KERNEL], rows[CONV1_IN];
+  UNROLLED for (size_t k = 0; k < KERNEL; k++) total[k] = sums[k];
+  UNROLLED for (size_t y = 0; y < KERNEL - 1; y++) rows[y] = held(inputs[y * POINTS]);
   UNROLLED for (size_t y = 0; y < CONV1_OUT; y++) {
-    UNROLLED for (size_t p = 0; p < 2; p++) {
-      UNROLLED for (size_t k = 0; k < KERNEL; k++) {
-        total[p][k] = mul_add(slopes[y * POINTS + p], inputs[(y + k) * POINTS + p], total[p][k]);
-      }
-    }
+    vec slope = held(slopes[y * POINTS]);
+    rows[y + KERNEL - 1] = held(inputs[(y + KERNEL - 1) * POINTS]);
+    UNROLLED for (size_t k = 0; k < KERNEL; k++) total[k] = mul_add(slope, rows[y + k], total[k]);
   }
-  UNROLLED for (size_t p = 0; p < 2; p++) {
-    UNROLLED for (size_t k = 0; k < KERNEL; k++) sums[p][k] = total[p][k];
-  }
+  UNROLLED for (size_t k = 0; k < KERNEL; k++) sums[k] = total[k];
 }
 
 STAGE void conv1_backward(const conv1_state *state, pooled_maps slopes, conv1_sums *sums) {
@@ -137,8 +134,8 @@ STAGE void conv1_backward(const conv1_state *state, pooled_maps slopes, conv1_su
         from_points_back(bottom, points + (2 * y + 1) * POINTS, 1);
       }
       sums->biases[c] = bias;
-      ROLLED for (size_t p = 0; p < POINTS; p += 2) {
-        conv1_correlate(points + p, (const vec *)state->points[t] + p, sums->points[c] + p);
+      ROLLED for (size_t p = 0; p < POINTS; p++) {
+        conv1_correlate(points + p, (const vec *)state->points[t] + p, sums->points[c][p]);
       }
     }
   }

@@ -5,9 +5,10 @@
 #define ANISO_MODEL_TUNED_CONV2_H
 
 #include "model/tuned/conv1.h"
+#include "model/tuned/product.h"
 
 enum {
-  CHUNK = 7, /* blocks of SLOTS examples that wait, in the second-level cache, for one product */
+  CHUNK = 8, /* blocks of SLOTS examples that wait, in the second-level cache, for one product */
   POINT_STRIDE = CHUNK * CHANNELS,
   FILTER_VECS = (FILTERS + LANES - 1) / LANES,
   CHANNEL_PAIRS = CHANNELS / 2,
@@ -21,13 +22,17 @@ typedef struct {
   const float *biases;
 } conv2_weights;
 
+/* One block halfway through the transforms: at points across, and in rows down. */
+typedef struct {
+  vec inputs[POINTS][CHANNELS][POOLED];
+  vec outputs[POINTS][CHANNELS][TILE];
+  pool_choice choices[CHANNELS][2][2];
+} conv2_half;
+
 typedef struct {
   vec inputs[POINTS][POINTS][CHUNK][CHANNELS];
   vec slopes[POINTS][POINTS][CHUNK][CHANNELS];
-  vec half_inputs[POINTS][CHANNELS][POOLED]; /* at points across, and rows down */
-  vec half_outputs[POINTS][CHANNELS][TILE];
-  pool_choice choices[CHANNELS][2][2];
-} conv2_state;
+} conv2_chunk;
 
 /* A quad holds the four filters between a pair of output channels and a pair of input channels. */
 typedef struct {
@@ -52,8 +57,9 @@ STAGE void conv2_prepare(const float *parameters, conv2_weights *weights) {
 
 /* Of a line of 12, the near side holds 0 to 5 and needs 0 to 7; the far side holds 6 to 11 and
    needs 4 to 11. */
-INLINE void line_to_points(axis along, const vec own[POOLED], vec *out, size_t stride) {
-  vec line[POINTS];
+INLINE void line_to_points(axis along, const vec *in, vec *out, size_t stride) {
+  vec own[POOLED], line[POINTS];
+  UNROLLED for (size_t i = 0; i < POOLED; i++) own[i] = held(in[i]);
   UNROLLED for (size_t i = 0; i < 2; i++) {
     line[i] = join_sides(along, own[i], 0, own[i + 4], 0);
     line[i + 6] = join_sides(along, own[i], 1, own[i + 4], 1);
@@ -73,90 +79,95 @@ INLINE void line_to_points_back(axis along, const vec *in, size_t stride, vec ow
   }
 }
 
-/* out[o] = sum over i of matrix[o * out_step + i * in_step] * in[i] */
-INLINE void mix_channels(const vec *matrix, size_t out_step, size_t in_step, const vec *in,
-                         vec *out) {
-  const float *entries = (const float *)matrix;
-  vec sums[CHANNELS];
-  UNROLLED for (size_t o = 0; o < CHANNELS; o++) sums[o] = splat(entries[o * out_step]) * in[0];
-  UNROLLED for (size_t i = 1; i < CHANNELS; i++) {
-    UNROLLED for (size_t o = 0; o < CHANNELS; o++) {
-      sums[o] = add_scaled(sums[o], entries[o * out_step + i * in_step], in[i]);
+STAGE void conv2_enter(pooled_maps pooled, conv2_half *half) {
+  ROLLED for (size_t c = 0; c < CHANNELS; c++) {
+    ROLLED for (size_t y = 0; y < POOLED; y++) {
+      line_to_points(ACROSS, pooled[c][y], &half->inputs[0][c][y], (size_t)CHANNELS * POOLED);
     }
   }
-  UNROLLED for (size_t o = 0; o < CHANNELS; o++) out[o] = sums[o];
 }
 
-/* From half_inputs to half_outputs, at one point across. */
-STAGE void conv2_column(const conv2_weights *weights, conv2_state *state, size_t block, size_t x) {
-  vec products[POINTS][CHANNELS];
+STAGE void conv2_enter_back(const conv2_half *half, pooled_maps slopes) {
   ROLLED for (size_t c = 0; c < CHANNELS; c++) {
-    line_to_points(DOWN, state->half_inputs[x][c], &state->inputs[x][0][block][c], POINT_STRIDE);
+    ROLLED for (size_t y = 0; y < POOLED; y++) {
+      line_to_points_back(ACROSS, &half->inputs[0][c][y], (size_t)CHANNELS * POOLED, slopes[c][y]);
+    }
   }
-  ROLLED for (size_t y = 0; y < POINTS; y++) {
-    mix_channels(weights->points[x][y], CHANNELS, 1, state->inputs[x][y][block], products[y]);
+}
+
+/* From the halves' inputs to their outputs. The blocks wait in the chunk from `place` on. */
+STAGE void conv2_mix(const conv2_weights *weights, conv2_half *halves, size_t blocks,
+                     conv2_chunk *chunk, size_t place) {
+  ROLLED for (size_t x = 0; x < POINTS; x++) {
+    vec products[POINTS][ABREAST][CHANNELS];
+    ROLLED for (size_t b = 0; b < blocks; b++) {
+      ROLLED for (size_t c = 0; c < CHANNELS; c++) {
+        line_to_points(DOWN, halves[b].inputs[x][c], &chunk->inputs[x][0][place + b][c],
+                       POINT_STRIDE);
+      }
+    }
+    ROLLED for (size_t y = 0; y < POINTS; y++) {
+      const float *entries = (const float *)weights->points[x][y];
+      multiply((weight_matrix){entries, CHANNELS, CHANNELS, CHANNELS, 1, false}, blocks,
+               (const vec *)chunk->inputs[x][y] + place * CHANNELS, (vec *)products[y]);
+    }
+    ROLLED for (size_t b = 0; b < blocks; b++) {
+      ROLLED for (size_t c = 0; c < CHANNELS; c++) {
+        from_points(&products[0][b][c], (size_t)ABREAST * CHANNELS, halves[b].outputs[x][c]);
+      }
+    }
   }
-  ROLLED for (size_t c = 0; c < CHANNELS; c++) {
-    if (x == UNIT_POINT) products[UNIT_POINT][c] += splat(weights->biases[c]);
-    from_points(&products[0][c], CHANNELS, state->half_outputs[x][c]);
+}
+
+STAGE void conv2_mix_back(const conv2_weights *weights, conv2_half *halves, size_t blocks,
+                          conv2_chunk *chunk, size_t place) {
+  ROLLED for (size_t x = 0; x < POINTS; x++) {
+    vec products[POINTS][ABREAST][CHANNELS];
+    ROLLED for (size_t b = 0; b < blocks; b++) {
+      ROLLED for (size_t c = 0; c < CHANNELS; c++) {
+        from_points_back(halves[b].outputs[x][c], &chunk->slopes[x][0][place + b][c], POINT_STRIDE);
+      }
+    }
+    ROLLED for (size_t y = 0; y < POINTS; y++) {
+      const float *entries = (const float *)weights->points[x][y];
+      multiply((weight_matrix){entries, CHANNELS, 1, CHANNELS, CHANNELS, false}, blocks,
+               (const vec *)chunk->slopes[x][y] + place * CHANNELS, (vec *)products[y]);
+    }
+    ROLLED for (size_t b = 0; b < blocks; b++) {
+      ROLLED for (size_t c = 0; c < CHANNELS; c++) {
+        line_to_points_back(DOWN, &products[0][b][c], (size_t)ABREAST * CHANNELS,
+                            halves[b].inputs[x][c]);
+      }
+    }
   }
 }
 
 /* A quad of `features` is a row of a channel's 4x4 map, the order that the dense layer reads. */
-STAGE void conv2_forward(const conv2_weights *weights, pooled_maps pooled, conv2_state *state,
-                         size_t block, vec features[FEATURE_QUADS]) {
-  ROLLED for (size_t c = 0; c < CHANNELS; c++) {
-    ROLLED for (size_t y = 0; y < POOLED; y++) {
-      line_to_points(ACROSS, pooled[c][y], &state->half_inputs[0][c][y], (size_t)CHANNELS * POOLED);
-    }
-  }
-  for (size_t x = 0; x < POINTS; x++) conv2_column(weights, state, block, x);
+STAGE void conv2_leave(const conv2_weights *weights, conv2_half *half,
+                       vec features[FEATURE_QUADS]) {
   ROLLED for (size_t c = 0; c < CHANNELS; c++) {
     UNROLLED for (size_t y = 0; y < 2; y++) {
       vec top[TILE], bottom[TILE];
-      from_points(&state->half_outputs[0][c][2 * y], (size_t)CHANNELS * TILE, top);
-      from_points(&state->half_outputs[0][c][2 * y + 1], (size_t)CHANNELS * TILE, bottom);
-      vec left = pool(top, bottom, &state->choices[c][y][0]);
-      vec right = pool(top + 2, bottom + 2, &state->choices[c][y][1]);
+      from_points(&half->outputs[0][c][2 * y], (size_t)CHANNELS * TILE, top);
+      from_points(&half->outputs[0][c][2 * y + 1], (size_t)CHANNELS * TILE, bottom);
+      vec left = pool(top, bottom, weights->biases[c], &half->choices[c][y][0]);
+      vec right = pool(top + 2, bottom + 2, weights->biases[c], &half->choices[c][y][1]);
       features[c * QUAD + y] = interleave_low(left, right);
       features[c * QUAD + y + 2] = interleave_high(left, right);
     }
   }
 }
 
-STAGE void conv2_column_back(const conv2_weights *weights, conv2_state *state, size_t block,
-                             size_t x) {
-  vec products[POINTS][CHANNELS];
-  ROLLED for (size_t c = 0; c < CHANNELS; c++) {
-    from_points_back(state->half_outputs[x][c], &state->slopes[x][0][block][c], POINT_STRIDE);
-  }
-  ROLLED for (size_t y = 0; y < POINTS; y++) {
-    mix_channels(weights->points[x][y], 1, CHANNELS, state->slopes[x][y][block], products[y]);
-  }
-  ROLLED for (size_t c = 0; c < CHANNELS; c++) {
-    line_to_points_back(DOWN, &products[0][c], CHANNELS, state->half_inputs[x][c]);
-  }
-}
-
-/* Retraces conv2_forward, with slopes in place of values. */
-STAGE void conv2_backward(const conv2_weights *weights, const vec feature_slopes[FEATURE_QUADS],
-                          conv2_state *state, size_t block, conv2_sums *sums, pooled_maps slopes) {
+STAGE void conv2_leave_back(const vec slopes[FEATURE_QUADS], conv2_half *half, conv2_sums *sums) {
   ROLLED for (size_t c = 0; c < CHANNELS; c++) {
     UNROLLED for (size_t y = 0; y < 2; y++) {
-      vec near = feature_slopes[c * QUAD + y], far = feature_slopes[c * QUAD + y + 2];
+      vec near = slopes[c * QUAD + y], far = slopes[c * QUAD + y + 2];
       vec left = SHUFFLE(near, far, 0, 2, 0, 2), right = SHUFFLE(near, far, 1, 3, 1, 3);
       vec top[TILE], bottom[TILE];
-      sums->biases[c] += unpool(left, &state->choices[c][y][0], top, bottom) +
-                         unpool(right, &state->choices[c][y][1], top + 2, bottom + 2);
-      from_points_back(top, &state->half_outputs[0][c][2 * y], (size_t)CHANNELS * TILE);
-      from_points_back(bottom, &state->half_outputs[0][c][2 * y + 1], (size_t)CHANNELS * TILE);
-    }
-  }
-  for (size_t x = 0; x < POINTS; x++) conv2_column_back(weights, state, block, x);
-  ROLLED for (size_t c = 0; c < CHANNELS; c++) {
-    ROLLED for (size_t y = 0; y < POOLED; y++) {
-      line_to_points_back(ACROSS, &state->half_inputs[0][c][y], (size_t)CHANNELS * POOLED,
-                          slopes[c][y]);
+      sums->biases[c] += unpool(left, &half->choices[c][y][0], top, bottom) +
+                         unpool(right, &half->choices[c][y][1], top + 2, bottom + 2);
+      from_points_back(top, &half->outputs[0][c][2 * y], (size_t)CHANNELS * TILE);
+      from_points_back(bottom, &half->outputs[0][c][2 * y + 1], (size_t)CHANNELS * TILE);
     }
   }
 }
@@ -166,12 +177,13 @@ INLINE void conv2_outer(const vec *slopes, const vec *inputs, size_t pairs, size
                         bool fresh, vec *quads) {
   vec first[CHANNELS], second[CHANNELS];
   UNROLLED for (size_t c = 0; c < 2 * pairs; c++) {
-    first[c] = slopes[0] * inputs[c];
-    second[c] = slopes[1] * inputs[c];
+    vec input = held(inputs[c]);
+    first[c] = slopes[0] * input;
+    second[c] = slopes[1] * input;
   }
   ROLLED for (size_t b = 1; b < blocks; b++) {
     UNROLLED for (size_t c = 0; c < 2 * pairs; c++) {
-      vec input = inputs[b * CHANNELS + c];
+      vec input = held(inputs[b * CHANNELS + c]);
       first[c] = mul_add(slopes[b * CHANNELS], input, first[c]);
       second[c] = mul_add(slopes[b * CHANNELS + 1], input, second[c]);
     }
@@ -183,11 +195,11 @@ INLINE void conv2_outer(const vec *slopes, const vec *inputs, size_t pairs, size
 }
 
 /* Adds the waiting blocks to the sums, or replaces the sums if they are `fresh`. */
-STAGE void conv2_accumulate(const conv2_state *state, size_t blocks, bool fresh, conv2_sums *sums) {
+STAGE void conv2_accumulate(const conv2_chunk *chunk, size_t blocks, bool fresh, conv2_sums *sums) {
   ROLLED for (size_t point = 0; point < (size_t)POINTS * POINTS; point++) {
-    const vec *inputs = (const vec *)state->inputs + point * POINT_STRIDE;
+    const vec *inputs = (const vec *)chunk->inputs + point * POINT_STRIDE;
     ROLLED for (size_t o = 0; o < CHANNEL_PAIRS; o++) {
-      const vec *slopes = (const vec *)state->slopes + point * POINT_STRIDE + 2 * o;
+      const vec *slopes = (const vec *)chunk->slopes + point * POINT_STRIDE + 2 * o;
       vec *quads = (vec *)sums->points + point * FILTER_QUADS + o * CHANNEL_PAIRS;
       if (REGISTERS > 2 * CHANNELS) {
         conv2_outer(slopes, inputs, CHANNEL_PAIRS, blocks, fresh, quads);

@@ -4,7 +4,10 @@
 
 #include "model/tuned/conv2.h"
 
-enum { STRIP = 10 }; /* sums in flight: enough to hide the latency of a multiply-add */
+typedef struct {
+  vec features[ABREAST][FEATURE_QUADS], feature_slopes[ABREAST][FEATURE_QUADS];
+  vec hidden[ABREAST][HIDDEN], hidden_slopes[ABREAST][HIDDEN];
+} dense_state;
 
 /* One example's factors of the dense layers' gradients. */
 typedef struct {
@@ -12,78 +15,68 @@ typedef struct {
   float hidden[HIDDEN], hidden_slopes[HIDDEN], logit_slopes[CLASSES];
 } dense_record;
 
-STAGE void dense_forward(const float *parameters, const vec features[FEATURE_QUADS],
-                         vec hidden[HIDDEN], float (*logits)[CLASSES]) {
-  vec sums[STRIP];
-  ROLLED for (size_t first = 0; first < HIDDEN; first += STRIP) {
-    const float *rows = parameters + DENSE1_WEIGHTS + first * FEATURES;
-    UNROLLED for (size_t j = 0; j < STRIP; j++) sums[j] = zero();
-    ROLLED for (size_t i = 0; i < FEATURE_QUADS; i++) {
-      UNROLLED for (size_t j = 0; j < STRIP; j++) {
-        sums[j] = mul_add(splat_quad(rows + j * FEATURES + i * QUAD), features[i], sums[j]);
-      }
-    }
-    UNROLLED for (size_t j = 0; j < STRIP; j++) {
-      hidden[first + j] = relu(spread_sum(sums[j]) + splat(parameters[DENSE1_BIASES + first + j]));
-    }
-  }
-  vec outputs[CLASSES];
-  UNROLLED for (size_t k = 0; k < CLASSES; k++) outputs[k] = splat(parameters[DENSE2_BIASES + k]);
-  ROLLED for (size_t j = 0; j < HIDDEN; j++) {
-    UNROLLED for (size_t k = 0; k < CLASSES; k++) {
-      outputs[k] = add_scaled(outputs[k], parameters[DENSE2_WEIGHTS + k * HIDDEN + j], hidden[j]);
-    }
-  }
-  UNROLLED for (size_t k = 0; k < CLASSES; k++) {
-    UNROLLED for (size_t slot = 0; slot < SLOTS; slot++) logits[slot][k] = outputs[k][slot * QUAD];
-  }
-}
-
-/* Takes the records' logit slopes back to the hidden units. */
-STAGE void dense2_backward(const float *parameters, const dense_record records[SLOTS],
-                           const vec hidden[HIDDEN], vec hidden_slopes[HIDDEN]) {
-  vec slopes[CLASSES];
-  for (size_t k = 0; k < CLASSES; k++) {
-    UNROLLED for (size_t slot = 0; slot < SLOTS; slot++) {
-      _mm_storeu_ps((float *)&slopes[k] + slot * QUAD, _mm_set1_ps(records[slot].logit_slopes[k]));
-    }
-  }
-  ROLLED for (size_t j = 0; j < HIDDEN; j++) {
-    vec sum = zero();
-    UNROLLED for (size_t k = 0; k < CLASSES; k++) {
-      sum = add_scaled(sum, parameters[DENSE2_WEIGHTS + k * HIDDEN + j], slopes[k]);
-    }
-    hidden_slopes[j] = keep(greater(hidden[j], zero()), sum);
-  }
-}
-
-STAGE void dense1_backward(const float *parameters, const vec hidden_slopes[HIDDEN],
-                           vec feature_slopes[FEATURE_QUADS]) {
-  ROLLED for (size_t first = 0; first < FEATURE_QUADS; first += STRIP) {
-    const float *columns = parameters + DENSE1_WEIGHTS + first * QUAD;
-    vec sums[STRIP];
-    UNROLLED for (size_t i = 0; i < STRIP; i++) sums[i] = zero();
+STAGE void dense_forward(const float *parameters, dense_state *state, size_t blocks,
+                         float (*logits)[CLASSES]) {
+  vec outputs[ABREAST][CLASSES];
+  multiply(
+      (weight_matrix){parameters + DENSE1_WEIGHTS, HIDDEN, FEATURES, FEATURE_QUADS, QUAD, true},
+      blocks, (const vec *)state->features, (vec *)state->hidden);
+  for (size_t b = 0; b < blocks; b++) {
     ROLLED for (size_t j = 0; j < HIDDEN; j++) {
-      UNROLLED for (size_t i = 0; i < STRIP; i++) {
-        sums[i] = mul_add(splat_quad(columns + j * FEATURES + i * QUAD), hidden_slopes[j], sums[i]);
-      }
+      vec *unit = &state->hidden[b][j];
+      *unit = relu(spread_sum(*unit) + splat(parameters[DENSE1_BIASES + j]));
     }
-    UNROLLED for (size_t i = 0; i < STRIP; i++) feature_slopes[first + i] = sums[i];
+  }
+  multiply((weight_matrix){parameters + DENSE2_WEIGHTS, CLASSES, HIDDEN, HIDDEN, 1, false}, blocks,
+           (const vec *)state->hidden, (vec *)outputs);
+  for (size_t i = 0; i < blocks * SLOTS; i++) {
+    UNROLLED for (size_t k = 0; k < CLASSES; k++) {
+      logits[i][k] = *quad_of(&outputs[i / SLOTS][k], i % SLOTS) + parameters[DENSE2_BIASES + k];
+    }
   }
 }
 
-STAGE void dense_remember(const vec features[FEATURE_QUADS], const vec hidden[HIDDEN],
-                          const vec hidden_slopes[HIDDEN], dense_record records[SLOTS]) {
-  ROLLED for (size_t i = 0; i < FEATURE_QUADS; i++) {
-    UNROLLED for (size_t slot = 0; slot < SLOTS; slot++) {
-      memcpy(records[slot].features + i * QUAD, quad_of(features + i, slot), sizeof(__m128));
+/* Takes the records' logit slopes back to the features. */
+STAGE void dense_backward(const float *parameters, const dense_record *records, size_t blocks,
+                          dense_state *state) {
+  vec slopes[ABREAST][CLASSES];
+  for (size_t i = 0; i < blocks * SLOTS; i++) {
+    UNROLLED for (size_t k = 0; k < CLASSES; k++) {
+      _mm_storeu_ps((float *)&slopes[i / SLOTS][k] + i % SLOTS * QUAD,
+                    _mm_set1_ps(records[i].logit_slopes[k]));
     }
   }
-  ROLLED for (size_t j = 0; j < HIDDEN; j++) {
-    UNROLLED for (size_t slot = 0; slot < SLOTS; slot++) {
-      records[slot].hidden[j] = *quad_of(hidden + j, slot);
-      records[slot].hidden_slopes[j] = *quad_of(hidden_slopes + j, slot);
+  multiply((weight_matrix){parameters + DENSE2_WEIGHTS, HIDDEN, 1, CLASSES, HIDDEN, false}, blocks,
+           (const vec *)slopes, (vec *)state->hidden_slopes);
+  for (size_t b = 0; b < blocks; b++) {
+    ROLLED for (size_t j = 0; j < HIDDEN; j++) {
+      vec *slope = &state->hidden_slopes[b][j];
+      *slope = keep(greater(state->hidden[b][j], zero()), *slope);
     }
+  }
+  multiply(
+      (weight_matrix){parameters + DENSE1_WEIGHTS, FEATURE_QUADS, QUAD, HIDDEN, FEATURES, true},
+      blocks, (const vec *)state->hidden_slopes, (vec *)state->feature_slopes);
+}
+
+INLINE void scatter_quads(vec a, float *to) {
+  UNROLLED for (size_t slot = 0; slot < SLOTS; slot++) {
+    memcpy((char *)to + slot * sizeof(dense_record), quad_of(&a, slot), sizeof(__m128));
+  }
+}
+
+INLINE vec first_lanes(const vec units[QUAD]) {
+  return SHUFFLE(even_and_odd(units[0], units[1]), even_and_odd(units[2], units[3]), 0, 1, 0, 1);
+}
+
+STAGE void dense_remember(const dense_state *state, size_t b, dense_record records[SLOTS]) {
+  ROLLED for (size_t i = 0; i < FEATURE_QUADS; i++) {
+    scatter_quads(state->features[b][i], records->features + i * QUAD);
+  }
+  ROLLED for (size_t next = 0; next < HIDDEN; next += QUAD) {
+    size_t j = smaller(next, HIDDEN - QUAD);
+    scatter_quads(first_lanes(state->hidden[b] + j), records->hidden + j);
+    scatter_quads(first_lanes(state->hidden_slopes[b] + j), records->hidden_slopes + j);
   }
 }
 
@@ -93,23 +86,40 @@ typedef struct {
   size_t count, step;
 } record_list;
 
+enum { PATCH_ROWS = REGISTERS > 16 ? 5 : 2, PATCH_VECS = 5 };
+
+INLINE void dense1_patch(record_list records, size_t unit, size_t feature, bool fresh, float *row) {
+  float *corner = row + DENSE1_WEIGHTS + unit * FEATURES + feature;
+  vec sums[PATCH_ROWS][PATCH_VECS], slopes[PATCH_ROWS];
+  UNROLLED for (size_t j = 0; j < PATCH_ROWS; j++) {
+    UNROLLED for (size_t i = 0; i < PATCH_VECS; i++) sums[j][i] = zero();
+  }
+  ROLLED for (size_t r = 0; r < records.count; r++) {
+    const dense_record *record = records.first + r * records.step;
+    UNROLLED for (size_t j = 0; j < PATCH_ROWS; j++) {
+      slopes[j] = splat(record->hidden_slopes[unit + j]);
+    }
+    UNROLLED for (size_t i = 0; i < PATCH_VECS; i++) {
+      vec features = held(load(record->features + feature + i * LANES));
+      UNROLLED for (size_t j = 0; j < PATCH_ROWS; j++) {
+        sums[j][i] = mul_add(slopes[j], features, sums[j][i]);
+      }
+    }
+  }
+  UNROLLED for (size_t j = 0; j < PATCH_ROWS; j++) {
+    UNROLLED for (size_t i = 0; i < PATCH_VECS; i++) {
+      float *entries = corner + j * FEATURES + i * LANES;
+      if (!fresh) sums[j][i] += load(entries);
+      store(entries, sums[j][i]);
+    }
+  }
+}
+
 /* Adds the records to a gradient row, or replaces what it holds if it is `fresh`. */
 STAGE void dense1_accumulate(record_list records, bool fresh, float *row) {
-  ROLLED for (size_t j = 0; j < HIDDEN; j++) {
-    ROLLED for (size_t first = 0; first < FEATURES; first += (size_t)STRIP * LANES) {
-      float *entries = row + DENSE1_WEIGHTS + j * FEATURES + first;
-      vec sums[STRIP];
-      UNROLLED for (size_t i = 0; i < STRIP; i++) {
-        sums[i] = fresh ? zero() : load(entries + i * LANES);
-      }
-      ROLLED for (size_t r = 0; r < records.count; r++) {
-        const dense_record *record = records.first + r * records.step;
-        UNROLLED for (size_t i = 0; i < STRIP; i++) {
-          vec features = load(record->features + first + i * LANES);
-          sums[i] = add_scaled(sums[i], record->hidden_slopes[j], features);
-        }
-      }
-      UNROLLED for (size_t i = 0; i < STRIP; i++) store(entries + i * LANES, sums[i]);
+  ROLLED for (size_t unit = 0; unit < HIDDEN; unit += PATCH_ROWS) {
+    ROLLED for (size_t feature = 0; feature < FEATURES; feature += (size_t)PATCH_VECS * LANES) {
+      dense1_patch(records, unit, feature, fresh, row);
     }
   }
 }

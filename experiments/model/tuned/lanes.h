@@ -19,7 +19,7 @@
 #include "model/path.h"
 
 enum { QUAD = 4, SLOTS = LANES / QUAD };
-_Static_assert((int)SLOTS <= (int)MAX_SLOTS, "callers size their buffers by MAX_SLOTS");
+_Static_assert(LOGIT_ROWS % SLOTS == 0, "whole blocks fit in a buffer of logits");
 
 typedef vec unaligned_vec __attribute__((aligned(4)));
 typedef int32_t integer_vec __attribute__((vector_size(sizeof(vec))));
@@ -27,9 +27,16 @@ typedef int32_t integer_vec __attribute__((vector_size(sizeof(vec))));
 INLINE vec zero(void) { return splat(0); }
 INLINE vec load(const float *from) { return *(const unaligned_vec *)from; }
 INLINE void store(float *to, vec a) { *(unaligned_vec *)to = a; }
-INLINE vec add_scaled(vec a, float factor, vec b) { return mul_add(splat(factor), b, a); }
 INLINE vec relu(vec a) { return maximum(zero(), a); }
 INLINE const float *quad_of(const vec *a, size_t slot) { return (const float *)a + slot * QUAD; }
+
+INLINE vec add_scaled(vec a, float factor, vec b) { return mul_add(splat(factor), b, a); }
+
+/* Keeps a loaded value in a register, where the compiler would load it again for each use. */
+INLINE vec held(vec a) {
+  __asm__("" : "+v"(a));
+  return a;
+}
 
 INLINE vec byte_as_float(vec bytes, int place) {
   return __builtin_convertvector(((integer_vec)bytes >> (8 * place)) & 0xFF, vec);
@@ -96,10 +103,10 @@ typedef struct {
   mask top_right, bottom_right, bottom, active;
 } pool_choice;
 
-/* Pools the first two of `top` and of `bottom`. `choice` may be NULL. */
-INLINE vec pool(const vec *top, const vec *bottom, pool_choice *choice) {
+/* Pools the first two of `top` and of `bottom`, then applies the ReLU. `choice` may be NULL. */
+INLINE vec pool(const vec *top, const vec *bottom, float bias, pool_choice *choice) {
   vec upper = maximum(top[0], top[1]), lower = maximum(bottom[0], bottom[1]);
-  vec best = maximum(upper, lower);
+  vec best = maximum(upper, lower) + splat(bias);
   if (choice) {
     choice->top_right = greater(top[1], top[0]);
     choice->bottom_right = greater(bottom[1], bottom[0]);

@@ -13,11 +13,11 @@ typedef struct {
 } tuned_weights;
 
 typedef struct {
-  conv1_state conv1;
-  conv2_state conv2;
+  conv1_state conv1[ABREAST];
+  conv2_half halves[ABREAST];
   pooled_maps pooled; /* values going forward, and slopes coming back */
-  vec features[FEATURE_QUADS], feature_slopes[FEATURE_QUADS];
-  vec hidden[HIDDEN], hidden_slopes[HIDDEN];
+  dense_state dense;
+  conv2_chunk chunk;
   dense_record records[CHUNK * SLOTS];
   conv1_sums sums1;
   conv2_sums sums2;
@@ -48,52 +48,70 @@ static void find_images(const network_examples *examples, block_members members,
   }
 }
 
-/* A batch's images are scattered through memory, and a block is long enough to fetch the next. */
-INLINE void prefetch_images(const network_examples *examples, block_members members) {
+/* A batch's images are scattered through memory, so they are fetched a step ahead. */
+INLINE void prefetch_images(const gradient_task *task, size_t block) {
+  if (block >= task_blocks(task)) return;
   const uint8_t *images[SLOTS];
-  find_images(examples, members, images);
+  find_images(&task->examples, task_block(task, block), images);
   for (size_t slot = 0; slot < SLOTS; slot++) {
     for (size_t i = 0; i < NETWORK_PIXELS; i += 64) __builtin_prefetch(images[slot] + i, 0, 2);
   }
 }
 
-INLINE void forward(const tuned_weights *weights, tuned_scratch *s,
-                    const network_examples *examples, block_members members, size_t place,
-                    bool record, float (*logits)[CLASSES]) {
-  const uint8_t *images[SLOTS];
-  find_images(examples, members, images);
-  conv1_load(images, &s->conv1);
-  (record ? conv1_forward : conv1_infer)(&weights->conv1, &s->conv1, s->pooled);
-  conv2_forward(&weights->conv2, s->pooled, &s->conv2, place, s->features);
-  dense_forward(weights->parameters, s->features, s->hidden, logits);
+/* Runs the task's blocks from `first` on, abreast. They then wait in the chunk from `place` on. */
+INLINE void forward(const tuned_weights *weights, tuned_scratch *s, const gradient_task *task,
+                    size_t first, size_t blocks, size_t place, float (*logits)[CLASSES]) {
+  for (size_t b = 0; b < blocks; b++) {
+    const uint8_t *images[SLOTS];
+    find_images(&task->examples, task_block(task, first + b), images);
+    conv1_load(images, &s->conv1[b]);
+    prefetch_images(task, first + b + 1);
+    (task->rows ? conv1_forward : conv1_infer)(&weights->conv1, &s->conv1[b], s->pooled);
+    conv2_enter(s->pooled, &s->halves[b]);
+  }
+  conv2_mix(&weights->conv2, s->halves, blocks, &s->chunk, place);
+  for (size_t b = 0; b < blocks; b++) {
+    conv2_leave(&weights->conv2, &s->halves[b], s->dense.features[b]);
+  }
+  dense_forward(weights->parameters, &s->dense, blocks, logits);
 }
 
-/* Both passes for one block, which then waits at `place` in the chunk. Returns the summed loss. */
-STAGE double train_block(const tuned_weights *weights, tuned_scratch *s, const gradient_task *task,
-                         block_members members, size_t place) {
-  dense_record *records = s->records + place * SLOTS;
-  float logits[SLOTS][CLASSES];
+INLINE void backward(const tuned_weights *weights, tuned_scratch *s, size_t blocks, size_t place) {
+  dense_backward(weights->parameters, s->records + place * SLOTS, blocks, &s->dense);
+  for (size_t b = 0; b < blocks; b++) {
+    dense_remember(&s->dense, b, s->records + (place + b) * SLOTS);
+    conv2_leave_back(s->dense.feature_slopes[b], &s->halves[b], &s->sums2);
+  }
+  conv2_mix_back(&weights->conv2, s->halves, blocks, &s->chunk, place);
+  for (size_t b = 0; b < blocks; b++) {
+    conv2_enter_back(&s->halves[b], s->pooled);
+    conv1_backward(&s->conv1[b], s->pooled, &s->sums1);
+  }
+}
+
+/* Both passes. Returns the summed loss. */
+STAGE double train_blocks(const tuned_weights *weights, tuned_scratch *s, const gradient_task *task,
+                          size_t first, size_t blocks, size_t place) {
+  float logits[ABREAST * SLOTS][CLASSES];
   double loss = 0;
-  forward(weights, s, &task->examples, members, place, true, logits);
-  for (size_t slot = 0; slot < SLOTS; slot++) {
-    if (slot < members.used) {
-      size_t label = example_label(&task->examples, members.first + slot * members.step);
-      loss += softmax_slopes(logits[slot], label, task->weight, records[slot].logit_slopes);
+  forward(weights, s, task, first, blocks, place, logits);
+  for (size_t i = 0; i < blocks * SLOTS; i++) {
+    block_members members = task_block(task, first + i / SLOTS);
+    float *slopes = s->records[place * SLOTS + i].logit_slopes;
+    if (i % SLOTS < members.used) {
+      size_t label = example_label(&task->examples, members.first + i % SLOTS * members.step);
+      loss += softmax_slopes(logits[i], label, task->weight, slopes);
     } else {
-      memset(records[slot].logit_slopes, 0, sizeof records[slot].logit_slopes);
+      memset(slopes, 0, CLASSES * sizeof *slopes);
     }
   }
-  dense2_backward(weights->parameters, records, s->hidden, s->hidden_slopes);
-  dense1_backward(weights->parameters, s->hidden_slopes, s->feature_slopes);
-  dense_remember(s->features, s->hidden, s->hidden_slopes, records);
-  conv2_backward(&weights->conv2, s->feature_slopes, &s->conv2, place, &s->sums2, s->pooled);
-  conv1_backward(&s->conv1, s->pooled, &s->sums1);
+  backward(weights, s, blocks, place);
   return loss;
 }
 
 STAGE void accumulate_chunk(tuned_scratch *s, const gradient_task *task, size_t blocks,
                             bool fresh) {
-  conv2_accumulate(&s->conv2, blocks, fresh, &s->sums2);
+  conv2_accumulate(&s->chunk, blocks, fresh, &s->sums2);
   for (size_t row = 0; row < task->row_count; row++) {
     record_list records = task->row_count == 1 ? (record_list){s->records, blocks * SLOTS, 1}
                                                : (record_list){s->records + row, blocks, SLOTS};
@@ -111,17 +129,16 @@ STAGE void tuned_prepare(const float *parameters, void *storage) {
 
 STAGE double tuned_gradient(const void *weights, void *scratch, const gradient_task *task) {
   tuned_scratch *s = scratch;
-  size_t blocks = task_blocks(task), chunks = (blocks + CHUNK - 1) / CHUNK;
+  size_t blocks = task_blocks(task);
   double loss = 0;
   memset(&s->sums1, 0, sizeof s->sums1);
   memset(s->sums2.biases, 0, sizeof s->sums2.biases);
-  for (size_t chunk = 0; chunk < chunks; chunk++) {
-    size_t start = blocks * chunk / chunks, end = blocks * (chunk + 1) / chunks;
-    for (size_t block = start; block < end; block++) {
-      if (block + 1 < blocks) prefetch_images(&task->examples, task_block(task, block + 1));
-      loss += train_block(weights, s, task, task_block(task, block), block - start);
+  for (size_t start = 0; start < blocks; start += CHUNK) {
+    size_t length = smaller(CHUNK, blocks - start);
+    for (size_t place = 0; place < length; place += ABREAST) {
+      loss += train_blocks(weights, s, task, start + place, smaller(ABREAST, length - place), place);
     }
-    accumulate_chunk(s, task, end - start, chunk == 0);
+    accumulate_chunk(s, task, length, start == 0);
   }
   conv1_write(&s->sums1, task);
   conv2_write(&s->sums2, task);
@@ -130,7 +147,11 @@ STAGE double tuned_gradient(const void *weights, void *scratch, const gradient_t
 
 STAGE void tuned_logits(const void *weights, void *scratch, const network_examples *examples,
                         size_t first, size_t count, float (*logits)[CLASSES]) {
-  forward(weights, scratch, examples, (block_members){first, 1, count}, 0, false, logits);
+  gradient_task task = {.examples = *examples, .first = first, .group = count, .row_count = 1};
+  size_t blocks = task_blocks(&task);
+  for (size_t block = 0; block < blocks; block += ABREAST) {
+    forward(weights, scratch, &task, block, smaller(ABREAST, blocks - block), 0, logits + block * SLOTS);
+  }
 }
 
 #define TUNED_METHODS(path_name)                                                                 \
