@@ -23,6 +23,12 @@ INLINE vec interleave_low(vec a, vec b) { return _mm512_unpacklo_ps(a, b); }
 INLINE vec interleave_high(vec a, vec b) { return _mm512_unpackhi_ps(a, b); }
 INLINE vec even_and_odd(vec even, vec odd) { return _mm512_mask_blend_ps(0xAAAA, even, odd); }
 
+INLINE mask load_mask(const volatile mask *from) {
+  mask m;
+  __asm__("kmovw %1, %0" : "=k"(m) : "m"(*from));
+  return m;
+}
+
 INLINE __m128 sum_slots(vec a) {
   __m256 half = _mm512_castps512_ps256(a) + (__m256)_mm512_extractf64x4_pd((__m512d)a, 1);
   return _mm256_castps256_ps128(half) + _mm256_extractf128_ps(half, 1);

@@ -15,7 +15,7 @@
 
 enum {
   MAX_SHARES = 64,
-  LEAST_SHARE = 24,  /* examples; a share of a mean gradient has a fixed cost of about one more */
+  LEAST_SHARE = 48,  /* examples; a share of a mean gradient has a fixed cost of one or two more */
   LARGE_GROUP = 256, /* from here on, all threads work on one group */
   CACHE_LINE = 64
 };
@@ -261,7 +261,8 @@ static network_score run_forward_share(const job *work, size_t share, void *scra
 
 static network_score run_forward(const network *net, network_examples examples, float *output) {
   size_t count = examples.count;
-  job work = {net, examples, 0, 1, count, most_shares(net, count), output, run_forward_share};
+  job work = {net, examples, 0, 1, count, most_shares(net, count), NULL, run_forward_share};
+  work.output = output;
   return run_job(&work);
 }
 

@@ -108,7 +108,7 @@ STAGE void conv1_infer(const conv1_weights *weights, conv1_state *state, pooled_
   conv1_sweep(weights, state, pooled, false);
 }
 
-/* Adds a tile's share to one point of a filter. Successive points overlap in the processor. */
+/* Adds a tile's share to one point of a filter. */
 INLINE void conv1_correlate(const vec *slopes, const vec *inputs, vec sums[KERNEL]) {
   vec total[KERNEL], rows[CONV1_IN];
   UNROLLED for (size_t k = 0; k < KERNEL; k++) total[k] = sums[k];
@@ -116,7 +116,8 @@ INLINE void conv1_correlate(const vec *slopes, const vec *inputs, vec sums[KERNE
   UNROLLED for (size_t y = 0; y < CONV1_OUT; y++) {
     vec slope = held(slopes[y * POINTS]);
     rows[y + KERNEL - 1] = held(inputs[(y + KERNEL - 1) * POINTS]);
-    UNROLLED for (size_t k = 0; k < KERNEL; k++) total[k] = mul_add(slope, rows[y + k], total[k]);
+    UNROLLED for (size_t k = 0; k < KERNEL; k++) total[k] =
+        add_product(total[k], slope, rows[y + k]);
   }
   UNROLLED for (size_t k = 0; k < KERNEL; k++) sums[k] = total[k];
 }

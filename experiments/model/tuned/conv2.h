@@ -95,6 +95,13 @@ STAGE void conv2_enter_back(const conv2_half *half, pooled_maps slopes) {
   }
 }
 
+/* Stores to the chunk would otherwise wait for the second-level cache. */
+INLINE void prefetch_blocks(const vec *first, size_t blocks) {
+  for (size_t b = 0; b < blocks; b++) {
+    UNROLLED for (size_t c = 0; c < CHANNELS; c++) __builtin_prefetch(first + b * CHANNELS + c, 1);
+  }
+}
+
 /* From the halves' inputs to their outputs. The blocks wait in the chunk from `place` on. */
 STAGE void conv2_mix(const conv2_weights *weights, conv2_half *halves, size_t blocks,
                      conv2_chunk *chunk, size_t place) {
@@ -108,6 +115,7 @@ STAGE void conv2_mix(const conv2_weights *weights, conv2_half *halves, size_t bl
     }
     ROLLED for (size_t y = 0; y < POINTS; y++) {
       const float *entries = (const float *)weights->points[x][y];
+      if (x + 1 < POINTS) prefetch_blocks(chunk->inputs[x + 1][y][place], blocks);
       multiply((weight_matrix){entries, CHANNELS, CHANNELS, CHANNELS, 1, false}, blocks,
                (const vec *)chunk->inputs[x][y] + place * CHANNELS, (vec *)products[y]);
     }
@@ -130,6 +138,7 @@ STAGE void conv2_mix_back(const conv2_weights *weights, conv2_half *halves, size
     }
     ROLLED for (size_t y = 0; y < POINTS; y++) {
       const float *entries = (const float *)weights->points[x][y];
+      if (x + 1 < POINTS) prefetch_blocks(chunk->slopes[x + 1][y][place], blocks);
       multiply((weight_matrix){entries, CHANNELS, 1, CHANNELS, CHANNELS, false}, blocks,
                (const vec *)chunk->slopes[x][y] + place * CHANNELS, (vec *)products[y]);
     }

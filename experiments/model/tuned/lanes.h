@@ -10,6 +10,7 @@
      even_and_odd                a[0] b[1] a[2] b[3]
      splat_quad, load_bytes      the same four floats in each slot; 16 bytes of each slot's image
      keep(m, a)                  a where m holds, and 0 elsewhere
+     greater, load_mask          make a mask, and fetch a stored one
      maximum(a, b)               b if either is NaN */
 #ifndef ANISO_MODEL_TUNED_LANES_H
 #define ANISO_MODEL_TUNED_LANES_H
@@ -36,6 +37,12 @@ INLINE vec add_scaled(vec a, float factor, vec b) { return mul_add(splat(factor)
 INLINE vec held(vec a) {
   __asm__("" : "+v"(a));
   return a;
+}
+
+/* sum + a * b in the register of `sum`. Left to itself, gcc copies long-lived sums about. */
+INLINE vec add_product(vec sum, vec a, vec b) {
+  __asm__("vfmadd231ps %2, %1, %0" : "+v"(sum) : "v"(a), "v"(b));
+  return sum;
 }
 
 INLINE vec byte_as_float(vec bytes, int place) {
@@ -98,9 +105,10 @@ INLINE void write_sums(const gradient_task *task, size_t offset, const vec *sums
   }
 }
 
-/* Which of a pool's four inputs won, and whether it passed the ReLU. */
+/* Which of a pool's four inputs won, and whether it passed the ReLU. Volatile stops the compiler
+   from merging the stores through general registers, which takes ports from the arithmetic. */
 typedef struct {
-  mask top_right, bottom_right, bottom, active;
+  volatile mask top_right, bottom_right, bottom, active;
 } pool_choice;
 
 /* Pools the first two of `top` and of `bottom`, then applies the ReLU. `choice` may be NULL. */
@@ -118,11 +126,11 @@ INLINE vec pool(const vec *top, const vec *bottom, float bias, pool_choice *choi
 
 /* Sends `slope` to the winner, and returns what the ReLU let through. */
 INLINE vec unpool(vec slope, const pool_choice *choice, vec *top, vec *bottom) {
-  vec passed = keep(choice->active, slope);
-  vec lower = keep(choice->bottom, passed), upper = passed - lower;
-  top[1] = keep(choice->top_right, upper);
+  vec passed = keep(load_mask(&choice->active), slope);
+  vec lower = keep(load_mask(&choice->bottom), passed), upper = passed - lower;
+  top[1] = keep(load_mask(&choice->top_right), upper);
   top[0] = upper - top[1];
-  bottom[1] = keep(choice->bottom_right, lower);
+  bottom[1] = keep(load_mask(&choice->bottom_right), lower);
   bottom[0] = lower - bottom[1];
   return passed;
 }

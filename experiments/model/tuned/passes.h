@@ -136,7 +136,8 @@ STAGE double tuned_gradient(const void *weights, void *scratch, const gradient_t
   for (size_t start = 0; start < blocks; start += CHUNK) {
     size_t length = smaller(CHUNK, blocks - start);
     for (size_t place = 0; place < length; place += ABREAST) {
-      loss += train_blocks(weights, s, task, start + place, smaller(ABREAST, length - place), place);
+      loss +=
+          train_blocks(weights, s, task, start + place, smaller(ABREAST, length - place), place);
     }
     accumulate_chunk(s, task, length, start == 0);
   }
@@ -150,7 +151,8 @@ STAGE void tuned_logits(const void *weights, void *scratch, const network_exampl
   gradient_task task = {.examples = *examples, .first = first, .group = count, .row_count = 1};
   size_t blocks = task_blocks(&task);
   for (size_t block = 0; block < blocks; block += ABREAST) {
-    forward(weights, scratch, &task, block, smaller(ABREAST, blocks - block), 0, logits + block * SLOTS);
+    forward(weights, scratch, &task, block, smaller(ABREAST, blocks - block), 0,
+            logits + block * SLOTS);
   }
 }
 
