@@ -37,6 +37,13 @@ ANISO_TRUSTED double real_sqrt(double x);
     ensures tangent: \result <= x - 1; */
 ANISO_TRUSTED double real_log(double x);
 
+/* log(x / y), even where the quotient underflows. */
+/*@ requires x > 0 && y > 0;
+    assigns \nothing;
+    ensures \result == \log(x / y);
+    ensures tangent: \result <= x / y - 1; */
+ANISO_TRUSTED double log_ratio(double x, double y);
+
 /*@ requires x > 0;
     assigns \nothing;
     ensures \result == \pow(x, power) && \result > 0; */

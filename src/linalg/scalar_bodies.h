@@ -13,6 +13,11 @@ ANISO_INLINE double real_log(double x) { return log(x); }
 ANISO_INLINE double real_pow(double x, double power) { return pow(x, power); }
 ANISO_INLINE double plus_infinity(void) { return (double)INFINITY; }
 
+ANISO_INLINE double log_ratio(double x, double y) {
+  double ratio = x / y;
+  return isnormal(ratio) ? log(ratio) : log(x) - log(y);
+}
+
 ANISO_INLINE double x_minus_log1p(double x) {
   if (x < -0.5 || x > 1) return x - log1p(x);
   /* With s = x / (2 + x), log(1 + x) = 2 (s + s³/3 + s⁵/5 + ...) and x - 2s = x s. Here s² ≤ 1/9,

@@ -1,0 +1,122 @@
+#include "aniso/kl.h"
+#include "kernels/arrays.h"
+#include "kernels/kl_gram.h"
+#include "linalg/linalg.h"
+
+/* Columns taken at a time: with k = 100 a block stays in the second-level cache. */
+#define BLOCK 256
+
+size_t aniso_kl_low_rank_workspace(size_t d, size_t k_p, size_t k_q) {
+  if (!aniso_fits(k_p, d) || !aniso_fits(k_q, d) || !order_fits(k_p + k_q + 1)) return 0;
+  size_t n = k_p + k_q + 1;
+  return 7 * cells(n, n) + (BLOCK + 3) * n;
+}
+
+static aniso_status check_low_rank(size_t d, const double *mean, size_t k, const double *factor,
+                                   double floor_level) {
+  if (is_missing(factor, cells(k, d))) return ANISO_NULL_POINTER;
+  aniso_status status = first_fault(aniso_check_mean(d, mean), aniso_check_scalar(floor_level));
+  status = first_fault(status, aniso_check_finite(cells(k, d), factor));
+  if (status != ANISO_OK) return status;
+  if (floor_level < 0) return ANISO_INDEFINITE;
+  return floor_level > 0 ? ANISO_OK : ANISO_BAD_ARGUMENT;
+}
+
+static double larger(double x, double y) { return x > y ? x : y; }
+
+static bool rows_agree(size_t d, const double *row_p, const double *row_q, double weight,
+                       double limit) {
+  for (size_t j = 0; j < d; j++)
+    if (real_abs(row_p[j] - weight * row_q[j]) > limit) return false;
+  return true;
+}
+
+static double pair_rows(size_t d, size_t k_p, const double *factor_p, size_t k_q,
+                        const double *factor_q, double *signs) {
+  double largest = 0;
+  for (size_t i = 0; i < k_q; i++) {
+    const double *row_q = factor_q + row_start(k_q, d, i);
+    double size = aniso_largest_magnitude(d, row_q);
+    largest = larger(largest, size);
+    signs[i] = 0;
+    if (i >= k_p) continue;
+    const double *row_p = factor_p + row_start(k_p, d, i);
+    if (rows_agree(d, row_p, row_q, 1, size / 8))
+      signs[i] = 1;
+    else if (rows_agree(d, row_p, row_q, -1, size / 8))
+      signs[i] = -1;
+  }
+  return largest;
+}
+
+static double largest_gap(size_t d, const double *mean_p, const double *mean_q) {
+  double largest = 0;
+  for (size_t j = 0; j < d; j++)
+    largest = larger(largest, real_abs(read_mean(mean_p, j) - read_mean(mean_q, j)));
+  return largest;
+}
+
+ANISO_VECTORIZED static void stack_rows(size_t k, size_t d, const double *factor, size_t first,
+                                        double scale, size_t n, size_t width, size_t top,
+                                        double *block) {
+  for (size_t i = 0; i < k; i++)
+    for (size_t j = 0; j < width; j++)
+      block[idx(n, width, top + i, j)] = scale * factor[idx(k, d, i, first + j)];
+}
+
+static void stack_gap(const double *mean_p, const double *mean_q, size_t first, double scale,
+                      size_t n, size_t width, double *block) {
+  for (size_t j = 0; j < width; j++)
+    block[idx(n, width, n - 1, j)] =
+        scale * (read_mean(mean_p, first + j) - read_mean(mean_q, first + j));
+}
+
+static void inner_products(size_t d, const double *mean_p, size_t k_p, const double *factor_p,
+                           const double *mean_q, size_t k_q, const double *factor_q,
+                           const double *signs, double scale, size_t n, double *gram,
+                           double *block) {
+  aniso_fill(cells(n, n), 0, gram);
+  for (size_t first = 0; first < d;) {
+    size_t width = d - first < BLOCK ? d - first : BLOCK;
+    stack_rows(k_q, d, factor_q, first, scale, n, width, 0, block);
+    stack_rows(k_p, d, factor_p, first, scale, n, width, k_q, block);
+    stack_gap(mean_p, mean_q, first, scale, n, width, block);
+    aniso_add_pairs(n, width, k_q, signs, -1, block);
+    aniso_syrk_rows(n, width, block, ANISO_ADD, gram);
+    first += width;
+  }
+  aniso_mirror_lower(n, gram);
+}
+
+static aniso_status low_rank_kl(size_t d, const double *mean_p, size_t k_p, const double *factor_p,
+                                double floor_p, const double *mean_q, size_t k_q,
+                                const double *factor_q, double floor_q, double *kl, size_t n,
+                                double *work) {
+  double *signs = work, *gram = signs + n, *rest = gram + cells(n, n);
+  double largest = pair_rows(d, k_p, factor_p, k_q, factor_q, signs);
+  largest = larger(largest, aniso_largest_magnitude(cells(k_p, d), factor_p));
+  largest = larger(largest, largest_gap(d, mean_p, mean_q));
+  largest = larger(largest, real_sqrt(larger(floor_p, floor_q)));
+  /* As high as sums of 2^48 products allow, which leaves the most room for a small floor. */
+  double scale = unit_scale(largest) * 0x1p480;
+  double scaled_p = floor_p * scale * scale, scaled_q = floor_q * scale * scale;
+  if (!is_finite(largest) || scaled_p < 0x1p-1040 || scaled_q < 0x1p-1040) return ANISO_OVERFLOW;
+  inner_products(d, mean_p, k_p, factor_p, mean_q, k_q, factor_q, signs, scale, n, gram, rest);
+  double value = aniso_kl_from_gram(d, n, k_q, gram, signs, scaled_p, scaled_q, rest);
+  return value < 0 ? ANISO_INDEFINITE : aniso_store_finite(value, kl);
+}
+
+aniso_status aniso_kl_low_rank(size_t d, const double *mean_p, size_t k_p, const double *factor_p,
+                               double floor_p, const double *mean_q, size_t k_q,
+                               const double *factor_q, double floor_q, double *kl, double *work,
+                               size_t work_size) {
+  size_t needed = aniso_kl_low_rank_workspace(d, k_p, k_q);
+  if (needed == 0) return ANISO_TOO_LARGE;
+  if (kl == NULL || work == NULL) return ANISO_NULL_POINTER;
+  if (work_size < needed) return ANISO_WORKSPACE_TOO_SMALL;
+  aniso_status status = first_fault(check_low_rank(d, mean_p, k_p, factor_p, floor_p),
+                                    check_low_rank(d, mean_q, k_q, factor_q, floor_q));
+  if (status != ANISO_OK) return status;
+  return low_rank_kl(d, mean_p, k_p, factor_p, floor_p, mean_q, k_q, factor_q, floor_q, kl,
+                     k_p + k_q + 1, work);
+}
