@@ -1,16 +1,51 @@
 /* The leading eigenpairs of the covariance of x (n×d), through the smaller of the covariance
-   and Gram matrices. */
+   and Gram matrices. Only m = min(n, d) is limited to ANISO_MAX_ORDER. */
 #ifndef ANISO_SPECTRUM_H
 #define ANISO_SPECTRUM_H
 
 #include "aniso/status.h"
+#ifdef __FRAMAC__
+#include "spec/spectrum.acsl"
+#endif
 
-/* k is the number of directions wanted: 0 for eigenvalues alone, which need far less. */
+/* k is the number of directions wanted. About 3 m² + 2 d doubles, or m² + 2 d for k = 0. */
+/*@ assigns \nothing;
+    ensures \result == (spectrum_fits(n, d, k) ? spectrum_work(n, d, k) : 0); */
 ANISO_API size_t aniso_spectrum_workspace(size_t n, size_t d, size_t k);
 
-/* values receives all min(n, d) eigenvalues, largest first and none negative, and `rank` how many
-   exceed tolerance × the largest. directions (k×d, null if k is 0) receives the first k
-   eigenvectors as orthonormal rows; those past the rank are zero. */
+/* `values` receives all m eigenvalues, largest first, with errors relative to the largest. One that
+   rounding made negative is given as its magnitude, so those past the rank show the round-off.
+
+   `rank` receives how many exceed both tolerance × the largest and every negative one in magnitude,
+   and is below n. The default tolerance is (n + d + 16)·ε. When n < d, one under (n + 16)·ε is
+   raised to that, since the Gram matrix resolves no more.
+
+   `directions` (k×d, null if k is 0) receives the first k eigenvectors as orthonormal rows of
+   either sign. Rows past the rank are zero. */
+/*@ requires x == \null || \valid_read(x + CELLS(n, d));
+    requires values == \null || \valid(values + (0 .. smaller_side(n, d) - 1));
+    requires directions == \null || \valid(directions + CELLS(k, d));
+    requires rank == \null || \valid(rank);
+    requires work == \null || \valid(work + (0 .. work_size - 1));
+    requires \separated(x + CELLS(n, d), values + (0 .. smaller_side(n, d) - 1),
+                        directions + CELLS(k, d), work + (0 .. work_size - 1));
+    assigns values[0 .. smaller_side(n, d) - 1], directions[CELLS(k, d)], *rank,
+            work[0 .. work_size - 1];
+    ensures sorted: \result == ANISO_OK ==> descending(values, smaller_side(n, d));
+    ensures nonnegative: \result == ANISO_OK ==>
+      \forall integer i; 0 <= i < smaller_side(n, d) ==> is_nonnegative(values[i]);
+    ensures rank: \result == ANISO_OK ==> *rank < n && *rank <= d;
+    ensures accepted: \result == ANISO_OK ==> n > ddof && all_finite{Pre}(x, ix(d, n, 0));
+    ensures cause: \result != ANISO_OK ==>
+      unweighted_refused{Pre}(\result, n, d, x, ddof, work, work_size, spectrum_work(n, d, k)) ||
+      (\result == ANISO_TOO_LARGE && !spectrum_fits(n, d, k)) ||
+      (\result == ANISO_NULL_POINTER &&
+       (rank == \null || (values == \null && smaller_side(n, d) > 0) ||
+        (directions == \null && ix(d, k, 0) > 0))) ||
+      (\result == ANISO_BAD_ARGUMENT && !finite(tolerance)) ||
+      \result == ANISO_OVERFLOW || \result == ANISO_NOT_CONVERGED;
+    ensures untouched: \result != ANISO_OK ==> untouched{Pre, Post}(values, smaller_side(n, d)) &&
+      untouched{Pre, Post}(directions, ix(d, k, 0)) && (rank != \null ==> *rank == \old(*rank)); */
 ANISO_API aniso_status aniso_spectrum(size_t n, size_t d, const double *x, size_t ddof, size_t k,
                                       double tolerance, double *values, double *directions,
                                       size_t *rank, double *work, size_t work_size);

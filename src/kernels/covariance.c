@@ -1,0 +1,29 @@
+#include "aniso/covariance.h"
+
+#include "aniso/stream.h"
+#include "kernels/guards.h"
+#include "kernels/samples.h"
+#include "kernels/summary.h"
+
+size_t aniso_covariance_workspace(size_t n, size_t d) {
+  return order_fits(d) && aniso_fits(n, d) ? summary_size(d) + SUMMARY_WORK(d) : 0;
+}
+
+aniso_status aniso_covariance_weighted(size_t n, size_t d, const double *x, const double *weights,
+                                       size_t ddof, double *cov, double *work, size_t work_size) {
+  size_t needed = aniso_covariance_workspace(n, d);
+  if (needed == 0) return ANISO_TOO_LARGE;
+  if (!work || (!cov && d > 0) || (!x && cells(n, d) > 0)) return ANISO_NULL_POINTER;
+  if (work_size < needed) return ANISO_WORKSPACE_TOO_SMALL;
+  aniso_status status = aniso_check_samples(n, d, x, weights);
+  if (status != ANISO_OK) return status;
+  if (n <= ddof) return ANISO_TOO_FEW_SAMPLES;
+  double *rest = work + summary_size(d);
+  if (!aniso_summarise(n, d, x, weights, work, rest)) return ANISO_BAD_WEIGHTS;
+  return aniso_stream_covariance(d, work, ddof, cov);
+}
+
+aniso_status aniso_covariance(size_t n, size_t d, const double *x, size_t ddof, double *cov,
+                              double *work, size_t work_size) {
+  return aniso_covariance_weighted(n, d, x, NULL, ddof, cov, work, work_size);
+}

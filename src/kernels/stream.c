@@ -1,0 +1,48 @@
+#include "aniso/stream.h"
+
+#include "kernels/arrays.h"
+#include "kernels/guards.h"
+#include "kernels/samples.h"
+#include "kernels/summary.h"
+
+size_t aniso_stream_size(size_t d) { return order_fits(d) ? summary_size(d) : 0; }
+
+size_t aniso_stream_workspace(size_t d) {
+  return order_fits(d) ? summary_size(d) + SUMMARY_WORK(d) : 0;
+}
+
+aniso_status aniso_stream_init(size_t d, double *state) {
+  if (!order_fits(d)) return ANISO_TOO_LARGE;
+  if (!state) return ANISO_NULL_POINTER;
+  aniso_fill(summary_size(d), 0, state);
+  return ANISO_OK;
+}
+
+aniso_status aniso_stream_update(size_t n, size_t d, const double *x, const double *weights,
+                                 double *state, double *work, size_t work_size) {
+  if (!order_fits(d) || !aniso_fits(n, d)) return ANISO_TOO_LARGE;
+  if (!state || !work || (!x && cells(n, d) > 0)) return ANISO_NULL_POINTER;
+  if (work_size < aniso_stream_workspace(d)) return ANISO_WORKSPACE_TOO_SMALL;
+  aniso_status status = aniso_check_samples(n, d, x, weights);
+  if (status != ANISO_OK) return status;
+  double *rest = work + summary_size(d);
+  if (aniso_summarise(n, d, x, weights, work, rest)) aniso_merge_summaries(d, work, state, rest);
+  return ANISO_OK;
+}
+
+aniso_status aniso_stream_merge(size_t d, const double *other, double *state, double *work,
+                                size_t work_size) {
+  if (!order_fits(d)) return ANISO_TOO_LARGE;
+  if (!other || !state || !work) return ANISO_NULL_POINTER;
+  if (work_size < aniso_stream_workspace(d)) return ANISO_WORKSPACE_TOO_SMALL;
+  aniso_merge_summaries(d, other, state, work);
+  return ANISO_OK;
+}
+
+aniso_status aniso_stream_mean(size_t d, const double *state, double *mean) {
+  if (!order_fits(d)) return ANISO_TOO_LARGE;
+  if (!state || (!mean && d > 0)) return ANISO_NULL_POINTER;
+  if (TOTAL(state) <= 0) return ANISO_TOO_FEW_SAMPLES;
+  for (size_t j = 0; j < d; j++) mean[j] = (CENTRE(state)[j] + RESIDUAL(state, d)[j]) / QUARTER;
+  return ANISO_OK;
+}
