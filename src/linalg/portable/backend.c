@@ -1,4 +1,5 @@
 /* The seam of the portable build: each entry point is the portable routine. */
+#include "linalg/polar.h"
 #include "linalg/portable/portable.h"
 
 const char *aniso_backend(void) { return "portable"; }
@@ -50,3 +51,5 @@ bool aniso_eigen(size_t n, double *a, bool relative, double *v, double *work) {
 bool aniso_eigenvalues(size_t n, double *a, double *values, double *work) {
   return aniso_portable_eigenvalues(n, a, values, work);
 }
+
+bool aniso_polar(size_t n, double *m, double *work) { return aniso_portable_polar(n, m, work); }

@@ -1,0 +1,28 @@
+/* The polar factor: the part of the seam that aligns the factors of two covariances. */
+#ifndef ANISO_LINALG_POLAR_H
+#define ANISO_LINALG_POLAR_H
+
+#include "linalg/linalg.h"
+
+/*@ logic integer polar_work(integer n) = 6 * ix(n, n, 0) + 80 * n; */
+
+/*@ requires order(n);
+    assigns \nothing;
+    ensures \result == polar_work(n); */
+static inline size_t polar_work_size(size_t n) { return 6 * cells(n, n) + 80 * n; }
+
+/* Replaces M = U Σ Vᵀ (n×n) by W = U Vᵀ, the rotation that maximises tr(Wᵀ M). Pairs of singular
+   vectors whose value is zero may be left out. The cells of M must be moderate: at most 2^100, and
+   any under 2^-400 may count as zero. Returns false if the iteration does not converge. The
+   contract covers safety alone. */
+/*@ requires order(n) && \valid(m + CELLS(n, n)) && \valid(work + (0 .. polar_work(n) - 1));
+    requires \separated(m + CELLS(n, n), work + (0 .. polar_work(n) - 1));
+    assigns m[CELLS(n, n)], work[0 .. polar_work(n) - 1]; */
+bool aniso_polar(size_t n, double *m, double *work);
+
+/*@ requires order(n) && \valid(m + CELLS(n, n)) && \valid(work + (0 .. polar_work(n) - 1));
+    requires \separated(m + CELLS(n, n), work + (0 .. polar_work(n) - 1));
+    assigns m[CELLS(n, n)], work[0 .. polar_work(n) - 1]; */
+bool aniso_portable_polar(size_t n, double *m, double *work);
+
+#endif
