@@ -1,0 +1,69 @@
+/* With labels drawn from the network's own probabilities, a gradient has mean 0 and covariance H.
+   So for a mean p of such gradients, E pᵀΣp / E pᵀp = tr(HΣ) / tr H. */
+#include "dynamics/curvature.h"
+
+#include <string.h>
+
+#include "aniso/covariance.h"
+#include "io/random.h"
+
+enum { PROBES = 32, PROBE_GROUP = 32 };
+
+void curvature_needs(const run_settings *settings, workbench_needs *needs) {
+  workbench_need(needs, settings->means, aniso_variances_workspace(PROBES));
+}
+
+static uint8_t draw_label(const float *probabilities, uint64_t bits) {
+  double left = (double)(bits >> 11) * 0x1p-53;
+  uint8_t label = 0;
+  for (; label < NETWORK_CLASSES - 1; label++) {
+    left -= probabilities[label];
+    if (left < 0) break;
+  }
+  return label;
+}
+
+static void draw_probe(workbench *bench, uint64_t number, float *probe) {
+  network_examples picked =
+      sampler_pick(&bench->picker, STREAM_PROBES, number, bench->estimation, PROBE_GROUP);
+  float probabilities[PROBE_GROUP][NETWORK_CLASSES];
+  network_probabilities(bench->net, bench->parameters, picked, &probabilities[0][0]);
+  uint8_t images[PROBE_GROUP][NETWORK_PIXELS], labels[PROBE_GROUP];
+  for (size_t i = 0; i < picked.count; i++) {
+    memcpy(images[i], picked.images + (size_t)picked.indices[i] * NETWORK_PIXELS, NETWORK_PIXELS);
+    labels[i] = draw_label(
+        probabilities[i],
+        io_random_bits(bench->settings->seed, STREAM_PROBE_LABELS, sampler_index(number, i)));
+  }
+  network_examples relabelled = {&images[0][0], labels, NULL, picked.count};
+  network_gradient(bench->net, bench->parameters, relabelled, probe);
+}
+
+static double project(const double *row, const float *probe) {
+  double sum = 0;
+#pragma omp simd reduction(+ : sum) simdlen(8)
+  for (size_t i = 0; i < DIMENSION; i++) sum += row[i] * probe[i];
+  return sum;
+}
+
+aniso_status curvature_variance(workbench *bench, uint64_t step, double *variance) {
+  const run_settings *settings = bench->settings;
+  float *probes = bench->chunk;
+  for (size_t p = 0; p < PROBES; p++) draw_probe(bench, step * PROBES + p, probes + p * DIMENSION);
+  double length = 0;
+  for (size_t i = 0; i < (size_t)PROBES * DIMENSION; i++) length += (double)probes[i] * probes[i];
+
+  /* The projections of a row overwrite rows that are already done with. */
+  for (size_t r = 0; r < settings->means; r++) {
+    double projections[PROBES];
+    for (size_t p = 0; p < PROBES; p++) {
+      projections[p] = project(bench->rows + r * DIMENSION, probes + p * DIMENSION);
+    }
+    memcpy(bench->rows + r * PROBES, projections, sizeof projections);
+  }
+  double spread = 0;
+  aniso_status status = aniso_total_variance(settings->means, PROBES, bench->rows, 1, &spread,
+                                             bench->work, bench->work_size);
+  *variance = length > 0 ? (double)settings->group * spread / length : 0;
+  return status;
+}

@@ -1,0 +1,13 @@
+/* The trace rule of Iso (H). */
+#ifndef LAB_CURVATURE_H
+#define LAB_CURVATURE_H
+
+#include "dynamics/workbench.h"
+
+void curvature_needs(const run_settings *settings, workbench_needs *needs);
+
+/* Estimates tr(HΣ) / tr H, H being the Gauss-Newton matrix of the loss. The workbench holds the
+   means that give Σ, and loses them. */
+aniso_status curvature_variance(workbench *bench, uint64_t step, double *variance);
+
+#endif

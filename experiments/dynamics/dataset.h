@@ -1,0 +1,31 @@
+/* Fashion-MNIST, or any folder of IDX files with its layout. */
+#ifndef LAB_DATASET_H
+#define LAB_DATASET_H
+
+#include "dynamics/settings.h"
+#include "model/network.h"
+
+typedef struct {
+  uint8_t *images, *labels;
+  size_t count;
+} labelled_images;
+
+typedef struct {
+  labelled_images train, test;
+  uint32_t checksum; /* CRC-32 of the images and labels, which ties a run to its data */
+} dataset;
+
+/* A null `folder` means $ANISO_DATA, or else the folder of Debian's package. */
+bool dataset_load(const char *folder, dataset *data, io_error *error);
+void dataset_free(dataset *data);
+
+/* Refuses settings that need more examples than there are. */
+bool dataset_suits(const dataset *data, const run_settings *settings, io_error *error);
+
+network_examples dataset_slice(const labelled_images *set, size_t first, size_t count);
+
+/* The training images that a run does not train on, in two halves: half 0 estimates the noise of a
+   bound, and half 1 evaluates its KL. */
+network_examples dataset_spare(const dataset *data, const run_settings *settings, size_t half);
+
+#endif

@@ -1,0 +1,59 @@
+#include "dynamics/single.h"
+
+/* LAPACK's workspace for each row of the Gram matrix: room for its widest block. */
+enum { SOLVER_WORK = 66 };
+
+size_t single_workspace(size_t count) {
+  return count * (DIMENSION + count + 1 + SOLVER_WORK) / 2 + 1;
+}
+
+#ifdef LAB_WITHOUT_LAPACK
+
+bool single_spectrum(workbench *bench, size_t count, size_t group, size_t *rank) {
+  (void)bench, (void)count, (void)group;
+  *rank = 0;
+  return false;
+}
+
+#else
+
+#include <cblas.h>
+#include <float.h>
+#include <lapacke.h>
+#include <math.h>
+#include <string.h>
+
+static void centre(const double *rows, size_t count, float *mean, float *centred) {
+  memset(mean, 0, DIMENSION * sizeof *mean);
+  for (size_t r = 0; r < count; r++) {
+    for (size_t i = 0; i < DIMENSION; i++) mean[i] += (float)rows[r * DIMENSION + i];
+  }
+  for (size_t r = 0; r < count; r++) {
+    for (size_t i = 0; i < DIMENSION; i++) {
+      centred[r * DIMENSION + i] = (float)rows[r * DIMENSION + i] - mean[i] / (float)count;
+    }
+  }
+}
+
+bool single_spectrum(workbench *bench, size_t count, size_t group, size_t *rank) {
+  float *centred = (float *)bench->work, *gram = centred + count * DIMENSION;
+  float *values = gram + count * count, *work = values + count;
+  int n = (int)count;
+  centre(bench->rows, count, bench->chunk, centred);
+  cblas_ssyrk(CblasColMajor, CblasLower, CblasTrans, n, DIMENSION,
+              (float)group / (float)(count - 1), centred, DIMENSION, 0, gram, n);
+  for (size_t i = 0; i < count; i++) {
+    if (!isfinite(gram[i * count + i])) return false;
+  }
+  if (LAPACKE_ssyev_work(LAPACK_COL_MAJOR, 'N', 'L', n, gram, n, values, work, n * SOLVER_WORK)) {
+    return false;
+  }
+  *rank = 0;
+  for (size_t i = 0; i < count; i++) {
+    bench->values[i] = values[count - 1 - i];
+    *rank += bench->values[i] > (double)count * FLT_EPSILON * bench->values[0];
+  }
+  return true;
+}
+
+#endif

@@ -1,0 +1,73 @@
+#include "dynamics/spectra.h"
+
+#include "aniso/spectrum.h"
+#include "dynamics/single.h"
+
+static void need_spectrum(workbench_needs *needs, size_t count) {
+  workbench_need(needs, count, aniso_spectrum_workspace(count, DIMENSION, 0));
+}
+
+void spectra_needs(const run_settings *s, workbench_needs *needs) {
+  if (s->exact_spectrum) need_spectrum(needs, s->train_examples);
+  if (s->spectrum_every) need_spectrum(needs, s->spectrum_means);
+  if (s->spectrum_every && s->spectrum_roundoff) {
+    need_spectrum(needs, s->means);
+    workbench_need(needs, s->means, single_workspace(s->means));
+  }
+}
+
+static void summarise(const workbench *bench, uint64_t step, size_t count, size_t group, int bits,
+                      size_t rank, spectra_rows *measured) {
+  double *row = measured->rows[measured->count++];
+  size_t index = bench->settings->spectrum_index;
+  /* Centring costs one dimension, whatever rounding leaves there. */
+  if (rank >= count) rank = count - 1;
+  row[SPECTRUM_STEP] = (double)step;
+  row[SPECTRUM_MEANS] = (double)count;
+  row[SPECTRUM_GROUP] = (double)group;
+  row[SPECTRUM_BITS] = bits;
+  row[SPECTRUM_RANK] = (double)rank;
+  row[SPECTRUM_FIRST] = bench->values[0];
+  row[SPECTRUM_INDEXED] = bench->values[index - 1];
+  row[SPECTRUM_TRACE] = workbench_sum(bench, 0, rank);
+  row[SPECTRUM_ROOT_TRACE] = workbench_root_sum(bench, rank);
+  double leading = workbench_sum(bench, 0, index < rank ? index : rank);
+  row[SPECTRUM_LEADING_SHARE] = rank ? leading / row[SPECTRUM_TRACE] : 1;
+}
+
+static aniso_status measure(workbench *bench, uint64_t step, size_t count, size_t group,
+                            size_t ddof, spectra_rows *measured) {
+  workbench_means(bench,
+                  sampler_pick(&bench->picker, STREAM_SPECTRUM, step, bench->train, count * group),
+                  group);
+  size_t rank = 0;
+  aniso_status status = workbench_spectrum(bench, count, group, ddof, 0, NULL, &rank);
+  if (status == ANISO_OK) summarise(bench, step, count, group, 64, rank, measured);
+  return status;
+}
+
+/* The estimator that shapes the noise, in both precisions and from the same means. */
+static aniso_status measure_roundoff(workbench *bench, uint64_t step, spectra_rows *measured) {
+  const run_settings *s = bench->settings;
+  aniso_status status = measure(bench, step, s->means, s->group, 1, measured);
+  size_t rank = 0;
+  if (status == ANISO_OK && single_spectrum(bench, s->means, s->group, &rank)) {
+    summarise(bench, step, s->means, s->group, 32, rank, measured);
+  }
+  return status;
+}
+
+aniso_status spectra_measure(workbench *bench, uint64_t step, spectra_rows *measured) {
+  const run_settings *s = bench->settings;
+  aniso_status status = ANISO_OK;
+  measured->count = 0;
+  if (s->spectrum_every && (step % s->spectrum_every == 0 || step == s->steps)) {
+    status = measure(bench, step, s->spectrum_means, s->spectrum_group, 1, measured);
+    if (status == ANISO_OK && s->spectrum_roundoff)
+      status = measure_roundoff(bench, step, measured);
+  }
+  if (status == ANISO_OK && s->exact_spectrum && step == s->steps) {
+    status = measure(bench, step, s->train_examples, 1, 0, measured);
+  }
+  return status;
+}

@@ -1,0 +1,60 @@
+/* Everything that a run has computed so far: what a checkpoint stores. */
+#ifndef LAB_STATE_H
+#define LAB_STATE_H
+
+#include <stdint.h>
+
+#include "dynamics/table.h"
+#include "model/network.h"
+
+typedef enum { RUN_UNFINISHED, RUN_FINISHED, RUN_DIVERGED } run_status;
+
+enum {
+  METRIC_STEP,
+  METRIC_TRAIN_LOSS,
+  METRIC_TRAIN_ERROR,
+  METRIC_TEST_LOSS,
+  METRIC_TEST_ERROR,
+  METRIC_GRADIENT_TRACE,
+  METRIC_NOISE_TRACE,
+  METRIC_REALISED_TRACE,
+  METRIC_TOP_SHARE,
+  METRIC_KL,
+  METRIC_KL_ERROR,
+  METRIC_COLUMNS
+};
+
+enum {
+  SPECTRUM_STEP,
+  SPECTRUM_MEANS,
+  SPECTRUM_GROUP,
+  SPECTRUM_BITS,
+  SPECTRUM_RANK,
+  SPECTRUM_FIRST,
+  SPECTRUM_INDEXED,
+  SPECTRUM_TRACE,
+  SPECTRUM_ROOT_TRACE,
+  SPECTRUM_LEADING_SHARE,
+  SPECTRUM_COLUMNS
+};
+
+typedef struct {
+  double noise_trace, realised_trace; /* summed since the last row of metrics */
+  double kl, kl_variance, last_window_kl;
+} running_sums;
+
+typedef struct {
+  run_status status;
+  uint64_t step;
+  running_sums sums;
+  float parameters[NETWORK_PARAMETERS];
+  table metrics, spectra;
+  table schedule; /* one column: tr C at each refresh */
+} run_state;
+
+/* Step 0 and empty tables, with zero parameters or with those of `seed`. */
+void state_empty(run_state *state);
+void state_start(run_state *state, uint64_t seed);
+void state_free(run_state *state);
+
+#endif

@@ -1,0 +1,121 @@
+#include "dynamics/workbench.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "aniso/covariance.h"
+#include "aniso/spectrum.h"
+#include "io/memory.h"
+#include "io/random.h"
+
+void workbench_need(workbench_needs *needs, size_t rows, size_t work) {
+  if (rows > needs->rows) needs->rows = rows;
+  if (work > needs->work) needs->work = work;
+}
+
+static double doubles_of(workbench_needs needs) {
+  return (double)needs.rows * (DIMENSION + 1) + (double)needs.work;
+}
+
+double workbench_bytes(workbench_needs needs) {
+  return doubles_of(needs) * sizeof(double) + (double)WORKBENCH_CHUNK * DIMENSION * sizeof(float);
+}
+
+static void randomise_labels(workbench *bench) {
+  network_examples chosen = sampler_pick(&bench->picker, STREAM_RELABELLED, 0, bench->train,
+                                         bench->settings->random_labels);
+  for (size_t i = 0; i < chosen.count; i++) {
+    bench->labels[chosen.indices[i]] =
+        (uint8_t)io_random_below(bench->settings->seed, STREAM_NEW_LABELS, i, NETWORK_CLASSES);
+  }
+}
+
+static bool choose_examples(workbench *bench, const dataset *data, io_error *error) {
+  const run_settings *settings = bench->settings;
+  if (!dataset_suits(data, settings, error) ||
+      !sampler_create(&bench->picker, settings->seed, data->train.count, error)) {
+    return false;
+  }
+  bench->labels = io_allocate((double)settings->train_examples, 1, "the labels", error);
+  if (!bench->labels) return false;
+  memcpy(bench->labels, data->train.labels, settings->train_examples);
+  bench->train = dataset_slice(&data->train, 0, settings->train_examples);
+  bench->train.labels = bench->labels;
+  randomise_labels(bench);
+  bench->test = dataset_slice(&data->test, 0, settings->test_examples);
+  bench->estimation = bench->train;
+  if (settings->bound != BOUND_NONE) {
+    bench->estimation = dataset_spare(data, settings, 0);
+    bench->held_out = dataset_spare(data, settings, 1);
+  }
+  return true;
+}
+
+bool workbench_create(workbench *bench, const run_settings *settings, const dataset *data,
+                      const float *parameters, workbench_needs needs, int threads,
+                      io_error *error) {
+  bench->settings = settings;
+  bench->parameters = parameters;
+  if (!choose_examples(bench, data, error)) return false;
+  bench->chunk = io_allocate(WORKBENCH_CHUNK * DIMENSION, sizeof(float), "the gradients", error);
+  if (!bench->chunk) return false;
+  bench->rows = io_allocate(doubles_of(needs), sizeof(double), "the covariance", error);
+  if (!bench->rows) return false;
+  bench->values = bench->rows + needs.rows * DIMENSION;
+  bench->work = bench->values + needs.rows;
+  bench->work_size = needs.work;
+  bench->net = network_create(NETWORK_PATH_BEST, threads);
+  return bench->net || io_fail(error, "out of memory for the network");
+}
+
+void workbench_free(workbench *bench) {
+  if (bench->net) network_destroy(bench->net);
+  sampler_free(&bench->picker);
+  free(bench->labels);
+  free(bench->chunk);
+  free(bench->rows);
+}
+
+void workbench_means(workbench *bench, network_examples examples, size_t group) {
+  size_t count = examples.count / group;
+  for (size_t first = 0; first < count; first += WORKBENCH_CHUNK) {
+    size_t rows = count - first < WORKBENCH_CHUNK ? count - first : WORKBENCH_CHUNK;
+    network_examples part = examples;
+    part.indices += first * group;
+    part.count = rows * group;
+    network_group_gradients(bench->net, bench->parameters, part, group, bench->chunk);
+    double *widened = bench->rows + first * DIMENSION;
+#pragma omp parallel for simd num_threads(network_threads(bench->net))
+    for (size_t i = 0; i < rows * DIMENSION; i++) widened[i] = bench->chunk[i];
+  }
+}
+
+aniso_status workbench_trace(workbench *bench, size_t count, size_t group, double *trace) {
+  aniso_status status =
+      aniso_total_variance(count, DIMENSION, bench->rows, 1, trace, bench->work, bench->work_size);
+  if (status == ANISO_OK) *trace *= (double)group;
+  return status;
+}
+
+aniso_status workbench_spectrum(workbench *bench, size_t count, size_t group, size_t ddof, size_t k,
+                                double *directions, size_t *rank) {
+  memset(bench->values, 0, count * sizeof *bench->values);
+  aniso_status status =
+      aniso_spectrum(count, DIMENSION, bench->rows, ddof, k, ANISO_DEFAULT_TOLERANCE, bench->values,
+                     k ? directions : NULL, rank, bench->work, bench->work_size);
+  for (size_t i = 0; i < count; i++) bench->values[i] *= (double)group;
+  return status;
+}
+
+double workbench_sum(const workbench *bench, size_t first, size_t end) {
+  double sum = 0;
+  for (size_t i = first; i < end; i++) sum += bench->values[i];
+  return sum;
+}
+
+double workbench_root_sum(const workbench *bench, size_t end) {
+  double sum = 0;
+  for (size_t i = 0; i < end; i++) sum += sqrt(bench->values[i]);
+  return sum;
+}

@@ -1,0 +1,56 @@
+/* The network, the examples and the scratch arrays that the parts of a run share. */
+#ifndef LAB_WORKBENCH_H
+#define LAB_WORKBENCH_H
+
+#include "aniso/status.h"
+#include "dynamics/dataset.h"
+#include "dynamics/sampler.h"
+
+/* The order of Σ, and how many gradients the network writes in one call. */
+enum { DIMENSION = NETWORK_PARAMETERS, WORKBENCH_CHUNK = 64 };
+
+/* The most rows of gradients, and doubles of kernel workspace, that any part asks for. */
+typedef struct {
+  size_t rows, work;
+} workbench_needs;
+
+typedef struct {
+  const run_settings *settings;
+  const float *parameters;
+  network *net;
+  sampler picker;
+  uint8_t *labels;             /* of the training set, some perhaps randomised */
+  network_examples train;      /* what the run descends on */
+  network_examples estimation; /* what Σ is estimated from: `train`, unless there is a bound */
+  network_examples held_out;   /* disjoint from both; only with a bound */
+  network_examples test;
+  float *chunk;   /* WORKBENCH_CHUNK × DIMENSION */
+  double *rows;   /* needs.rows × DIMENSION */
+  double *values; /* needs.rows */
+  double *work;
+  size_t work_size;
+} workbench;
+
+void workbench_need(workbench_needs *needs, size_t rows, size_t work);
+double workbench_bytes(workbench_needs needs);
+
+/* `bench` starts zeroed, and is freed even after a failure. */
+bool workbench_create(workbench *bench, const run_settings *settings, const dataset *data,
+                      const float *parameters, workbench_needs needs, int threads, io_error *error);
+void workbench_free(workbench *bench);
+
+/* Fills `rows` with the mean gradients of consecutive groups of `examples`, which has indices. */
+void workbench_means(workbench *bench, network_examples examples, size_t group);
+
+/* Σ is `group` times the covariance of `count` such means. This gives its trace. */
+aniso_status workbench_trace(workbench *bench, size_t count, size_t group, double *trace);
+
+/* Puts Σ's eigenvalues in `values`, with zeros up to `count`, and its k leading `directions`. */
+aniso_status workbench_spectrum(workbench *bench, size_t count, size_t group, size_t ddof, size_t k,
+                                double *directions, size_t *rank);
+
+/* The sum of values[first] to values[end - 1], and of their square roots. */
+double workbench_sum(const workbench *bench, size_t first, size_t end);
+double workbench_root_sum(const workbench *bench, size_t end);
+
+#endif

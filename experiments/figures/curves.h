@@ -1,0 +1,21 @@
+/* Series made from the seeds of a run: the mean, with a band from the least to the most. */
+#ifndef LAB_CURVES_H
+#define LAB_CURVES_H
+
+#include "figures/plot.h"
+#include "figures/statistics.h"
+
+/* Adds an empty series. The legend has `label`, or else the method, and notes any divergence. */
+plot_series *curve_start(plot_panel *panel, const ensemble *runs, const char *label);
+
+void curve_add_tally(plot *figure, plot_series *series, double x, const tally *values, int mark);
+
+/* `y` against `x`, or against the step if that is null, with a cross at the last evaluation of each
+   seed that diverged. Returns null, adding nothing, if no seed has ended. */
+plot_series *curve_add(plot *figure, plot_panel *panel, const ensemble *runs, const char *label,
+                       quantity x, quantity y);
+
+/* Sets the figure's title, and a note that gives the seeds behind its curves and then `remark`. */
+void curve_caption(plot *figure, const results *found, const char *title, const char *remark);
+
+#endif

@@ -1,0 +1,50 @@
+#include "figures/figures.h"
+
+#include <stdlib.h>
+
+#include "figures/gnuplot.h"
+#include "io/folder.h"
+#include "io/memory.h"
+#include "io/output.h"
+#include "runs/path.h"
+
+static void (*const BUILDERS[FIGURE_COUNT])(const results *, plot *) = {
+    figure_gaps,   figure_training_error, figure_root_traces, figure_spectra,
+    figure_bounds, figure_matched_loss,   figure_final_values};
+
+static path_text figure_path(const char *folder, int number, const char *extension) {
+  char name[32];
+  snprintf(name, sizeof name, "fig%d.%s", number, extension);
+  return path_in(folder, name);
+}
+
+static bool write_figure(const plot *figure, int number, const char *folder, io_error *error) {
+  if (figure->failed) return io_fail(error, "out of memory for Figure %d", number);
+  io_output data;
+  if (!io_output_open(&data, figure_path(folder, number, "csv").text, error)) return false;
+  plot_write_csv(figure, data.stream);
+  if (!io_output_commit(&data, error) ||
+      !gnuplot_draw(figure, IMAGE_SVG, figure_path(folder, number, "svg").text, error) ||
+      !gnuplot_draw(figure, IMAGE_PNG, figure_path(folder, number, "png").text, error)) {
+    return false;
+  }
+  io_note("wrote %s", figure_path(folder, number, "png").text);
+  return true;
+}
+
+bool figures_write(const results *found, const char *folder, bool drawn[FIGURE_COUNT],
+                   io_error *error) {
+  int lock = -1;
+  if (!io_make_folder(folder, error) || !io_lock_folder(folder, true, &lock, error)) return false;
+  plot *figure = io_allocate(1, sizeof *figure, "the figures", error);
+  bool written = figure != NULL;
+  for (int i = 0; written && i < FIGURE_COUNT; i++) {
+    BUILDERS[i](found, figure);
+    if (drawn) drawn[i] = !plot_is_empty(figure);
+    written = plot_is_empty(figure) || write_figure(figure, i + 1, folder, error);
+    plot_clear(figure);
+  }
+  free(figure);
+  io_unlock_folder(lock);
+  return written;
+}

@@ -1,0 +1,27 @@
+/* The figures. Each finds its runs by name, and is left out if none of them has ended. */
+#ifndef LAB_FIGURES_H
+#define LAB_FIGURES_H
+
+#include "figures/plot.h"
+#include "figures/results.h"
+
+enum { FIGURE_COUNT = 7 };
+
+/* The range that the paper's Figure 1 shows. */
+#define PAPER_GAP_LOW 0.11
+#define PAPER_GAP_HIGH 0.16
+
+/* Writes figN.csv, figN.png and figN.svg in `folder`. `drawn` may be null; drawn[N - 1] tells
+   whether there is a Figure N. */
+bool figures_write(const results *found, const char *folder, bool drawn[FIGURE_COUNT],
+                   io_error *error);
+
+void figure_gaps(const results *found, plot *figure);
+void figure_training_error(const results *found, plot *figure);
+void figure_root_traces(const results *found, plot *figure);
+void figure_spectra(const results *found, plot *figure);
+void figure_bounds(const results *found, plot *figure);
+void figure_matched_loss(const results *found, plot *figure);
+void figure_final_values(const results *found, plot *figure);
+
+#endif

@@ -1,0 +1,116 @@
+/* The figures of losses and errors: 1 to 3 of the paper, and 6 and 7 for the controls. */
+#include <string.h>
+
+#include "figures/curves.h"
+#include "figures/figures.h"
+
+#define LOSS_GAP "test loss − training loss"
+#define ERROR_GAP "test error − training error"
+
+typedef struct {
+  const char *name, *label; /* a null label is the method's name */
+  bool dashed;
+} curve;
+
+/* `curves` ends with a null name. */
+static plot_panel *add_panel(const results *found, plot *figure, const char *title,
+                             const char *y_label, const curve *curves, quantity x, quantity y) {
+  plot_panel *panel = plot_add_panel(figure, title, x ? "training loss" : "step", y_label);
+  for (; curves->name; curves++) {
+    plot_series *series =
+        curve_add(figure, panel, results_named(found, curves->name), curves->label, x, y);
+    if (series) series->dashed = curves->dashed;
+  }
+  panel->log_x = x != NULL;
+  panel->log_y = y == train_loss || y == train_error || y == test_error || y == realised_trace;
+  return panel;
+}
+
+static void show_paper_range(plot_panel *panel) {
+  panel->guide = "paper's range";
+  panel->guide_low = PAPER_GAP_LOW;
+  panel->guide_high = PAPER_GAP_HIGH;
+}
+
+void figure_gaps(const results *found, plot *figure) {
+  static const curve RUNS[] = {{.name = "sgd"}, {.name = "iso"}, {.name = "srec"}, {0}};
+  show_paper_range(add_panel(found, figure, "Loss gap", LOSS_GAP, RUNS, NULL, loss_gap));
+  show_paper_range(add_panel(found, figure, "Error gap", ERROR_GAP, RUNS, NULL, error_gap));
+  show_paper_range(add_panel(found, figure, "Test error", "test error", RUNS, NULL, test_error));
+  add_panel(found, figure, "Training loss", "cross-entropy", RUNS, NULL, train_loss);
+  curve_caption(figure, found, "Figure 1. Generalisation of SGD, Iso-SGLD and SREC-SGLD",
+                "The noise has the trace of SGD's, η²/20 · tr Σ, at each run's own weights.");
+}
+
+void figure_training_error(const results *found, plot *figure) {
+  static const curve RUNS[] = {{.name = "ec"}, {"iso", "Iso (C)", false}, {.name = "iso-h"}, {0}};
+  add_panel(found, figure, "Training error", "training error", RUNS, NULL, train_error);
+  add_panel(found, figure, "Realised trace of the noise", "mean squared length of the noise", RUNS,
+            NULL, realised_trace);
+  curve_caption(figure, found, "Figure 2. Training under two constraints on the noise",
+                "Iso (C) matches EC in tr C, and Iso (H) in tr HC.");
+}
+
+void figure_root_traces(const results *found, plot *figure) {
+  static const curve ONE[] = {{.name = "iso-1x"}, {.name = "srec-1x"}, {0}};
+  static const curve FIVE[] = {{.name = "iso-5x"}, {.name = "srec-5x"}, {0}};
+  add_panel(found, figure, "Training loss, 1× trace", "cross-entropy", ONE, NULL, train_loss);
+  add_panel(found, figure, "Loss gap, 1× trace", LOSS_GAP, ONE, NULL, loss_gap);
+  add_panel(found, figure, "Training loss, 5× trace", "cross-entropy", FIVE, NULL, train_loss);
+  add_panel(found, figure, "Loss gap, 5× trace", LOSS_GAP, FIVE, NULL, loss_gap);
+  curve_caption(figure, found, "Figure 3. Iso-SGLD and SREC-SGLD at two sizes of noise",
+                "The trace is 1 or 5 times η²/20 · tr √Σ, over the leading eigenvalues.");
+}
+
+void figure_matched_loss(const results *found, plot *figure) {
+  static const curve RUNS[] = {
+      {.name = "sgd"}, {.name = "iso"}, {.name = "srec"}, {"iso-replay", "Iso, replay", true}, {0}};
+  if (results_named(found, "iso-replay")->count == 0) return;
+  add_panel(found, figure, "Realised trace of the noise", "mean squared length of the noise", RUNS,
+            NULL, realised_trace);
+  add_panel(found, figure, "Training loss", "cross-entropy", RUNS, NULL, train_loss);
+  add_panel(found, figure, "Loss gap by training loss", LOSS_GAP, RUNS, train_loss, loss_gap);
+  add_panel(found, figure, "Error gap by training loss", ERROR_GAP, RUNS, train_loss, error_gap);
+  curve_caption(figure, found, "Figure 6. The same rule for the trace, or the same number",
+                "Iso follows SREC's rule; the replay takes SREC's numbers.");
+}
+
+static bool is_training_run(const ensemble *runs) {
+  return runs->count > 0 && runs->settings->bound == BOUND_NONE && !runs->settings->exact_spectrum;
+}
+
+static bool has_own_figure(const char *name) {
+  static const char *const NAMES[] = {"sgd",    "iso",     "srec",   "ec",     "iso-h",
+                                      "iso-1x", "srec-1x", "iso-5x", "srec-5x"};
+  for (size_t i = 0; i < sizeof NAMES / sizeof *NAMES; i++) {
+    if (strcmp(name, NAMES[i]) == 0) return true;
+  }
+  return false;
+}
+
+static plot_panel *add_rows(const results *found, plot *figure, const char *title,
+                            const char *label, quantity measure) {
+  plot_panel *panel = plot_add_panel(figure, title, "", label);
+  panel->kind = PANEL_ROWS;
+  for (int method = METHOD_SGD; method <= METHOD_FIXED_PRIOR; method++) {
+    for (const ensemble *runs = found->ensembles; runs < found->ensembles + found->count; runs++) {
+      if (!is_training_run(runs) || (int)method_of(runs->settings) != method) continue;
+      tally values = final_tally(runs, measure);
+      curve_add_tally(figure, curve_start(panel, runs, runs->name), (double)runs->settings->steps,
+                      &values, MARK_NONE);
+    }
+  }
+  return panel;
+}
+
+void figure_final_values(const results *found, plot *figure) {
+  bool wanted = false;
+  for (const ensemble *runs = found->ensembles; runs < found->ensembles + found->count; runs++) {
+    wanted = wanted || (is_training_run(runs) && !has_own_figure(runs->name));
+  }
+  if (!wanted) return;
+  add_rows(found, figure, "Loss gap", LOSS_GAP, loss_gap);
+  add_rows(found, figure, "Training loss", "cross-entropy", train_loss)->log_y = true;
+  curve_caption(figure, found, "Figure 7. Every run side by side",
+                "Each value is a mean over the last quarter of the steps.");
+}

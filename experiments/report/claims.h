@@ -1,0 +1,32 @@
+/* The paper's empirical claims, and the rule that gives each a verdict. */
+#ifndef LAB_CLAIMS_H
+#define LAB_CLAIMS_H
+
+#include "figures/statistics.h"
+
+enum { CLAIM_MOST_RUNS = 3 };
+
+typedef struct {
+  double low, high;
+} range;
+
+typedef struct {
+  const char *statement, *paper, *statistic;
+  const char *runs[CLAIM_MOST_RUNS + 1]; /* ends with null */
+  /* The statistic of one seed, from its records in the order of `runs`, ending with null. */
+  double (*measure)(const run_record *const *records);
+  range strict, loose;
+  bool one_seed; /* the statistic is exact for a run, and is judged without an interval */
+} claim;
+
+/* Ends with a null statement. */
+extern const claim CLAIMS[];
+
+/* The statistic, over the seeds that all the claim's runs have. */
+tally claim_measure(const claim *subject, const results *found);
+
+/* "reproduced" if the whole 95% interval is inside `strict`, else "partly" if the mean is inside
+   `loose`, else "not reproduced"; "no data" with no seed. */
+const char *claim_verdict(const claim *subject, const tally *values);
+
+#endif

@@ -1,0 +1,70 @@
+#include <math.h>
+#include <string.h>
+
+#include "report/claims.h"
+#include "report/markdown.h"
+#include "report/sections.h"
+
+static bool same_origin(const run_origin *a, const run_origin *b) {
+  return strcmp(a->version, b->version) == 0 && strcmp(a->backend, b->backend) == 0 &&
+         strcmp(a->network, b->network) == 0 && strcmp(a->compiler, b->compiler) == 0;
+}
+
+static void write_origin(const results *found, FILE *page) {
+  const run_origin *first = NULL;
+  size_t others = 0;
+  for (const ensemble *runs = found->ensembles; runs < found->ensembles + found->count; runs++) {
+    for (size_t i = 0; i < runs->count; i++) {
+      if (!first) first = &runs->records[i].origin;
+      others += !same_origin(first, &runs->records[i].origin);
+    }
+  }
+  if (!first) return;
+  char text[256];
+  snprintf(text, sizeof text, "They come from aniso %s (%s back end, %s network, compiler %s)",
+           first->version, first->backend, first->network, first->compiler);
+  markdown_text(page, text);
+  if (others) fprintf(page, ", apart from %zu whose run.json says otherwise", others);
+  fputs(".\n", page);
+}
+
+void section_status(const results *found, FILE *page) {
+  bool complete = found->ended == found->plan->count;
+  fprintf(page, "%s%zu of the %zu runs of the preset ", complete ? "" : "**Provisional.** ",
+          found->ended, found->plan->count);
+  markdown_text(page, found->plan->name);
+  fputs(" have ended, and each table gives the seeds behind its numbers.\n", page);
+  write_origin(found, page);
+}
+
+void section_claims(const results *found, FILE *page) {
+  markdown_header(page, "Claim|Paper|Statistic|Ours|Seeds|Verdict");
+  for (const claim *subject = CLAIMS; subject->statement; subject++) {
+    tally values = claim_measure(subject, found);
+    markdown_cell(page, "%s | %s | %s", subject->statement, subject->paper, subject->statistic);
+    markdown_estimate_cell(page, values);
+    markdown_cell(page, "%zu | **%s**", values.count, claim_verdict(subject, &values));
+    markdown_end_row(page);
+  }
+}
+
+static void range_cell(FILE *page, range allowed) {
+  if (isinf(allowed.high)) {
+    markdown_cell(page, "above %g", allowed.low);
+  } else if (isinf(allowed.low)) {
+    markdown_cell(page, "below %g", allowed.high);
+  } else {
+    markdown_cell(page, "%g to %g", allowed.low, allowed.high);
+  }
+}
+
+void section_rules(const results *found, FILE *page) {
+  (void)found;
+  markdown_header(page, "Claim|Reproduced: the whole interval is|Partly: the mean is");
+  for (const claim *subject = CLAIMS; subject->statement; subject++) {
+    markdown_cell(page, "%s", subject->statement);
+    range_cell(page, subject->strict);
+    range_cell(page, subject->loose);
+    markdown_end_row(page);
+  }
+}

@@ -1,0 +1,52 @@
+#include "runs/config.h"
+
+#include <string.h>
+
+#include "io/choice.h"
+#include "runs/ini.h"
+
+typedef struct {
+  run_settings *settings;
+  bool has_section;
+} config_reader;
+
+bool config_check_format(const char *value, io_error *error) {
+  return strcmp(value, "1") == 0 ||
+         io_fail(error, "format is '%s', but this version reads format 1", value);
+}
+
+static bool visit(void *context, const char *section, const char *key, const char *value,
+                  io_error *error) {
+  config_reader *reader = context;
+  if (key && strcmp(key, "format") == 0) return config_check_format(value, error);
+  if (key) return settings_set(reader->settings, key, value, error);
+  if (reader->has_section && strcmp(section, "run") == 0) {
+    return io_fail(error, "[run] is given twice");
+  }
+  reader->has_section = true;
+  size_t index = 0;
+  return io_choose("section", section, (const char *const[]){"run", NULL}, &index, error);
+}
+
+static bool found_section(const config_reader *reader, const char *name, io_error *error) {
+  return reader->has_section || io_fail(error, "%s has no [run] section", name);
+}
+
+bool config_parse(const char *name, const char *text, size_t size, run_settings *settings,
+                  io_error *error) {
+  config_reader reader = {settings, false};
+  return ini_visit(name, text, size, visit, &reader, error) && found_section(&reader, name, error);
+}
+
+bool config_read(const char *path, run_settings *settings, io_error *error) {
+  config_reader reader = {settings, false};
+  return ini_visit_file(path, visit, &reader, error) && found_section(&reader, path, error);
+}
+
+bool config_override(const char *assignment, run_settings *settings, io_error *error) {
+  const char *equals = strchr(assignment, '=');
+  if (!equals) return io_fail(error, "--set takes key=value, not '%s'", assignment);
+  char key[128];
+  snprintf(key, sizeof key, "%.*s", (int)(equals - assignment), assignment);
+  return settings_set(settings, key, equals + 1, error) || io_fail(error, "--set: %s", error->text);
+}

@@ -1,0 +1,14 @@
+#!/bin/sh
+# embed.sh SYMBOL FILE...: prints C source that holds the files, as runs/built_in.h declares.
+set -eu
+
+echo '#include "runs/built_in.h"'
+echo "const built_in_file $1[] = {"
+shift
+for file in "$@"; do
+  name=${file##*/}
+  printf '  {"%s",\n' "${name%.*}"
+  LC_ALL=C sed 's/[\\"?]/\\&/g; s/.*/   "&\\n"/' "$file"
+  echo '  },'
+done
+echo '  {0, 0}};'

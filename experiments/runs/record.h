@@ -1,0 +1,38 @@
+/* The readable files of a run's folder: run.json, metrics.csv and spectra.csv. */
+#ifndef LAB_RECORD_H
+#define LAB_RECORD_H
+
+#include "dynamics/settings.h"
+#include "dynamics/state.h"
+
+/* What computed the run. Equal settings, data and origin give equal bytes. */
+typedef struct {
+  char version[32], backend[32], compiler[64], network[32];
+  int threads;
+} run_origin;
+
+typedef struct {
+  run_settings settings;
+  uint32_t data_checksum;
+  run_origin origin;
+  run_status status;
+  uint64_t step;
+  table metrics, spectra;
+} run_record;
+
+const char *record_status_name(run_status status);
+
+/* Writes run.json last, so that a record that says it is finished has all its rows. */
+bool record_write(const char *folder, const run_record *record, io_error *error);
+
+/* Reads run.json alone, and refuses a folder that was made with other settings, or that holds a
+   run's other files without it. A folder with no run gives an unfinished record at step 0, and sets
+   `found` to false. */
+bool record_inspect(const char *folder, const run_settings *settings, run_record *record,
+                    bool *found, io_error *error);
+
+/* Adds the tables to an inspected record. Free it even after a failure. */
+bool record_read_tables(const char *folder, run_record *record, io_error *error);
+void record_free(run_record *record);
+
+#endif
