@@ -62,7 +62,7 @@ ANISO_API aniso_status aniso_noise_cost(size_t d, size_t k, const double *values
 
 /* n + min(n, 128)·(d + k) + 1 doubles. */
 /*@ assigns \nothing;
-    ensures \result == (sample_costs_fit(n, d, k) ? sample_costs_work(n, d, k) : 0); */
+    ensures sample_costs_fit(n, d, k) ? \result == sample_costs_work(n, d, k) : \result == 0; */
 ANISO_API size_t aniso_sample_costs_workspace(size_t n, size_t d, size_t k);
 
 /* δᵀC⁻¹δ for each row of `gradients` (n×d), δ being the row less `centre` (d; null is zero), and C
