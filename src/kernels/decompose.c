@@ -12,8 +12,8 @@
 
 aniso_status aniso_check_symmetric(size_t d, const double *a, double tolerance) {
   if (d > 0 && !a) return ANISO_NULL_POINTER;
-  if (!is_finite(tolerance)) return ANISO_BAD_ARGUMENT;
-  aniso_status status = aniso_check_finite(cells(d, d), a);
+  aniso_status status = aniso_check_scalar(tolerance);
+  if (status == ANISO_OK) status = aniso_check_finite(cells(d, d), a);
   if (status != ANISO_OK) return status;
   return aniso_is_symmetric(d, a, resolve_tolerance(tolerance, d)) ? ANISO_OK : ANISO_ASYMMETRIC;
 }

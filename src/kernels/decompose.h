@@ -14,7 +14,7 @@
       all_finite(a, ix(d, d, 0)) && nearly_symmetric(a, d, tolerance_for(tolerance, d));
     ensures refusals: \result == ANISO_OK ||
       (\result == ANISO_NULL_POINTER && d > 0 && a == \null) ||
-      (\result == ANISO_BAD_ARGUMENT && !finite(tolerance)) ||
+      (not_finite_status(\result) && !finite(tolerance)) ||
       (not_finite_status(\result) && !all_finite(a, ix(d, d, 0))) ||
       (\result == ANISO_ASYMMETRIC && !nearly_symmetric(a, d, tolerance_for(tolerance, d))); */
 aniso_status aniso_check_symmetric(size_t d, const double *a, double tolerance);

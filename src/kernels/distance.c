@@ -252,7 +252,7 @@ static double mean_distance(size_t d, const double *p, const double *q, double *
     ensures accepted: \result == ANISO_OK ==> d == 0 || cov != \null;
     ensures refusals: \result == ANISO_OK ||
       (\result == ANISO_NULL_POINTER && d > 0 && cov == \null) ||
-      (\result == ANISO_BAD_ARGUMENT && !finite(tolerance)) ||
+      (not_finite_status(\result) && !finite(tolerance)) ||
       (not_finite_status(\result) &&
        !(all_finite(cov, ix(d, d, 0)) && (mean == \null || all_finite(mean, d)))) ||
       (\result == ANISO_ASYMMETRIC && !nearly_symmetric(cov, d, tolerance_for(tolerance, d))); */

@@ -26,7 +26,7 @@ size_t aniso_power_workspace(size_t d) {
       (\result == ANISO_NULL_POINTER &&
        (work == \null || (d > 0 && (a == \null || out == \null)))) ||
       (\result == ANISO_WORKSPACE_TOO_SMALL && work_size < 3 * ix(d, d, 0) + 65 * d + 1) ||
-      (\result == ANISO_BAD_ARGUMENT && !finite(tolerance)) ||
+      (not_finite_status(\result) && !finite(tolerance)) ||
       (not_finite_status(\result) && !all_finite(a, ix(d, d, 0))) ||
       (\result == ANISO_ASYMMETRIC && !nearly_symmetric(a, d, tolerance_for(tolerance, d))); */
 static aniso_status check_arguments(size_t d, const double *a, double tolerance, const double *out,

@@ -35,7 +35,7 @@ ANISO_API size_t aniso_power_workspace(size_t d);
       (\result == ANISO_NULL_POINTER &&
        (work == \null || (d > 0 && (a == \null || root == \null)))) ||
       (\result == ANISO_WORKSPACE_TOO_SMALL && work_size < 3 * ix(d, d, 0) + 65 * d + 1) ||
-      (\result == ANISO_BAD_ARGUMENT && !finite(tolerance)) ||
+      (not_finite_status(\result) && !finite(tolerance)) ||
       (not_finite_status(\result) && !all_finite{Pre}(a, ix(d, d, 0))) ||
       (\result == ANISO_ASYMMETRIC && !nearly_symmetric{Pre}(a, d, tolerance_for(tolerance, d))) ||
       (\result == ANISO_INDEFINITE && indefinite_beyond(a, d, tolerance_for(tolerance, d))); */
@@ -65,7 +65,7 @@ ANISO_API aniso_status aniso_sqrt(size_t d, const double *a, double tolerance, d
       (\result == ANISO_NULL_POINTER &&
        (work == \null || (d > 0 && (a == \null || result == \null)))) ||
       (\result == ANISO_WORKSPACE_TOO_SMALL && work_size < 3 * ix(d, d, 0) + 65 * d + 1) ||
-      (\result == ANISO_BAD_ARGUMENT && !finite(tolerance)) ||
+      (not_finite_status(\result) && !finite(tolerance)) ||
       (not_finite_status(\result) && !(finite(power) && all_finite{Pre}(a, ix(d, d, 0)))) ||
       (\result == ANISO_ASYMMETRIC && !nearly_symmetric{Pre}(a, d, tolerance_for(tolerance, d))) ||
       (\result == ANISO_INDEFINITE && indefinite_beyond(a, d, tolerance_for(tolerance, d))); */
@@ -98,7 +98,7 @@ ANISO_API size_t aniso_distance_workspace(size_t d);
       (\result == ANISO_NULL_POINTER &&
        (work == \null || distance == \null || (d > 0 && (cov_p == \null || cov_q == \null)))) ||
       (\result == ANISO_WORKSPACE_TOO_SMALL && work_size < 9 * ix(d, d, 0) + 82 * d + 1) ||
-      (\result == ANISO_BAD_ARGUMENT && !finite(tolerance)) ||
+      (not_finite_status(\result) && !finite(tolerance)) ||
       (not_finite_status(\result) &&
        !(all_finite{Pre}(cov_p, ix(d, d, 0)) && (mean_p == \null || all_finite{Pre}(mean_p, d)) &&
          all_finite{Pre}(cov_q, ix(d, d, 0)) && (mean_q == \null || all_finite{Pre}(mean_q, d)))) ||
