@@ -19,7 +19,7 @@ KERNEL_SUITES := $(PROPERTY_SUITES)
 ifeq ($(FILTER)$(CASE),)
 KERNEL_SUITES += $(call chosen,$(call on_both_backends,$(call test_programs,unit)))
 PROGRAM_SUITES := $(call chosen,$(foreach folder,lab model io,$(call test_programs,$(folder))))
-SCRIPT_SUITES := $(call chosen,$(wildcard tests/lab/test_*.py tests/cli/test_*.py))
+SCRIPT_SUITES := $(call chosen,$(wildcard $(patsubst %,tests/%/test_*.py,lab cli unit)))
 endif
 
 $(BUILD)/obj/tests/support/%.o $(BUILD)/obj/tests/property/%.o $(BUILD)/obj/tests/unit/%.o: \
@@ -43,12 +43,15 @@ $(call test_programs,lab): $(BUILD)/%: $(BUILD)/obj/%.o $(call test_helpers,lab)
   $(MODEL_OBJECTS) $(IO_OBJECTS) $(BUILD)/libaniso.a
 	$(call link_test,$(LAB_LIBS) $(MODEL_LIBS) $(IO_LIBS) $(LIBRARY_LIBS))
 
+$(BUILD)/tests/unit/test_convergence-%: \
+  TEST_LIBS += $(patsubst %,-Xlinker --wrap=aniso_%,eigen eigenvalues polar)
+
 RUN_SUITES = ANISO_BUILD='$(abspath $(BUILD))' ANISO_SEED='$(SEED)' ANISO_CASES='$(CASES)' \
   ANISO_CASE='$(CASE)' ANISO_SIZE='$(SIZE)' ANISO_FILTER='$(FILTER)' \
   $(PYTHON) tests/support/run_suites.py --jobs $(or $(JOBS),$(CORES)) $(if $(V),--verbose) \
   $(if $(FAIL_FAST),--fail-fast)
 
-.PHONY: test test-kernels
+.PHONY: test test-kernels sanitize coverage accuracy
 
 # Parts that are read after this one may still add to TEST_PREREQUISITES.
 .SECONDEXPANSION:
@@ -58,3 +61,31 @@ test: ## run the tests (SUITE=, FILTER=, SEED= and CASES= narrow or widen them)
 
 test-kernels: $(KERNEL_SUITES) ## run the library's unit and property tests alone
 	@$(RUN_SUITES) $(KERNEL_SUITES)
+
+SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all \
+  -fno-omit-frame-pointer -DTESTS_SANITIZED
+
+sanitize: ## run the tests under AddressSanitizer and UndefinedBehaviorSanitizer
+	@ASAN_OPTIONS=abort_on_error=1:allocator_may_return_null=1 \
+	  UBSAN_OPTIONS=abort_on_error=1:print_stacktrace=1 ANISO_VARIANT=sanitize \
+	  $(MAKE) test BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g' VARIANT_FLAGS='$(SANITIZERS)' \
+	  CASES=$(or $(CASES),60)
+
+COVERED := $(BUILD)/coverage
+COVERAGE_FLAGS := --coverage -fprofile-abs-path -fprofile-update=atomic -DANISO_NO_CLONES
+
+coverage: ## measure what the tests reach, and fail if it is too little
+	@mkdir -p $(COVERED) && find $(COVERED) -name '*.gcda' -delete
+	@ANISO_VARIANT=coverage $(MAKE) test BUILD=$(COVERED) CC=gcc CFLAGS='-O0 -g' \
+	  VARIANT_FLAGS='$(COVERAGE_FLAGS)'
+	@gcovr --root . --filter src/ --filter experiments/ --json $(COVERED)/coverage.json \
+	  --html-details $(COVERED)/index.html $(COVERED)/obj/src $(COVERED)/obj/experiments \
+	  $(COVERED)/obj/tests
+	@$(PYTHON) tests/support/check_coverage.py $(COVERED)/coverage.json
+
+accuracy: $(PROPERTY_SUITES) ## write reports/accuracy.md: worst ratios, beside LAPACKE's
+	@ANISO_REPORT=1 $(MAKE) test-kernels SUITE=property/ V=1 CASES=$(or $(CASES),1000) \
+	  >$(BUILD)/accuracy.log || { grep -A 20 ' failed at ' $(BUILD)/accuracy.log; exit 1; }
+	@$(PYTHON) tests/support/accuracy_report.py $(BUILD)/accuracy.log reports/accuracy.md \
+	  --seed $(or $(SEED),1) --compiler "$$($(CC) --version | head -n 1)" \
+	  --blas "$$(pkg-config --modversion openblas)"

@@ -1,5 +1,6 @@
 /* Each routine of the seam against its contract in linalg/routines.h. */
 #include "linalg/linalg.h"
+#include "linalg/polar.h"
 #include "support/catalogue.h"
 #include "support/oracle.h"
 #include "support/peer.h"
@@ -226,6 +227,24 @@ static void eigenvalues_match_bisection(trial *t) {
   if (t->with_peer) note_peer(t, name, error_of(t, n, peer_eigen(t, n, a, &unused), wanted), unit);
 }
 
+/* W maximises tr(Wᵀ M) exactly when Wᵀ M is the root of MᵀM, whose trace sums the singular values. */
+static void polar_factor_aligns(trial *t) {
+  size_t n = t->size;
+  double *a = any_matrix(t, n);
+  move_to_exponent(n * n, a, 0);
+  wide *turn = choose(t, 4) ? widen(t, n * n, orthonormal_rows(t, n, n)) : wide_identity(t, n);
+  double *w = narrow(t, n * n, product(t, n, n, n, turn, widen(t, n * n, a)));
+  wide *m = widen(t, n * n, w), *values = singular_values(t, n, n, m, NULL), nuclear = 0;
+  for (size_t i = 0; i < n; i++) nuclear += values[i];
+  describe_matrix(t, "M", n, n, w);
+  EXPECT(t, aniso_polar(n, w, blank(t, polar_work_size(n))));
+  wide *factor = widen(t, n * n, w), *root = product(t, n, n, n, transposed(t, n, n, factor), m);
+  wide unit = order(n) * EPS * nuclear;
+  expect_ratio(t, "‖W Wᵀ M − M‖ / (d ε ‖M‖)",
+               gap_between(n * n, product(t, n, n, n, factor, root), m), unit);
+  expect_ratio(t, "(tr Wᵀ M − Σσ) / (d ε ‖M‖)", trace_of(n, root) - nuclear, unit);
+}
+
 static const property properties[] = {
     {"seam.gemm", products_match, 16, 270, GEMM},
     {"seam.gemm_rows", products_match, 16, 270, GEMM_ROWS},
@@ -240,6 +259,7 @@ static const property properties[] = {
     {"seam.solve_triangular", solves_leave_small_residuals, 16, 270, true},
     {"seam.eigen", eigen_diagonalises, 14, 140, 0},
     {"seam.eigen_graded", eigen_keeps_graded_cells, 14, 70, 0},
+    {"seam.polar", polar_factor_aligns, 12, 70, 0},
     {"seam.eigenvalues", eigenvalues_match_bisection, 14, 140, 0},
 };
 

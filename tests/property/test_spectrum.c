@@ -18,7 +18,7 @@ static spectrum choose_shape(trial *t) {
   size_t longer = t->size + choose_up_to(t, t->size < 12 && choose(t, 8) == 0 ? 600 : 12);
   s.n = larger(t->variant == TALL ? longer : t->size, s.ddof + 1);
   s.d = t->variant == TALL ? t->size : longer;
-  s.k = choose(t, 4) ? choose_up_to(t, smaller(s.n, s.d)) : 0;
+  s.k = choose(t, 4) ? choose_up_to(t, smaller(s.n, s.d) + 1) : 0;
   describe(t, "ddof %zu, k %zu\n", s.ddof, s.k);
   return s;
 }

@@ -105,7 +105,7 @@ static double *wilkinson_matrix(trial *t, size_t d) {
 }
 
 static double *graded_matrix(trial *t, size_t d) {
-  static const int bits[] = {4, 10, 30, 100, 250};
+  static const int bits[] = {2, 4, 10, 30, 100, 250};
   double *a = from_eigenvalues(t, d, MATRIX_GEOMETRIC, choose_decades(t, 0.3, 2));
   change_units(d, a, choose_units(t, d, bits[choose(t, COUNT(bits))]));
   return a;

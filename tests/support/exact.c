@@ -224,6 +224,7 @@ wide *exact_root(trial *t, size_t d, const double *a, bool inverse) {
 }
 
 wide exact_bures_squared(trial *t, size_t d, const double *p, const double *q) {
+  if (same_bits(d * d, p, q)) return 0;
   mpfr_prec_t bits = bits_for(d, p) + bits_for(d, q);
   mpfr_ptr y = exact_zeros(t, d * d, bits), sum = exact_zeros(t, 2, bits);
   mpfr_ptr left = copy_with_bits(t, d * d, p, 53), right = copy_with_bits(t, d * d, q, 53);

@@ -129,6 +129,12 @@ static void test_property(void **state) {
   if (!result.held) fail();
 }
 
+void run_single_trial(void **state) {
+  const property *p = *state;
+  trial t = {.narrated = true};
+  if (run_trial(&t, p->check) != TRIAL_PASSED) fail_msg("%s", t.story);
+}
+
 static void print_unfinished_case(int signal_number) {
   (void)signal_number;
   if (write(STDOUT_FILENO, replay_command, strlen(replay_command)) >= 0) replay_command[0] = '\0';

@@ -37,6 +37,13 @@ bool read_settings(run_settings *settings);
 /* The main function of a suite. ANISO_FILTER, a glob, must match some part of a name. */
 int run_properties(const char *program, const property *properties, size_t count);
 
+/* A cmocka test that runs `check` once: for a unit test that wants a trial's helpers. */
+void run_single_trial(void **state);
+#define SINGLE_TRIAL(function)                                                   \
+  {                                                                              \
+#function, run_single_trial, NULL, NULL, &(property) { .check = (function) } \
+  }
+
 #define PROPERTY_MAIN(properties)                                  \
   int main(int argc, char **argv) {                                \
     (void)argc;                                                    \

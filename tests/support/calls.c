@@ -1,0 +1,187 @@
+#include "support/calls.h"
+
+#include "aniso.h"
+#include "support/catalogue.h"
+
+#define IN(place) (c->at[place])
+#define SPACE c->at[SCRATCH], c->count[SCRATCH]
+#define WRAP(name, ...) \
+  static aniso_status call_##name(call *c) { return aniso_##name(__VA_ARGS__); }
+#define QUERY(name, size) \
+  static size_t name##_size(const call *c) { return size; }
+
+WRAP(covariance, c->n, c->d, IN(X), c->ddof, IN(RESULT), SPACE)
+WRAP(covariance_weighted, c->n, c->d, IN(X), IN(WEIGHTS), c->ddof, IN(RESULT), SPACE)
+WRAP(covariance_shrunk, c->n, c->d, IN(X), (aniso_shrinkage)c->option, IN(RESULT),
+     IN(SECOND_RESULT), SPACE)
+WRAP(variances, c->n, c->d, IN(X), c->ddof, IN(RESULT), SPACE)
+WRAP(total_variance, c->n, c->d, IN(X), c->ddof, IN(RESULT), SPACE)
+WRAP(stream_init, c->d, IN(STATE))
+WRAP(stream_update, c->n, c->d, IN(X), IN(WEIGHTS), IN(STATE), SPACE)
+WRAP(stream_merge, c->d, IN(OTHER_STATE), IN(STATE), SPACE)
+WRAP(stream_mean, c->d, IN(STATE), IN(RESULT))
+WRAP(stream_covariance, c->d, IN(STATE), c->ddof, IN(RESULT))
+WRAP(spectrum, c->n, c->d, IN(X), c->ddof, c->k, *IN(TOLERANCE), IN(RESULT), IN(SECOND_RESULT),
+     c->without_rank ? NULL : &c->rank, SPACE)
+WRAP(scale, c->d, IN(COV_P), *IN(TRACE), *IN(TOLERANCE), IN(RESULT), SPACE)
+WRAP(sqrt, c->d, IN(COV_P), *IN(TOLERANCE), IN(RESULT), SPACE)
+WRAP(power, c->d, IN(COV_P), *IN(POWER), *IN(TOLERANCE), IN(RESULT), SPACE)
+WRAP(distance, c->d, IN(MEAN_P), IN(COV_P), IN(MEAN_Q), IN(COV_Q), *IN(TOLERANCE), IN(RESULT),
+     SPACE)
+WRAP(kl, c->d, IN(MEAN_P), IN(COV_P), IN(MEAN_Q), IN(COV_Q), *IN(TOLERANCE), IN(RESULT), SPACE)
+WRAP(kl_diagonal, c->d, IN(MEAN_P), IN(VARIANCES_P), IN(MEAN_Q), IN(VARIANCES_Q), IN(RESULT))
+WRAP(kl_low_rank, c->d, IN(MEAN_P), c->k, IN(DIRECTIONS), *IN(FLOOR), IN(MEAN_Q), c->n,
+     IN(FACTOR_Q), *IN(FLOOR_Q), IN(RESULT), SPACE)
+WRAP(noise_levels, (aniso_noise_shape)c->option, c->d, c->k, IN(VALUES), *IN(REST), *IN(TRACE),
+     IN(RESULT), IN(SECOND_RESULT), SPACE)
+WRAP(noise_fixed_prior, c->d, c->k, IN(VALUES), *IN(REST), *IN(KAPPA), *IN(SIGMA), *IN(TRACE),
+     IN(RESULT), IN(SECOND_RESULT), IN(THIRD_RESULT), SPACE)
+WRAP(noise_diagonal, c->d, IN(VARIANCES_P), *IN(TRACE), IN(RESULT), SPACE)
+WRAP(noise_dense, c->d, c->k, IN(DIRECTIONS), IN(LEVELS), *IN(FLOOR), IN(RESULT), SPACE)
+WRAP(noise_draw, c->n, c->d, c->k, IN(DIRECTIONS), IN(LEVELS), *IN(FLOOR), IN(NORMALS), IN(X),
+     IN(RESULT), SPACE)
+WRAP(noise_draw_diagonal, c->n, c->d, IN(VARIANCES_P), IN(X), IN(RESULT))
+WRAP(descent_bound, *IN(ETA), c->batch, c->n, *IN(SMOOTHNESS), *IN(GRADIENT_NORM),
+     *IN(GRADIENT_TRACE), *IN(TRACE), IN(RESULT))
+WRAP(noise_cost, c->d, c->k, IN(VALUES), *IN(REST), IN(LEVELS), *IN(FLOOR), IN(RESULT))
+WRAP(sample_costs, c->n, c->d, IN(X), IN(MEAN_P), c->k, IN(DIRECTIONS), IN(LEVELS), *IN(FLOOR),
+     IN(RESULT), SPACE)
+WRAP(step_kl, *IN(ETA), c->batch, c->n, *IN(COST), IN(RESULT))
+WRAP(fixed_prior_kappa, *IN(ETA), c->batch, c->n, IN(RESULT))
+WRAP(fixed_prior_step_kl, (aniso_kl_direction)c->option, c->d, c->k, IN(VALUES), *IN(REST),
+     IN(LEVELS), *IN(FLOOR), *IN(KAPPA), *IN(SIGMA), IN(RESULT))
+WRAP(generalization_bound, c->n, IN(STEP_KLS), *IN(LOSS_RANGE), IN(RESULT))
+
+QUERY(covariance, aniso_covariance_workspace(c->n, c->d))
+QUERY(variances, aniso_variances_workspace(c->d))
+QUERY(stream, aniso_stream_workspace(c->d))
+QUERY(spectrum, aniso_spectrum_workspace(c->n, c->d, c->k))
+QUERY(scale, aniso_scale_workspace(c->d))
+QUERY(power, aniso_power_workspace(c->d))
+QUERY(distance, aniso_distance_workspace(c->d))
+QUERY(kl, aniso_kl_workspace(c->d))
+QUERY(kl_low_rank, aniso_kl_low_rank_workspace(c->d, c->k, c->n))
+QUERY(noise_levels, aniso_noise_levels_workspace(c->k))
+QUERY(noise_diagonal, aniso_noise_levels_workspace(c->d))
+QUERY(noise_dense, aniso_noise_dense_workspace(c->d, c->k))
+QUERY(noise_draw, aniso_noise_draw_workspace(c->n, c->k))
+QUERY(sample_costs, aniso_sample_costs_workspace(c->n, c->d, c->k))
+
+#define SAMPLES (BIT(SIZE_N) | BIT(SIZE_D) | BIT(X))
+#define STREAM (BIT(SIZE_D) | BIT(SQUARE) | BIT(STATE))
+#define MATRIX (BIT(SIZE_D) | BIT(SQUARE) | BIT(COV_P) | BIT(TOLERANCE))
+#define MEANS (BIT(MEAN_P) | BIT(MEAN_Q))
+#define SPECTRUM (BIT(SIZE_D) | BIT(SIZE_K) | BIT(VALUES) | BIT(REST))
+#define NOISE (BIT(SIZE_D) | BIT(SIZE_K) | BIT(LEVELS) | BIT(FLOOR))
+#define STEP (BIT(ETA) | BIT(BATCH))
+
+const kernel kernels[] = {
+    {"covariance", call_covariance, covariance_size,
+     SAMPLES | BIT(DDOF) | BIT(SQUARE) | BIT(RESULT), 0},
+    {"covariance_weighted", call_covariance_weighted, covariance_size,
+     SAMPLES | BIT(WEIGHTS) | BIT(DDOF) | BIT(SQUARE) | BIT(RESULT), BIT(WEIGHTS)},
+    {"covariance_shrunk", call_covariance_shrunk, covariance_size,
+     SAMPLES | BIT(OPTION) | BIT(SECOND_RESULT) | BIT(SQUARE) | BIT(RESULT), BIT(SECOND_RESULT)},
+    {"variances", call_variances, variances_size, SAMPLES | BIT(DDOF) | BIT(RESULT), 0},
+    {"total_variance", call_total_variance, variances_size, SAMPLES | BIT(DDOF) | BIT(RESULT), 0},
+    {"stream_init", call_stream_init, NULL, STREAM, 0},
+    {"stream_update", call_stream_update, stream_size, STREAM | SAMPLES | BIT(WEIGHTS),
+     BIT(WEIGHTS)},
+    {"stream_merge", call_stream_merge, stream_size, STREAM | BIT(OTHER_STATE), 0},
+    {"stream_mean", call_stream_mean, NULL, STREAM | BIT(RESULT), 0},
+    {"stream_covariance", call_stream_covariance, NULL, STREAM | BIT(DDOF) | BIT(RESULT), 0},
+    {"spectrum", call_spectrum, spectrum_size,
+     SAMPLES | BIT(DDOF) | BIT(SIZE_K) | BIT(TOLERANCE) | BIT(SECOND_RESULT) | BIT(RESULT), 0},
+    {"scale", call_scale, scale_size, MATRIX | BIT(TRACE) | BIT(RESULT), 0},
+    {"sqrt", call_sqrt, power_size, MATRIX | BIT(RESULT), 0},
+    {"power", call_power, power_size, MATRIX | BIT(POWER) | BIT(RESULT), 0},
+    {"distance", call_distance, distance_size, MATRIX | BIT(COV_Q) | MEANS | BIT(RESULT), MEANS},
+    {"kl", call_kl, kl_size, MATRIX | BIT(COV_Q) | MEANS | BIT(RESULT), MEANS},
+    {"kl_diagonal", call_kl_diagonal, NULL,
+     BIT(SIZE_D) | BIT(VARIANCES_P) | BIT(VARIANCES_Q) | MEANS | BIT(RESULT), MEANS},
+    {"kl_low_rank", call_kl_low_rank, kl_low_rank_size,
+     BIT(SIZE_N) | BIT(SIZE_D) | BIT(SIZE_K) | BIT(DIRECTIONS) | BIT(FLOOR) | BIT(FACTOR_Q) |
+         BIT(FLOOR_Q) | MEANS | BIT(RESULT),
+     MEANS},
+    {"noise_levels", call_noise_levels, noise_levels_size,
+     SPECTRUM | BIT(OPTION) | BIT(TRACE) | BIT(SECOND_RESULT) | BIT(RESULT), 0},
+    {"noise_fixed_prior", call_noise_fixed_prior, noise_levels_size,
+     SPECTRUM | BIT(KAPPA) | BIT(SIGMA) | BIT(TRACE) | BIT(SECOND_RESULT) | BIT(THIRD_RESULT) |
+         BIT(RESULT),
+     BIT(THIRD_RESULT)},
+    {"noise_diagonal", call_noise_diagonal, noise_diagonal_size,
+     BIT(SIZE_D) | BIT(VARIANCES_P) | BIT(TRACE) | BIT(RESULT), 0},
+    {"noise_dense", call_noise_dense, noise_dense_size,
+     NOISE | BIT(DIRECTIONS) | BIT(SQUARE) | BIT(RESULT), 0},
+    {"noise_draw", call_noise_draw, noise_draw_size,
+     SAMPLES | NOISE | BIT(DIRECTIONS) | BIT(NORMALS) | BIT(RESULT), 0},
+    {"noise_draw_diagonal", call_noise_draw_diagonal, NULL,
+     SAMPLES | BIT(VARIANCES_P) | BIT(RESULT), 0},
+    {"descent_bound", call_descent_bound, NULL,
+     STEP | BIT(SMOOTHNESS) | BIT(GRADIENT_NORM) | BIT(GRADIENT_TRACE) | BIT(TRACE) | BIT(RESULT),
+     0},
+    {"noise_cost", call_noise_cost, NULL, SPECTRUM | NOISE | BIT(RESULT), 0},
+    {"sample_costs", call_sample_costs, sample_costs_size,
+     SAMPLES | NOISE | BIT(DIRECTIONS) | BIT(MEAN_P) | BIT(RESULT), BIT(MEAN_P)},
+    {"step_kl", call_step_kl, NULL, STEP | BIT(COST) | BIT(RESULT), 0},
+    {"fixed_prior_kappa", call_fixed_prior_kappa, NULL, STEP | BIT(RESULT), 0},
+    {"fixed_prior_step_kl", call_fixed_prior_step_kl, NULL,
+     SPECTRUM | NOISE | BIT(OPTION) | BIT(KAPPA) | BIT(SIGMA) | BIT(RESULT), 0},
+    {"generalization_bound", call_generalization_bound, NULL,
+     BIT(SIZE_N) | BIT(STEP_KLS) | BIT(LOSS_RANGE) | BIT(RESULT), 0},
+};
+const size_t kernel_count = COUNT(kernels);
+
+static void put(call *c, slot place, size_t count, double *cells) {
+  c->at[place] = cells;
+  c->count[place] = count;
+}
+
+static double *state_after(trial *t, size_t n, size_t d) {
+  double *state = blank(t, aniso_stream_size(d));
+  EXPECT_OK(t, aniso_stream_init(d, state));
+  EXPECT_OK(t, aniso_stream_update(n, d, normals(t, n * d), NULL, state,
+                                   WORK(t, aniso_stream_workspace(d))));
+  return state;
+}
+
+call valid_inputs(trial *t, size_t n, size_t d, size_t k) {
+  call c = {.n = n, .d = d, .k = k, .ddof = choose(t, 2), .batch = 1 + choose(t, n)};
+  c.option = choose_int(t, 0, 1);
+  put(&c, X, n * d, normals(t, n * d));
+  put(&c, FACTOR_Q, n * d, normals(t, n * d));
+  put(&c, NORMALS, n * k, normals(t, n * k));
+  put(&c, DIRECTIONS, k * d, orthonormal_rows(t, k, d));
+  put(&c, WEIGHTS, n, falling_values(t, n, 2));
+  put(&c, STEP_KLS, n, falling_values(t, n, 2));
+  put(&c, VALUES, k, falling_values(t, k, 2));
+  put(&c, LEVELS, k, falling_values(t, k, 2));
+  for (slot side = 0; side < 2; side++) {
+    put(&c, COV_P + side, d * d, definite_matrix(t, d, 2));
+    put(&c, MEAN_P + side, d, normals(t, d));
+    put(&c, VARIANCES_P + side, d, falling_values(t, d, 2));
+    put(&c, OTHER_STATE + side, aniso_stream_size(d), state_after(t, n, d));
+  }
+  /* Under every value and level, and small enough as a trace for the fixed prior. */
+  for (slot place = FIRST_SCALAR; place < INPUTS; place++) put(&c, place, 1, filled(t, 1, 0.001));
+  *c.at[TOLERANCE] = ANISO_DEFAULT_TOLERANCE;
+  return c;
+}
+
+call with_fresh_outputs(trial *t, const kernel *f, call c) {
+  size_t room = larger(c.count[X], c.count[COV_P]), size = f->workspace ? f->workspace(&c) : 0;
+  for (slot place = RESULT; place <= THIRD_RESULT; place++) {
+    size_t count = takes(f, (int)place) ? room : 0;
+    put(&c, place, count, blank(t, count));
+  }
+  if (takes(f, STATE)) c.at[STATE] = copy_of(t, c.count[STATE], c.at[STATE]);
+  put(&c, SCRATCH, size, blank(t, size));
+  c.rank = SIZE_MAX;
+  return c;
+}
+
+bool same_outputs(const call *a, const call *b) {
+  for (slot place = STATE; place <= THIRD_RESULT; place++)
+    if (!same_bits(a->count[place], a->at[place], b->at[place])) return false;
+  return a->rank == b->rank;
+}

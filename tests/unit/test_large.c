@@ -1,0 +1,57 @@
+/* Orders past the last hand-over points, which are too slow for a property. The portable back end
+   has no such points, and takes the same inputs at a smaller order. */
+#include <string.h>
+
+#include "aniso.h"
+#include "linalg/linalg.h"
+#include "support/catalogue.h"
+#include "support/cmocka.h"
+#include "support/runner.h"
+
+static size_t order_for_backend(size_t order) {
+  return strcmp(aniso_backend(), "openblas") == 0 ? order : 60;
+}
+
+/* The matrix min(i, j) has the eigenvalues 1 / (4 sin²((2k - 1) π / (4n + 2))). */
+static void eigenvalues_in_two_stages(trial *t) {
+  size_t n = order_for_backend(1501);
+  double *a = blank(t, n * n), *values = blank(t, n);
+  wide *wanted = wide_zeros(t, n);
+  for (size_t i = 0; i < n; i++) {
+    wanted[i] = powl(2 * sinl((2 * i + 1) * acosl(-1) / (4 * n + 2)), -2);
+    for (size_t j = 0; j <= i; j++) a[i * n + j] = (double)(j + 1);
+  }
+  EXPECT(t, aniso_eigenvalues(n, a, values, blank(t, ANISO_EIGENVALUES_WORK(n))));
+  expect_ratio(t, "error / (d ε ‖A‖)", error_of(t, n, values, wanted), n * EPS * wanted[0]);
+}
+
+static void graded_root_of_a_large_matrix(trial *t) {
+  size_t d = order_for_backend(260);
+  double *a = catalogue_matrix(t, d, MATRIX_EVEN, 2), *root = blank(t, d * d);
+  change_units(d, a, choose_units(t, d, 30));
+  EXPECT_OK(t, aniso_sqrt(d, a, ANISO_DEFAULT_TOLERANCE, root, WORK(t, aniso_power_workspace(d))));
+  wide *s = widen(t, d * d, root), *square = row_products(t, d, d, d, s, s);
+  expect_ratio(t, "graded (S² − A) / (d ε)", graded_error(d, square, widen(t, d * d, a)), d * EPS);
+}
+
+/* Only dense matrices stop at ANISO_MAX_ORDER: three rows of any length have a spectrum. */
+static void spectrum_of_long_rows(trial *t) {
+  size_t d = 3 * ANISO_MAX_ORDER + 1, rank;
+  double *x = filled(t, 3 * d, 1e9), *values = blank(t, 3), *direction = blank(t, d);
+  for (size_t j = 0; j < d; j++) x[j] -= 1, x[2 * d + j] += 1;
+  EXPECT_OK(t, aniso_spectrum(3, d, x, 1, 1, ANISO_DEFAULT_TOLERANCE, values, direction, &rank,
+                              WORK(t, aniso_spectrum_workspace(3, d, 1))));
+  EXPECT(t, rank == 1);
+  expect_ratio(t, "value error / ε", values[0] - (wide)d, EPS * d);
+  expect_ratio(t, "direction error / (√d ε)", fabsl(sum_of(d, direction)) / sqrtl(d) - 1,
+               sqrtl(d) * EPS);
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      SINGLE_TRIAL(eigenvalues_in_two_stages),
+      SINGLE_TRIAL(graded_root_of_a_large_matrix),
+      SINGLE_TRIAL(spectrum_of_long_rows),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
