@@ -3,15 +3,10 @@
 #define ANISO_TESTS_MODEL_FIXTURE_H
 
 #include <math.h>
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
 #include <stdlib.h>
 
-#include <cmocka.h>
-
 #include "model/network.h"
+#include "support/cmocka.h"
 
 enum { EXAMPLES = 600, TENSORS = 8, PATHS = 3 };
 

@@ -1,0 +1,114 @@
+"""Times aniso beside its peers. `make bench` builds the programs and calls this."""
+
+import argparse
+import fnmatch
+import os
+import platform
+import re
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import report
+import scale
+from contenders import BenchError, Setup, start_peer
+from inputs import unpack_data_set
+from race import FORCED_PATHS, race
+from rows import ANISO, AVX2, CURRENT, EIGEN, PLAIN, PORTABLE, all_rows
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--build", type=Path, required=True, help="the build folder")
+    parser.add_argument("--data", type=Path, required=True, help="the Fashion-MNIST folder")
+    parser.add_argument("--current", type=Path, help="a worker linked to a current OpenBLAS")
+    parser.add_argument("--report", type=Path, required=True, help="written if every row runs")
+    parser.add_argument("--rows", default="", help="patterns such as 'kl-* root-64/1'; these rows "
+                        "alone run, and their results are printed")
+    return parser.parse_args()
+
+
+def version_of(worker: Path, path: str = "best") -> str:
+    """Empty if the worker cannot run that path of the network."""
+    return subprocess.run([worker], env=os.environ | {"BENCH_PATH": path}, capture_output=True,
+                          text=True).stdout.strip()
+
+
+def find_workers(build: Path, current: Path | None) -> dict[str, Path]:
+    default = build / "bench/worker-openblas"
+    workers = {ANISO: default, PORTABLE: build / "bench/worker-portable",
+               EIGEN: build / "bench/worker-eigen", PLAIN: default}
+    if current:
+        workers[CURRENT] = current
+    if version_of(default, FORCED_PATHS[AVX2]):
+        workers[AVX2] = default
+    return workers
+
+
+def describe_machine(setup: Setup) -> dict[str, str]:
+    models = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") / scale.GIB
+    process, pipe = start_peer("describe")
+    peers = pipe.recv()
+    process.join()
+    return {"Processor": f"{(models or [platform.machine()])[0]}, {setup.cores} cores, "
+                         f"{memory:.0f} GiB",
+            "System": platform.freedesktop_os_release()["PRETTY_NAME"],
+            **{name: version_of(setup.workers[name])
+               for name in (ANISO, CURRENT, EIGEN) if name in setup.workers},
+            "Python peers": f"Python {platform.python_version()}, {peers}"}
+
+
+def choose(keys: list[str], patterns: list[str]) -> list[str]:
+    """A key such as kl-64/2 ends in a thread count, which a pattern may leave out."""
+    chosen = set(keys if not patterns else [])
+    for pattern in patterns:
+        found = fnmatch.filter(keys, pattern) + fnmatch.filter(keys, f"{pattern}/*")
+        if not found:
+            raise BenchError(f"no row matches '{pattern}'; the rows are {' '.join(keys)}")
+        chosen.update(found)
+    return [key for key in keys if key in chosen]
+
+
+def run(setup: Setup, patterns: list[str]) -> str:
+    rows = {f"{row.key}/{row.threads}": row for row in all_rows(setup.cores)}
+    thread_counts = {f"repeat/{threads}": threads for threads in (1, setup.cores)}
+    keys = choose([*rows, *thread_counts, *scale.SERIES], patterns)
+    results, series, repeats = [], [], []
+    for number, key in enumerate(keys, 1):
+        print(f"bench: {key} ({number} of {len(keys)})", file=sys.stderr)
+        if key in rows:
+            results.append(race(setup, rows[key]))
+        elif key in thread_counts:
+            repeats.append(scale.repeat(setup, thread_counts[key]))
+        else:
+            series += scale.SERIES[key](setup)
+    return report.render(describe_machine(setup), results, series, repeats)
+
+
+def main() -> None:
+    arguments = parse_arguments()
+    if not arguments.data.is_dir():
+        raise BenchError(f"{arguments.data} is missing: run `make setup`, or set ANISO_DATA")
+    with tempfile.TemporaryDirectory(dir=arguments.build / "bench") as folder:
+        scratch = Path(folder)
+        setup = Setup(arguments.build, find_workers(arguments.build, arguments.current),
+                      scratch / "data", scratch, len(os.sched_getaffinity(0)))
+        unpack_data_set(arguments.data, setup.data)
+        text = run(setup, arguments.rows.split())
+    if arguments.rows.split():
+        print(text)
+        return
+    draft = arguments.report.with_suffix(".tmp")
+    draft.parent.mkdir(exist_ok=True)
+    draft.write_text(text, encoding="utf-8")
+    draft.replace(arguments.report)
+    print(f"bench: wrote {arguments.report}", file=sys.stderr)
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except (BenchError, OSError) as error:
+        sys.exit(f"bench: {error}")

@@ -1,0 +1,30 @@
+#!/bin/sh
+# find-peers.sh PYTHON FOLDER: prints a Python that has the benchmark's peers. That is PYTHON if it
+# has them, or else the one in FOLDER, which micromamba creates if it is installed.
+set -eu
+
+packages='numpy scipy pytorch-cpu threadpoolctl'
+
+has_peers() {
+  "$1" -c 'import importlib.util as u
+raise SystemExit(not all(map(u.find_spec, ["numpy", "scipy", "torch", "threadpoolctl"])))' 2>/dev/null
+}
+
+if has_peers "$1"; then
+  echo "$1"
+elif has_peers "$2/bin/python"; then
+  echo "$2/bin/python"
+elif command -v micromamba >/dev/null; then
+  echo "bench: $1 lacks the peers, so they are being installed from conda-forge in $2" >&2
+  # shellcheck disable=SC2086 # a list of words
+  micromamba create --yes --quiet --prefix "$2" --channel conda-forge $packages >&2
+  echo "$2/bin/python"
+else
+  cat >&2 <<END
+bench: $1 lacks NumPy, SciPy, PyTorch or threadpoolctl. Get them from conda-forge:
+  conda create --prefix ./peers --channel conda-forge $packages
+  make bench PYTHON=./peers/bin/python
+With micromamba on PATH, \`make bench\` does this by itself.
+END
+  exit 1
+fi

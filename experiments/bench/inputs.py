@@ -1,0 +1,110 @@
+"""The seeded inputs of each work, and the file through which every contender gets them."""
+
+import gzip
+import math
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+Array = Any
+PARAMETERS = 11330
+SIDE = 28
+DATA_SET_SIZE = 10000
+
+
+@dataclass(frozen=True)
+class Problem:
+    """n samples, examples or draws, of dimension d. k is a rank, or the size of a group."""
+
+    work: str
+    n: int = 0
+    d: int = 0
+    k: int = 0
+
+
+@dataclass(frozen=True)
+class Stored:
+    """A problem whose arrays lie end to end in a file of raw doubles."""
+
+    problem: Problem
+    path: Path
+    shapes: list[tuple[int, ...]]
+
+    def load(self) -> list[Array]:
+        with self.path.open("rb") as file:
+            return [np.fromfile(file, count=math.prod(s)).reshape(s) for s in self.shapes]
+
+
+def read_idx(folder: Path, name: str, count: int) -> Array:
+    """The first `count` images or labels of a plain or gzip IDX file."""
+    plain = folder / name
+    with plain.open("rb") if plain.exists() else gzip.open(f"{plain}.gz") as file:
+        rank = file.read(4)[3]
+        shape = [count, *np.frombuffer(file.read(4 * rank), ">u4")[1:].tolist()]
+        return np.frombuffer(file.read(math.prod(shape)), np.uint8).reshape(shape)
+
+
+def idx_names(part: str) -> tuple[str, str]:
+    return f"{part}-images-idx3-ubyte", f"{part}-labels-idx1-ubyte"
+
+
+def unpack_data_set(source: Path, target: Path) -> None:
+    """Copies the examples that a run uses, so that no contender's time is gzip's."""
+    target.mkdir(exist_ok=True)
+    for name in idx_names("train") + idx_names("t10k"):
+        array = read_idx(source, name, DATA_SET_SIZE)
+        header = bytes([0, 0, 8, array.ndim]) + np.array(array.shape, ">u4").tobytes()
+        (target / name).write_bytes(header + array.tobytes())
+
+
+def sample_covariance(rng: Any, d: int) -> Array:
+    return np.cov(rng.standard_normal((4 * d, d)), rowvar=False)
+
+
+def factor(rng: Any, k: int, d: int) -> Array:
+    """Rows of length near 1. Uniform cells are the quickest to make by the hundred million."""
+    rows = rng.random((k, d))
+    rows -= 0.5
+    rows *= math.sqrt(12 / d)
+    return rows
+
+
+def noise(rng: Any, k: int, d: int) -> list[Array]:
+    """Orthonormal directions, their levels and a floor, with half the trace in the floor."""
+    rows = factor(rng, k, d)
+    directions = np.linalg.inv(np.linalg.cholesky(rows @ rows.T)) @ rows
+    return [directions, np.linspace(1.5, 0.5, k) + k / d, np.array(k / d)]
+
+
+def make_arrays(problem: Problem, data: Path) -> list[Array]:
+    rng = np.random.default_rng(2021)
+    n, d, k = problem.n, problem.d, problem.k
+    match problem.work:
+        case "dgemm" | "sgemm":
+            return [rng.standard_normal((d, d)), rng.standard_normal((d, d))]
+        case "covariance" | "stream":
+            return [rng.standard_normal((k or n, d)) + rng.standard_normal(d)]
+        case "root":
+            return [sample_covariance(rng, d)]
+        case "kl":
+            return [a for _ in "pq" for a in (rng.standard_normal(d), sample_covariance(rng, d))]
+        case "low-rank-kl":
+            return [a for floor in (0.01, 0.02)
+                    for a in (factor(rng, 1, d)[0], factor(rng, k, d), np.array(floor))]
+        case "draws":
+            return [*noise(rng, k, d), rng.standard_normal((n, k)), rng.standard_normal((n, d))]
+        case "sample":
+            return noise(rng, k, d)
+        case "network":
+            parameters = rng.normal(0, 0.1, PARAMETERS).astype(np.float32)
+            return [parameters, *(read_idx(data, name, n) for name in idx_names("train"))]
+    raise ValueError(f"no inputs are defined for {problem.work}")
+
+
+def store(problem: Problem, arrays: list[Array], path: Path) -> Stored:
+    with path.open("wb") as file:
+        for array in arrays:
+            np.asarray(array, np.float64).tofile(file)
+    return Stored(problem, path, [array.shape for array in arrays])

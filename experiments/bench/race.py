@@ -1,0 +1,93 @@
+"""Times one row: the contenders take turns, so a slow spell of the machine hits them all."""
+
+import math
+import statistics
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+
+from contenders import BenchError, Contender, LabRun, Peer, Setup, Worker
+from inputs import Stored, make_arrays, store
+from rows import ANISO, AVX2, PLAIN, Row
+
+TURN_SECONDS = 0.02
+# A peer this much slower than the best at its first turn is not timed again.
+HOPELESS = 2.5
+FORCED_PATHS = {AVX2: "avx2", PLAIN: "plain"}
+
+
+@dataclass
+class Result:
+    row: Row
+    peers: list[str]
+    seconds: dict[str, list[float]] = field(default_factory=dict)
+    gap: float = 0
+
+    def median(self, name: str) -> float:
+        return statistics.median(self.seconds[name])
+
+    def best_peer(self) -> str:
+        full = [name for name in self.peers if len(self.seconds[name]) == self.row.rounds]
+        return min(full, key=self.median)
+
+    def ratio(self, over: str, under: str) -> list[float]:
+        """The quartiles, over the rounds, of one contender's time divided by another's."""
+        ratios = [a / b for a, b in zip(self.seconds[over], self.seconds[under])]
+        return statistics.quantiles(ratios, n=4, method="inclusive")
+
+
+def enter_compiled(setup: Setup, row: Row, stored: Stored) -> list[Contender]:
+    if row.problem.work == "sgemm":
+        return []
+    if row.problem.work == "srec":
+        return [LabRun(setup, row.problem.n, row.threads)]
+    return [Worker(name, setup.workers[name], stored, row.threads, FORCED_PATHS.get(name, "best"))
+            for name in (ANISO, *row.also) if name in setup.workers]
+
+
+def warm_up(contender: Contender) -> tuple[int, float]:
+    """How many repeats fill a turn, and the seconds of one."""
+    seconds = contender.time(1)
+    if seconds > 25 * TURN_SECONDS:
+        return 1, seconds
+    repeats = 1
+    while (seconds := contender.time(repeats)) * repeats < TURN_SECONDS / 4:
+        repeats *= 4
+    return math.ceil(TURN_SECONDS / seconds), seconds
+
+
+def check_answers(row: Row, contenders: list[Contender]) -> float:
+    first, *others = contenders
+    ours, worst = first.answer(), 0.0
+    for other in others:
+        gap = row.gap(ours, other.answer())
+        if not gap <= row.tolerance:
+            raise BenchError(f"{row.title}: {first.name} and {other.name} differ by {gap:.2g}, "
+                             f"more than {row.tolerance:g}")
+        worst = max(worst, gap)
+    return worst
+
+
+def race(setup: Setup, row: Row) -> Result:
+    whole_run = row.problem.work == "srec"
+    arrays = [] if whole_run else make_arrays(row.problem, setup.data)
+    stored = store(row.problem, arrays, setup.scratch / "input")
+    with ExitStack() as stack:
+        contenders = enter_compiled(setup, row, stored)
+        for contender in contenders:
+            stack.callback(contender.close)
+        peers: list[Peer] = []
+        while not peers or len(peers) < len(peers[0].all_names):
+            peers.append(Peer(setup, stored, row.threads, len(peers)))
+            stack.callback(peers[-1].close)
+        contenders += peers
+        result = Result(row, [peer.name for peer in peers])
+        turns = {c: (1, 0.0) if whole_run else warm_up(c) for c in contenders}
+        quickest = min(turns[peer][1] for peer in peers)
+        for peer in peers:
+            if turns[peer][1] > max(HOPELESS * quickest, TURN_SECONDS):
+                result.seconds[peer.name] = [turns.pop(peer)[1]]
+        for _ in range(row.rounds):
+            for contender, (repeats, _) in turns.items():
+                result.seconds.setdefault(contender.name, []).append(contender.time(repeats))
+        result.gap = check_answers(row, contenders)
+    return result

@@ -1,0 +1,86 @@
+"""The rows of the benchmark, their targets, and how their answers are compared."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from inputs import PARAMETERS, Array, Problem
+
+ANISO, CURRENT, PORTABLE, EIGEN = "aniso", "aniso, current OpenBLAS", "aniso, portable", "Eigen"
+AVX2, PLAIN = "aniso, AVX2 path", "aniso, plain path"
+GEMM_ORDER = 1536
+
+
+def relative_gap(ours: Array, theirs: Array) -> float:
+    return float(np.linalg.norm(ours - theirs) / np.linalg.norm(theirs))
+
+
+def mean_square_gap(ours: Array, theirs: Array) -> float:
+    """For draws from different generators."""
+    return abs(float(ours @ ours / (theirs @ theirs)) - 1)
+
+
+def early_run_gap(ours: Array, theirs: Array) -> float:
+    """Runs with different random numbers part ways, so only the first evaluation compares."""
+    return float(np.abs(ours[:2] / theirs[:2] - 1).max())
+
+
+@dataclass(frozen=True)
+class Row:
+    key: str
+    title: str
+    problem: Problem
+    threads: int = 1
+    target: float | None = None  # the least ratio of the best Python peer's time to aniso's
+    also: tuple[str, ...] = (CURRENT,)
+    gap: Callable[[Array, Array], float] = relative_gap
+    tolerance: float = 1e-11
+    rounds: int = 9
+
+
+def network_rows(threads: int) -> list[Row]:
+    # One near tie in a pool, which two roundings may settle differently, costs about 1e-3.
+    def row(key: str, title: str, n: int, group: int, target: float | None) -> Row:
+        problem = Problem("network", n, PARAMETERS, group)
+        return Row(key, title, problem, threads, target, (), tolerance=3e-3)
+
+    batch = row("gradient-200", "network gradient, batch 200", 200, 200, 7 if threads == 1 else 9)
+    return [replace(batch, also=(AVX2, PLAIN), rounds=15),
+            row("gradient-20", "network gradient, batch 20", 20, 20, None),
+            row("per-example", "per-example gradients, 200 at once", 200, 1, 10)]
+
+
+def dense_rows(threads: int) -> list[Row]:
+    rows = []
+    for d, target in ((8, 4), (64, 1.3), (1024, 1)):
+        small = d <= 64 and threads == 1
+        for work, title in (("covariance", "covariance"), ("root", "root"), ("kl", "KL")):
+            rows.append(Row(f"{work}-{d}", f"{title}, d = {d}", Problem(work, 4 * d, d), threads,
+                            1 if (work, d) == ("root", 64) else target,
+                            (CURRENT, PORTABLE, EIGEN) if small else (CURRENT,),
+                            rounds=9 if d <= 64 else 5))
+    return rows
+
+
+def low_rank_rows(threads: int) -> list[Row]:
+    def row(work: str, title: str, target: float | None) -> Row:
+        return Row(work, title, Problem(work, 100, PARAMETERS, 100), threads, target, rounds=7)
+
+    return [replace(row("low-rank-kl", "low-rank KL", 1.5), tolerance=1e-9),
+            replace(row("sample", "100 low-rank draws", 1.5), gap=mean_square_gap, tolerance=0.05),
+            row("draws", "the same from given normals", None)]
+
+
+def gemm_rows(threads: int) -> list[Row]:
+    return [Row(work, f"{work}, order {GEMM_ORDER}", Problem(work, d=GEMM_ORDER), threads, rounds=3)
+            for work in ("sgemm", "dgemm")]
+
+
+def all_rows(cores: int) -> list[Row]:
+    counts = sorted({1, cores})
+    run = Row("srec", "a whole SREC run, 500 steps", Problem("srec", 500), cores, 7, (),
+              early_run_gap, 0.15, rounds=3)
+    rows = [row for group in (network_rows, dense_rows, low_rank_rows, gemm_rows)
+            for same in zip(*map(group, counts)) for row in same]
+    return [*rows, run]
