@@ -62,7 +62,8 @@ void SEAM(syrk_columns)(size_t n, size_t k, const double *x, int mode, double *c
     ensures lower: \result ==> lower_triangular(l, n);
     ensures positive: \result ==> positive_diagonal(l, n);
     ensures product: \result ==> \forall integer i, j; 0 <= j <= i < n ==>
-      row_dot(l, l, n, i, j, n) == \old(AT(a, n, i, j)); */
+      row_dot(l, l, n, i, j, n) == \old(AT(a, n, i, j));
+    ensures failure: !\result ==> \exists integer j; failed_pivot{Pre, Post}(a, l, n, j); */
 bool SEAM(cholesky)(size_t n, const double *a, double *l);
 
 /* Cholesky with the largest remaining diagonal cell as each pivot, until none exceeds `threshold`.
