@@ -18,7 +18,7 @@ void aniso_copy_scaled(size_t count, const double *from, double factor, double *
 
 /*@ requires \valid(x + (0 .. count - 1));
     assigns x[0 .. count - 1];
-    ensures filled: \forall integer e; 0 <= e < count ==> x[e] == value; */
+    ensures filled: \forall integer e; 0 <= e < count ==> is_same(x[e], value); */
 void aniso_fill(size_t count, double value, double *x);
 
 /* The largest |x_e| of finite cells, and 0 if there are none. */
