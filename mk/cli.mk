@@ -1,4 +1,18 @@
-# Files, flags and random numbers, which both programs share.
+# The aniso program, and the files, flags and random numbers that it shares with aniso-lab.
 
-IO_OBJECTS := $(call objects,$(wildcard src/io/*.c))
+IO_SOURCES := $(wildcard src/io/*.c)
+IO_OBJECTS := $(call objects,$(IO_SOURCES))
 IO_LIBS := -lcsv -lz -lm -pthread
+CLI_OBJECTS := $(call objects,$(wildcard src/cli/*.c)) $(IO_OBJECTS)
+
+all: $(BUILD)/aniso
+
+$(BUILD)/aniso: $(CLI_OBJECTS) $(BUILD)/libaniso.a
+	$(call say,LD) $(LINK) -o $@ $^ $(IO_LIBS) $(LIBRARY_LIBS)
+
+# The tests run the hard cases on both back ends, whichever is the default.
+CLI_ON_EACH_BACKEND := $(BUILD)/aniso-openblas $(BUILD)/aniso-portable
+TEST_PREREQUISITES += $(CLI_ON_EACH_BACKEND)
+
+$(CLI_ON_EACH_BACKEND): $(BUILD)/aniso-%: $(CLI_OBJECTS) $(BUILD)/libaniso-%.a
+	$(call say,LD) $(LINK) -o $@ $^ $(IO_LIBS) $(LIBS_$*)

@@ -18,6 +18,14 @@ static size_t padding_at(const char *text) {
   return strncmp(text, "\xE2\x80\xAF", 3) == 0 || strncmp(text, "\xE2\x80\x8B", 3) == 0 ? 3 : 0;
 }
 
+/* The ASCII for a three-byte typographic minus, or full-width sign, mark or digit; or else 0. */
+static char plain_form(const char *text) {
+  if ((unsigned char)*text < 0x80) return 0;
+  if (strncmp(text, "\xE2\x88\x92", 3) == 0) return '-';
+  int last = strncmp(text, "\xEF\xBC", 2) == 0 ? (unsigned char)text[2] : 0;
+  return (char)(last >= 0x8B && last <= 0x99 ? last - 0x90 + '0' : 0);
+}
+
 char *io_cell_tidy(char *text) {
   while (padding_at(text)) text += padding_at(text);
   char *to = text, *end = text;
@@ -25,8 +33,8 @@ char *io_cell_tidy(char *text) {
     size_t padding = padding_at(from);
     if (padding) {
       while (padding--) *to++ = *from++;
-    } else if (*from == '\xE2' && strncmp(from, "\xE2\x88\x92", 3) == 0) {
-      *to++ = '-';
+    } else if (plain_form(from)) {
+      *to++ = plain_form(from);
       from += 3;
       end = to;
     } else {
@@ -60,6 +68,8 @@ static io_cell_kind kind_without_digits(const char *text) {
   if (!*text) return IO_CELL_EMPTY;
   if (is_among(text + is_sign(*text), special, COUNT(special))) return IO_CELL_NUMBER;
   bool absent = is_among(text, missing, COUNT(missing)) || io_starts_with_sheet_error(text);
+  /* A number in other dress, such as (3), $5 or <0.1, is no name either. */
+  absent |= is_digit(text[strspn(text, "([<>=~$'+- ")]);
   return absent ? IO_CELL_OTHER : IO_CELL_WORD;
 }
 

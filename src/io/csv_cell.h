@@ -20,7 +20,7 @@ typedef struct {
   size_t digits; /* significant ones, as printed */
 } io_cell;
 
-/* Removes the padding of a cell, and makes a typographic minus plain. Returns its new start. */
+/* Removes the padding of a cell, and makes typographic signs and digits plain. Returns its new start. */
 char *io_cell_tidy(char *text);
 
 io_cell io_cell_inspect(const char *text);

@@ -102,6 +102,18 @@ static bool cannot_write(const char *name, io_error *error) {
   return io_fail(error, "cannot write %s: %s", name, strerror(errno ? errno : EIO));
 }
 
+static const char *folder_of(const char *path, char folder[PATH_MAX + 1]) {
+  snprintf(folder, PATH_MAX + 1, "%.*s.", folder_length(path), path);
+  return folder;
+}
+
+bool io_output_check_path(const char *path, io_error *error) {
+  char folder[PATH_MAX + 1];
+  return strcmp(path, "-") == 0 || access(path, W_OK) == 0 ||
+         (errno == ENOENT && access(folder_of(path, folder), W_OK) == 0) ||
+         cannot_write(path, error);
+}
+
 bool io_output_open(io_output *output, const char *path, io_error *error) {
   *output = (io_output){.name = strdup(strcmp(path, "-") == 0 ? "standard output" : path)};
   if (output->name) output->stream = open_stream(output, path);
@@ -118,8 +130,7 @@ bool io_output_check(const io_output *output, io_error *error) {
 /* Makes the rename outlast a power cut. Some file systems refuse, and the file is whole anyway. */
 static void sync_folder(const char *path) {
   char folder[PATH_MAX + 1];
-  snprintf(folder, sizeof folder, "%.*s.", folder_length(path), path);
-  int descriptor = open(folder, O_RDONLY | O_CLOEXEC);
+  int descriptor = open(folder_of(path, folder), O_RDONLY | O_CLOEXEC);
   if (descriptor < 0) return;
   fsync(descriptor);
   close(descriptor);

@@ -13,6 +13,9 @@ typedef struct {
   char *temporary;
 } io_output;
 
+/* Fails if `path` plainly cannot be written, so that a long job can learn it at the start. */
+bool io_output_check_path(const char *path, io_error *error);
+
 /* Starts a temporary file beside `path`. "-" is standard output. */
 bool io_output_open(io_output *output, const char *path, io_error *error);
 
