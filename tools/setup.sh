@@ -12,7 +12,7 @@ packages=(
   # the proofs
   python3 frama-c-base why3 z3 cvc5 gappa
   # tests, coverage, fuzzing and benchmarks
-  libcmocka-dev libmpfr-dev gcovr g++ clang libclang-rt-dev libomp-dev libeigen3-dev
+  libcmocka-dev libmpfr-dev gcovr g++ clang libclang-rt-dev libomp-dev libeigen3-dev time
   # lint
   clang-format clang-tidy shellcheck flake8 mypy
 )

@@ -3,7 +3,8 @@ from collections import Counter
 from pathlib import Path
 
 import acsl
-from project import Pass, annotated_files, compiled_functions, included_files, library_sources
+from project import (Pass, annotated_files, compiled_functions, included_files, library_sources,
+                     shared_headers)
 from verdict import PROVED, Verdict
 
 TRUSTED = Path("proofs/trusted.txt")
@@ -44,9 +45,10 @@ def framed_functions(verdict: Verdict) -> set[str]:
 
 def coverage_faults(verdicts: list[Verdict]) -> list[str]:
     """Every function that the compiler builds has its frame and its termination proved."""
+    library = {*library_sources(), *shared_headers()}
     covered: set[tuple[Path, str]] = set()
     for verdict in verdicts:
-        if verdict.unit.proof_pass != Pass() or verdict.unit.file not in library_sources():
+        if verdict.unit.proof_pass != Pass() or verdict.unit.file not in library:
             continue
         framed = framed_functions(verdict)
         covered |= {(home, name) for home, name in compiled_functions(verdict.unit.file)

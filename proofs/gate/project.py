@@ -7,12 +7,14 @@ import os
 import re
 import subprocess
 import tempfile
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
 import acsl
 
 INCLUDES = ("-Isrc/include", "-Isrc", "-I.")
+KEYWORDS = ("if", "for", "while", "switch")
 PASSES = Path("proofs/passes.ini")
 
 
@@ -51,6 +53,35 @@ def library_sources() -> list[Path]:
                   for path in Path(folder).rglob("*.c") if "openblas" not in path.parts)
 
 
+def defined_functions(file: Path) -> tuple[str, ...]:
+    """The functions whose bodies stand in the text of `file`, in C or as ghost code."""
+    found = re.findall(r"\b(\w+)\s*\([^;{}()]*\)\s*\{", file.read_text())
+    return tuple(name for name in dict.fromkeys(found) if name not in KEYWORDS)
+
+
+@functools.cache
+def shared_headers() -> frozenset[Path]:
+    """Headers that define functions for several files. Each is proved once, on its own."""
+    uses = Counter(path for file in library_sources() for path in included_files(file)[1:])
+    return frozenset(path for path, count in uses.items()
+                     if count > 1 and path.suffix == ".h" and defined_functions(path))
+
+
+def own_files(unit: Unit) -> list[Path]:
+    """The files whose functions `unit` has to prove."""
+    read = included_files(unit.file, unit.proof_pass.defines)
+    return [path for path in read if path == unit.file or unit.proof_pass != Pass()
+            or path not in shared_headers()]
+
+
+def borrowed_functions(unit: Unit) -> list[str]:
+    """The functions of shared headers, which `unit` may skip. Skipping would also drop lemmas."""
+    if unit.functions or acsl.lemmas(unit.file):
+        return []
+    borrowed = set(included_files(unit.file, unit.proof_pass.defines)) - set(own_files(unit))
+    return sorted(name for path in borrowed for name in defined_functions(path))
+
+
 def annotated_files() -> list[Path]:
     folders = ("spec", "proofs", "src/include", "src/kernels", "src/linalg")
     return sorted(path for folder in folders for path in Path(folder).rglob("*")
@@ -59,7 +90,7 @@ def annotated_files() -> list[Path]:
 
 def units() -> list[Unit]:
     """The library, the theorems and every file that holds a lemma, then the further passes."""
-    files = {*library_sources(), *Path("proofs/theorems").glob("*.c"),
+    files = {*library_sources(), *shared_headers(), *Path("proofs/theorems").glob("*.c"),
              *(path for path in annotated_files() if acsl.lemmas(path))}
     table = configparser.ConfigParser(interpolation=None)
     table.read(PASSES)
@@ -93,6 +124,6 @@ def included_files(file: Path, defines: str = "") -> tuple[Path, ...]:
 def compiled_functions(file: Path) -> frozenset[tuple[Path, str]]:
     """The functions that the compiler, not Frama-C, finds in `file`, each with its home."""
     with tempfile.NamedTemporaryFile("r") as listing:
-        run_gcc("-fsyntax-only", "-aux-info", listing.name, str(file))
+        run_gcc("-fsyntax-only", "-aux-info", listing.name, "-x", "c", str(file))
         found = re.findall(r"^/\* ([^/].*?):\d+:[NO]F \*/[^(]*?(\w+) \(", listing.read(), re.M)
     return frozenset((Path(os.path.normpath(home)), name) for home, name in found)

@@ -6,7 +6,6 @@ assumed and proofs/trusted.txt. A lemma named *_ind is proved by induction on it
 import argparse
 import dataclasses
 import os
-import re
 import sys
 import tempfile
 import time
@@ -38,21 +37,28 @@ def parse_arguments() -> argparse.Namespace:
 
 
 def defined_in(unit: project.Unit, functions: tuple[str, ...]) -> tuple[str, ...]:
-    """Those of `functions` that the unit's own file defines, in C or as ghost code."""
-    text = unit.file.read_text()
-    return tuple(name for name in functions if (not unit.functions or name in unit.functions)
-                 and re.search(rf"\b{re.escape(name)}\s*\([^;{{]*\)\s*\{{", text))
+    """Those of `functions` that the unit has to prove."""
+    own = {name for path in project.own_files(unit) for name in project.defined_functions(path)}
+    return tuple(name for name in functions
+                 if name in own and (not unit.functions or name in unit.functions))
+
+
+def units_of(file: Path, units: list[project.Unit]) -> list[project.Unit]:
+    """A header that serves one file is proved as a part of that file."""
+    if not file.is_file():
+        raise SystemExit(f"{file}: no such file")
+    return [unit for unit in units if unit.file == file] or \
+        [dataclasses.replace(unit, functions=functions) for unit in units
+         if file in project.own_files(unit)
+         and (functions := defined_in(unit, project.defined_functions(file)))] or \
+        [project.Unit(file)]
 
 
 def select_units(arguments: argparse.Namespace) -> list[project.Unit]:
     units = project.units()
     if arguments.file:
-        files = [Path(os.path.relpath(name)) for name in arguments.file]
-        for file in files:
-            if not file.is_file():
-                raise SystemExit(f"{file}: no such file")
-        units = [unit for file in files
-                 for unit in [unit for unit in units if unit.file == file] or [project.Unit(file)]]
+        units = [unit for name in arguments.file
+                 for unit in units_of(Path(os.path.relpath(name)), units)]
     if arguments.proof_pass:
         units = [unit for unit in units if unit.proof_pass.name == arguments.proof_pass]
     if arguments.function:

@@ -2,7 +2,7 @@
 import re
 from dataclasses import dataclass
 
-from project import Unit
+from project import Unit, borrowed_functions
 from wp import Prover, Run
 
 # "Partially proven" rests on a property that is open here, and is reported in its own right.
@@ -12,7 +12,8 @@ SETTLED = (*PROVED, "Considered valid")
 NOT_GOALS = ("precondition", "lemma", "behavior", "behavior assumption", "axiomatic", "from clause")
 # WP carries on after these, with a contract that no longer says what it seems to.
 SKIPPED = re.compile(r"^\[(?:wp|kernel)[^\n]*\n?[^\n]*(?:Missing assigns|not yet implemented|"
-                     r"[Ii]gnor(?:ed|ing)|Cast with incompatible|Neither code nor spec|"
+                     r"[Ii]gnor(?:ed|ing)(?! non-existing function)|"
+                     r"Cast with incompatible|Neither code nor spec|"
                      r"Calling undeclared|Skipped RTE guards: (?!unaligned|invalid function))"
                      r"[^\n]*", re.M)
 
@@ -47,7 +48,9 @@ def proof_faults(unit: Unit, run: Run) -> list[str]:
         return errors(run)
     proved, goals = run.counts
     faults = [" ".join(warning.split()) for warning in SKIPPED.findall(run.log)]
-    open_rows = [row for row in run.properties if row.status not in SETTLED]
+    borrowed = borrowed_functions(unit)
+    open_rows = [row for row in run.properties
+                 if row.status not in SETTLED and row.function not in borrowed]
     if proved < goals:
         tried = [row for row in open_rows if row.status != "Ignored" and row.kind != "precondition"]
         faults += [f"unproved: {row}" for row in tried]
@@ -77,5 +80,5 @@ def smoke_faults(run: Run) -> list[str]:
 def judge(prover: Prover, unit: Unit, smoke: bool) -> Verdict:
     proof = prover.prove(unit)
     # An unproved assertion is still assumed, so smoke tests mean little until all goals pass.
-    wanted = smoke and unit.file.suffix == ".c" and not proof_faults(unit, proof)
+    wanted = smoke and unit.file.suffix != ".acsl" and not proof_faults(unit, proof)
     return Verdict(unit, proof, prover.smoke(unit) if wanted else None)

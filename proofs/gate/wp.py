@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import acsl
-from project import INCLUDES, Unit, included_files
+from project import INCLUDES, Unit, borrowed_functions, included_files
 
 PROVERS = Path(__file__).resolve().parent.parent / "provers"
 ONLY_SMOKE = "-@ensures,-@assigns,-@assert,-@check,-@invariant,-@variant,-@requires,-@lemma," \
@@ -111,10 +111,15 @@ class Prover:
     def run(self, unit: Unit, selection: list[str]) -> Run:
         options = [
             f"-cpp-extra-args={' '.join(INCLUDES)} {unit.proof_pass.defines}", "-machdep", "x86_64",
-            "-remove-unused-specified-functions", "-warn-unsigned-overflow",
+            "-warn-unsigned-overflow",
             "-warn-special-float", "none", "-wp", "-wp-rte", "-wp-model", unit.proof_pass.model,
             "-wp-definitions-terminate", "-wp-declarations-terminate", "-wp-par", "1",
             "-wp-timeout", WALL_SECONDS, *selection]
+        if unit.file.suffix != ".h":
+            options.append("-remove-unused-specified-functions")
+        if borrowed := borrowed_functions(unit):
+            # Frama-C has dropped those that the file does not call, and must not mind their names.
+            options = ["-permissive", *options, "-wp-skip-fct", ",".join(borrowed)]
         if unit.functions:
             options += ["-wp-fct", ",".join(unit.functions)]
         sources = [path.read_text() for path in included_files(unit.file, unit.proof_pass.defines)]

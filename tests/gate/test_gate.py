@@ -73,6 +73,20 @@ class Gate(unittest.TestCase):
         self.write("src/kernels/twice.c", KERNEL + "int one(void) { return 1; }\n")
         self.assert_fails("one is compiled into the library")
 
+    def test_header_that_files_share_is_proved_once(self):
+        header = "/*@ assigns \\nothing; ensures one: \\result == 1; */\n" \
+            "static inline int unit(void) { return 1; }\n"
+        for name in ("first", "second"):
+            self.write(f"src/kernels/{name}.c", '#include "unit.h"\n/*@ assigns \\nothing; */\n'
+                       f"int {name}(void) {{ return unit(); }}\n")
+        self.write("src/kernels/unit.h", header)
+        done = self.gate("--no-smoke")
+        self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
+        self.write("src/kernels/unit.h", header.replace("return 1", "return 2"))
+        done = self.gate("--no-smoke")
+        self.assertEqual(done.returncode, 1)
+        self.assertEqual(done.stdout.count("unit: postcondition: one"), 1)
+
     def test_trusted_list_differs(self):
         self.write("proofs/trusted.txt", "inside  is not used\n")
         self.assert_fails("outside is assumed, but is not in")
