@@ -19,7 +19,7 @@ INLINE vec mul_add(vec a, vec b, vec c) { return _mm256_fmadd_ps(a, b, c); }
 INLINE vec maximum(vec a, vec b) { return _mm256_max_ps(a, b); }
 INLINE mask greater(vec a, vec b) { return _mm256_cmp_ps(a, b, _CMP_GT_OQ); }
 INLINE vec keep(mask m, vec a) { return _mm256_and_ps(m, a); }
-INLINE mask load_mask(const volatile mask *from) { return *from; }
+INLINE vec choose(mask m, vec a, vec b) { return _mm256_blendv_ps(b, a, m); }
 INLINE vec interleave_low(vec a, vec b) { return _mm256_unpacklo_ps(a, b); }
 INLINE vec interleave_high(vec a, vec b) { return _mm256_unpackhi_ps(a, b); }
 INLINE vec even_and_odd(vec even, vec odd) { return _mm256_blend_ps(even, odd, 0xAA); }

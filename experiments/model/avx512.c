@@ -4,7 +4,7 @@
 #if NETWORK_HAS_X86_PATHS
 #include <immintrin.h>
 
-#define TARGET __attribute__((target("avx512f")))
+#define TARGET __attribute__((target("avx512f,fma")))
 #include "model/tuned/attributes.h"
 
 enum { LANES = 16, REGISTERS = 32 };
@@ -19,15 +19,10 @@ INLINE vec mul_add(vec a, vec b, vec c) { return _mm512_fmadd_ps(a, b, c); }
 INLINE vec maximum(vec a, vec b) { return _mm512_max_ps(a, b); }
 INLINE mask greater(vec a, vec b) { return _mm512_cmp_ps_mask(a, b, _CMP_GT_OQ); }
 INLINE vec keep(mask m, vec a) { return _mm512_maskz_mov_ps(m, a); }
+INLINE vec choose(mask m, vec a, vec b) { return _mm512_mask_blend_ps(m, b, a); }
 INLINE vec interleave_low(vec a, vec b) { return _mm512_unpacklo_ps(a, b); }
 INLINE vec interleave_high(vec a, vec b) { return _mm512_unpackhi_ps(a, b); }
 INLINE vec even_and_odd(vec even, vec odd) { return _mm512_mask_blend_ps(0xAAAA, even, odd); }
-
-INLINE mask load_mask(const volatile mask *from) {
-  mask m;
-  __asm__("kmovw %1, %0" : "=k"(m) : "m"(*from));
-  return m;
-}
 
 INLINE __m128 sum_slots(vec a) {
   __m256 half = _mm512_castps512_ps256(a) + (__m256)_mm512_extractf64x4_pd((__m512d)a, 1);

@@ -21,16 +21,11 @@ typedef struct {
 
 typedef vec pooled_maps[CHANNELS][POOLED][POOLED];
 
-/* What the forward pass leaves for the backward pass. */
-typedef struct {
-  vec points[CONV1_TILES][CONV1_IN][POINTS];
-  pool_choice choices[CONV1_TILES][CHANNELS][POOLED][2];
-} conv1_state;
+typedef integer_vec pooled_winners[CHANNELS][POOLED][POOLED];
 
 typedef struct {
-  vec points[CHANNELS][POINTS][KERNEL];
-  vec biases[CHANNELS];
-} conv1_sums;
+  vec points[CONV1_TILES][CONV1_IN][POINTS];
+} conv1_input;
 
 STAGE void conv1_prepare(const float *parameters, conv1_weights *weights) {
   vec columns[KERNEL][FILTER_ROW_VECS] = {0};
@@ -52,7 +47,7 @@ STAGE void conv1_prepare(const float *parameters, conv1_weights *weights) {
   }
 }
 
-STAGE void conv1_load(const uint8_t *const images[SLOTS], conv1_state *restrict state) {
+STAGE void conv1_load(const uint8_t *const images[SLOTS], conv1_input *restrict input) {
   ROLLED for (size_t y = 0; y < CONV1_IN; y++) {
     vec quadrants[QUAD], words[QUAD], pixels[CONV1_IN];
     UNROLLED for (size_t q = 0; q < QUAD; q++) {
@@ -61,99 +56,72 @@ STAGE void conv1_load(const uint8_t *const images[SLOTS], conv1_state *restrict 
     transpose_quads(quadrants, words);
     UNROLLED for (int x = 0; x < CONV1_IN; x++) pixels[x] = byte_as_float(words[x / 4], x % 4);
     UNROLLED for (size_t t = 0; t < CONV1_TILES; t++) {
-      to_points(pixels + t * TILE, state->points[t][y], 1);
+      to_points(pixels + t * TILE, input->points[t][y], 1);
     }
   }
 }
 
-/* One point of one channel's filter, slid down a tile. */
+/* One point of one channel's filter, slid down a tile. Each row of input feeds five sums at once,
+   so that no multiply-add waits for the one before it. */
 INLINE void conv1_slide(const float *filter, const vec *inputs, vec *products) {
-  vec taps[KERNEL], rows[CONV1_IN];
+  vec taps[KERNEL], sums[CONV1_OUT];
   UNROLLED for (size_t k = 0; k < KERNEL; k++) taps[k] = held(splat(filter[k]));
-  UNROLLED for (size_t y = 0; y < CONV1_IN; y++) rows[y] = held(inputs[y * POINTS]);
-  UNROLLED for (size_t y = 0; y < CONV1_OUT; y++) {
-    vec sum = taps[0] * rows[y];
-    UNROLLED for (size_t k = 1; k < KERNEL; k++) sum = mul_add(taps[k], rows[y + k], sum);
-    products[y * POINTS] = sum;
+  UNROLLED for (size_t y = 0; y < CONV1_IN; y++) {
+    vec row = held(inputs[y * POINTS]);
+    UNROLLED for (size_t k = KERNEL - 1; k > 0; k--) {
+      if (y >= k && y - k < CONV1_OUT) sums[y - k] = add_product(sums[y - k], taps[k], row);
+    }
+    if (y < CONV1_OUT) sums[y] = taps[0] * row;
+    if (y >= KERNEL - 1) products[(y + 1 - KERNEL) * POINTS] = sums[y + 1 - KERNEL];
   }
 }
 
-INLINE void conv1_sweep(const conv1_weights *weights, conv1_state *state, pooled_maps pooled,
-                        bool record) {
+/* Memory to fetch, a few lines at each slide, while the arithmetic hides the wait. */
+typedef struct {
+  const char *next, *end;
+} errand;
+
+INLINE void run_errand(errand *wanted) {
+  enum { SLIDES = CONV1_TILES * CHANNELS * POINTS, LINE = 64 };
+  enum { LINES = SLOTS * NETWORK_PARAMETERS * sizeof(float) / LINE / SLIDES + 1 };
+  if (wanted->end - wanted->next < (ptrdiff_t)LINES * LINE) return;
+  UNROLLED for (size_t i = 0; i < LINES; i++, wanted->next += LINE) {
+    __builtin_prefetch(wanted->next, 1, 2);
+  }
+}
+
+INLINE void conv1_sweep(const conv1_weights *weights, const conv1_input *input, pooled_maps pooled,
+                        pooled_winners winners, bool record, errand wanted) {
   ROLLED for (size_t t = 0; t < CONV1_TILES; t++) {
     ROLLED for (size_t c = 0; c < CHANNELS; c++) {
       vec products[CONV1_OUT * POINTS];
       float bias = weights->biases[c];
       ROLLED for (size_t p = 0; p < POINTS; p++) {
         conv1_slide((const float *)weights->points[p] + c * KERNEL,
-                    (const vec *)state->points[t] + p, products + p);
+                    (const vec *)input->points[t] + p, products + p);
+        run_errand(&wanted);
       }
       ROLLED for (size_t y = 0; y < POOLED; y++) {
-        pool_choice *choices = state->choices[t][c][y];
         vec top[TILE], bottom[TILE];
         from_points(products + 2 * y * POINTS, 1, top);
         from_points(products + (2 * y + 1) * POINTS, 1, bottom);
-        pooled[c][y][2 * t] = pool(top, bottom, bias, record ? choices : NULL);
-        pooled[c][y][2 * t + 1] = pool(top + 2, bottom + 2, bias, record ? choices + 1 : NULL);
+        UNROLLED for (size_t x = 0; x < 2; x++) {
+          pooled[c][y][2 * t + x] = pool(top + 2 * x, bottom + 2 * x, bias, NETWORK_SIDE,
+                                         record ? &winners[c][y][2 * t + x] : NULL);
+        }
       }
     }
   }
 }
 
-STAGE void conv1_forward(const conv1_weights *weights, conv1_state *state, pooled_maps pooled) {
-  conv1_sweep(weights, state, pooled, true);
+STAGE void conv1_forward(const conv1_weights *weights, const conv1_input *input, pooled_maps pooled,
+                         pooled_winners winners, errand wanted) {
+  conv1_sweep(weights, input, pooled, winners, true, wanted);
 }
 
-STAGE void conv1_infer(const conv1_weights *weights, conv1_state *state, pooled_maps pooled) {
-  conv1_sweep(weights, state, pooled, false);
-}
-
-/* Adds a tile's share to one point of a filter. */
-INLINE void conv1_correlate(const vec *slopes, const vec *inputs, vec sums[KERNEL]) {
-  vec total[KERNEL], rows[CONV1_IN];
-  UNROLLED for (size_t k = 0; k < KERNEL; k++) total[k] = sums[k];
-  UNROLLED for (size_t y = 0; y < KERNEL - 1; y++) rows[y] = held(inputs[y * POINTS]);
-  UNROLLED for (size_t y = 0; y < CONV1_OUT; y++) {
-    vec slope = held(slopes[y * POINTS]);
-    rows[y + KERNEL - 1] = held(inputs[(y + KERNEL - 1) * POINTS]);
-    UNROLLED for (size_t k = 0; k < KERNEL; k++) total[k] =
-        add_product(total[k], slope, rows[y + k]);
-  }
-  UNROLLED for (size_t k = 0; k < KERNEL; k++) sums[k] = total[k];
-}
-
-STAGE void conv1_backward(const conv1_state *state, pooled_maps slopes, conv1_sums *sums) {
-  ROLLED for (size_t t = 0; t < CONV1_TILES; t++) {
-    ROLLED for (size_t c = 0; c < CHANNELS; c++) {
-      vec points[CONV1_OUT * POINTS], bias = sums->biases[c];
-      ROLLED for (size_t y = 0; y < POOLED; y++) {
-        const pool_choice *choices = state->choices[t][c][y];
-        vec top[TILE], bottom[TILE];
-        bias += unpool(slopes[c][y][2 * t], choices, top, bottom) +
-                unpool(slopes[c][y][2 * t + 1], choices + 1, top + 2, bottom + 2);
-        from_points_back(top, points + 2 * y * POINTS, 1);
-        from_points_back(bottom, points + (2 * y + 1) * POINTS, 1);
-      }
-      sums->biases[c] = bias;
-      ROLLED for (size_t p = 0; p < POINTS; p++) {
-        conv1_correlate(points + p, (const vec *)state->points[t] + p, sums->points[c][p]);
-      }
-    }
-  }
-}
-
-STAGE void conv1_write(const conv1_sums *sums, const gradient_task *task) {
-  for (size_t c = 0; c < CHANNELS; c++) {
-    vec taps[TAPS];
-    UNROLLED for (size_t y = 0; y < KERNEL; y++) {
-      filter_to_points_back((const vec *)sums->points[c] + y, KERNEL, taps + y * KERNEL);
-    }
-    UNROLLED for (size_t i = 0; i < TAPS; i++) {
-      taps[i] = add_scaled(-sums->biases[c], 1 / PIXEL_MIDDLE, taps[i]);
-    }
-    write_sums(task, CONV1_WEIGHTS + c * TAPS, taps, TAPS);
-  }
-  write_sums(task, CONV1_BIASES, sums->biases, CHANNELS);
+STAGE void conv1_infer(const conv1_weights *weights, const conv1_input *input, pooled_maps pooled) {
+  const char *nothing = (const char *)input;
+  conv1_sweep(weights, input, pooled, NULL, false, (errand){nothing, nothing});
 }
 
 #endif

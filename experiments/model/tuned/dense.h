@@ -51,7 +51,7 @@ STAGE void dense_backward(const float *parameters, const dense_record *records, 
   for (size_t b = 0; b < blocks; b++) {
     ROLLED for (size_t j = 0; j < HIDDEN; j++) {
       vec *slope = &state->hidden_slopes[b][j];
-      *slope = keep(greater(state->hidden[b][j], zero()), *slope);
+      *slope = relu_back(state->hidden[b][j], *slope);
     }
   }
   multiply(
@@ -59,24 +59,19 @@ STAGE void dense_backward(const float *parameters, const dense_record *records, 
       blocks, (const vec *)state->hidden_slopes, (vec *)state->feature_slopes);
 }
 
-INLINE void scatter_quads(vec a, float *to) {
-  UNROLLED for (size_t slot = 0; slot < SLOTS; slot++) {
-    memcpy((char *)to + slot * sizeof(dense_record), quad_of(&a, slot), sizeof(__m128));
-  }
-}
-
 INLINE vec first_lanes(const vec units[QUAD]) {
   return SHUFFLE(even_and_odd(units[0], units[1]), even_and_odd(units[2], units[3]), 0, 1, 0, 1);
 }
 
 STAGE void dense_remember(const dense_state *state, size_t b, dense_record records[SLOTS]) {
+  const size_t stride = sizeof *records / sizeof(float);
   ROLLED for (size_t i = 0; i < FEATURE_QUADS; i++) {
-    scatter_quads(state->features[b][i], records->features + i * QUAD);
+    scatter_quads(state->features[b][i], records->features + i * QUAD, stride);
   }
   ROLLED for (size_t next = 0; next < HIDDEN; next += QUAD) {
     size_t j = smaller(next, HIDDEN - QUAD);
-    scatter_quads(first_lanes(state->hidden[b] + j), records->hidden + j);
-    scatter_quads(first_lanes(state->hidden_slopes[b] + j), records->hidden_slopes + j);
+    scatter_quads(first_lanes(state->hidden[b] + j), records->hidden + j, stride);
+    scatter_quads(first_lanes(state->hidden_slopes[b] + j), records->hidden_slopes + j, stride);
   }
 }
 

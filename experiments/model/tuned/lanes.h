@@ -10,7 +10,8 @@
      even_and_odd                a[0] b[1] a[2] b[3]
      splat_quad, load_bytes      the same four floats in each slot; 16 bytes of each slot's image
      keep(m, a)                  a where m holds, and 0 elsewhere
-     greater, load_mask          make a mask, and fetch a stored one
+     choose(m, a, b)             a where m holds, and b elsewhere
+     greater(a, b)               the mask of a > b
      maximum(a, b)               b if either is NaN */
 #ifndef ANISO_MODEL_TUNED_LANES_H
 #define ANISO_MODEL_TUNED_LANES_H
@@ -29,6 +30,7 @@ INLINE vec zero(void) { return splat(0); }
 INLINE vec load(const float *from) { return *(const unaligned_vec *)from; }
 INLINE void store(float *to, vec a) { *(unaligned_vec *)to = a; }
 INLINE vec relu(vec a) { return maximum(zero(), a); }
+INLINE vec relu_back(vec output, vec slope) { return keep(greater(output, zero()), slope); }
 INLINE const float *quad_of(const vec *a, size_t slot) { return (const float *)a + slot * QUAD; }
 
 INLINE vec add_scaled(vec a, float factor, vec b) { return mul_add(splat(factor), b, a); }
@@ -39,10 +41,18 @@ INLINE vec held(vec a) {
   return a;
 }
 
-/* sum + a * b in the register of `sum`. Left to itself, gcc copies long-lived sums about. */
+/* sum + a * b in the register of `sum`, and in program order. Left to itself, gcc copies sums about
+   and strings the steps of each one together. */
 INLINE vec add_product(vec sum, vec a, vec b) {
-  __asm__("vfmadd231ps %2, %1, %0" : "+v"(sum) : "v"(a), "v"(b));
+  __asm__ volatile("vfmadd231ps %2, %1, %0" : "+v"(sum) : "v"(a), "v"(b));
   return sum;
+}
+
+/* Stores each slot's quad, `stride` floats after the one before. */
+INLINE void scatter_quads(vec a, float *to, size_t stride) {
+  UNROLLED for (size_t slot = 0; slot < SLOTS; slot++) {
+    _mm_storeu_ps(to + slot * stride, _mm_load_ps(quad_of(&a, slot)));
+  }
 }
 
 INLINE vec byte_as_float(vec bytes, int place) {
@@ -105,34 +115,32 @@ INLINE void write_sums(const gradient_task *task, size_t offset, const vec *sums
   }
 }
 
-/* Which of a pool's four inputs won, and whether it passed the ReLU. Volatile stops the compiler
-   from merging the stores through general registers, which takes ports from the arithmetic. */
-typedef struct {
-  volatile mask top_right, bottom_right, bottom, active;
-} pool_choice;
-
-/* Pools the first two of `top` and of `bottom`, then applies the ReLU. `choice` may be NULL. */
-INLINE vec pool(const vec *top, const vec *bottom, float bias, pool_choice *choice) {
-  vec upper = maximum(top[0], top[1]), lower = maximum(bottom[0], bottom[1]);
-  vec best = maximum(upper, lower) + splat(bias);
-  if (choice) {
-    choice->top_right = greater(top[1], top[0]);
-    choice->bottom_right = greater(bottom[1], bottom[0]);
-    choice->bottom = greater(lower, upper);
-    choice->active = greater(best, zero());
-  }
-  return relu(best);
+/* The gradient row that a slot adds to. An idle slot's is past the task's last. */
+INLINE size_t row_of_slot(const gradient_task *task, size_t slot) {
+  return task->row_count == 1 ? 0 : slot;
 }
 
-/* Sends `slope` to the winner, and returns what the ReLU let through. */
-INLINE vec unpool(vec slope, const pool_choice *choice, vec *top, vec *bottom) {
-  vec passed = keep(load_mask(&choice->active), slope);
-  vec lower = keep(load_mask(&choice->bottom), passed), upper = passed - lower;
-  top[1] = keep(load_mask(&choice->top_right), upper);
+/* Pools the first two of `top` and of `bottom`, then applies the ReLU. Unless it is NULL, `winner`
+   becomes the winning input's offset from the first, in a map whose rows have `side` cells. */
+INLINE vec pool(const vec *top, const vec *bottom, float bias, int side, integer_vec *winner) {
+  vec upper = maximum(top[0], top[1]), lower = maximum(bottom[0], bottom[1]);
+  vec best = maximum(upper, lower);
+  if (winner) {
+    mask below = greater(lower, upper), right = greater(best, choose(below, bottom[0], top[0]));
+    *winner = (integer_vec)keep(below, (vec)((integer_vec){0} + side)) +
+              (integer_vec)keep(right, (vec)((integer_vec){0} + 1));
+  }
+  return relu(best + splat(bias));
+}
+
+/* Sends `slope` to the winner. */
+INLINE void unpool(vec slope, integer_vec winner, int side, vec *top, vec *bottom) {
+  vec offset = __builtin_convertvector(winner, vec);
+  vec lower = keep(greater(offset, splat(1)), slope), upper = slope - lower;
+  top[1] = keep(greater(offset, zero()), upper);
   top[0] = upper - top[1];
-  bottom[1] = keep(load_mask(&choice->bottom_right), lower);
+  bottom[1] = keep(greater(offset, splat((float)side)), lower);
   bottom[0] = lower - bottom[1];
-  return passed;
 }
 
 #endif

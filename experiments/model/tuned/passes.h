@@ -5,6 +5,11 @@
 
 #include "model/softmax.h"
 #include "model/tuned/dense.h"
+#include "model/tuned/filters1.h"
+#include "model/tuned/filters2.h"
+
+/* Blocks whose records wait for one pass over the dense layers' gradients. */
+enum { CHUNK = 8 };
 
 typedef struct {
   conv1_weights conv1;
@@ -13,14 +18,19 @@ typedef struct {
 } tuned_weights;
 
 typedef struct {
-  conv1_state conv1[ABREAST];
+  const uint8_t *images[ABREAST][SLOTS];
+  union { /* the layers take turns with one stretch of cache */
+    conv1_input points;
+    stacked_image image;
+    filters2_input maps;
+  } inputs;
+  pooled_maps pooled[ABREAST]; /* values going forward, and slopes coming back */
+  pooled_winners winners[ABREAST];
   conv2_half halves[ABREAST];
-  pooled_maps pooled; /* values going forward, and slopes coming back */
   dense_state dense;
-  conv2_chunk chunk;
   dense_record records[CHUNK * SLOTS];
-  conv1_sums sums1;
-  conv2_sums sums2;
+  filters1_sums sums1;
+  filters2_sums sums2;
 } tuned_scratch;
 
 /* The examples in a block's first `used` slots. An idle slot repeats the first, with no weight. */
@@ -58,34 +68,53 @@ INLINE void prefetch_images(const gradient_task *task, size_t block) {
   }
 }
 
-/* Runs the task's blocks from `first` on, abreast. They then wait in the chunk from `place` on. */
+/* Rows of per-example gradients are rarely in cache, and their stores would wait for memory. */
+static errand fetch_rows(const gradient_task *task, size_t block) {
+  size_t rows = block == 0 ? task->row_count : 0;
+  return (errand){(const char *)task->rows, (const char *)(task->rows + rows * NETWORK_PARAMETERS)};
+}
+
+/* Runs the task's blocks from `first` on, abreast. */
 INLINE void forward(const tuned_weights *weights, tuned_scratch *s, const gradient_task *task,
-                    size_t first, size_t blocks, size_t place, float (*logits)[CLASSES]) {
+                    size_t first, size_t blocks, float (*logits)[CLASSES]) {
   for (size_t b = 0; b < blocks; b++) {
-    const uint8_t *images[SLOTS];
-    find_images(&task->examples, task_block(task, first + b), images);
-    conv1_load(images, &s->conv1[b]);
+    find_images(&task->examples, task_block(task, first + b), s->images[b]);
+    conv1_load(s->images[b], &s->inputs.points);
     prefetch_images(task, first + b + 1);
-    (task->rows ? conv1_forward : conv1_infer)(&weights->conv1, &s->conv1[b], s->pooled);
-    conv2_enter(s->pooled, &s->halves[b]);
+    if (task->rows) {
+      conv1_forward(&weights->conv1, &s->inputs.points, s->pooled[b], s->winners[b],
+                    fetch_rows(task, first + b));
+    } else {
+      conv1_infer(&weights->conv1, &s->inputs.points, s->pooled[b]);
+    }
+    conv2_enter(s->pooled[b], &s->halves[b]);
   }
-  conv2_mix(&weights->conv2, s->halves, blocks, &s->chunk, place);
+  conv2_mix(&weights->conv2, s->halves, blocks);
   for (size_t b = 0; b < blocks; b++) {
     conv2_leave(&weights->conv2, &s->halves[b], s->dense.features[b]);
   }
   dense_forward(weights->parameters, &s->dense, blocks, logits);
 }
 
-INLINE void backward(const tuned_weights *weights, tuned_scratch *s, size_t blocks, size_t place) {
+/* The blocks' records wait in the chunk from `place` on. */
+INLINE void backward(const tuned_weights *weights, tuned_scratch *s, const gradient_task *task,
+                     size_t first, size_t blocks, size_t place) {
   dense_backward(weights->parameters, s->records + place * SLOTS, blocks, &s->dense);
   for (size_t b = 0; b < blocks; b++) {
     dense_remember(&s->dense, b, s->records + (place + b) * SLOTS);
-    conv2_leave_back(s->dense.feature_slopes[b], &s->halves[b], &s->sums2);
+    conv2_leave_back(s->dense.features[b], s->dense.feature_slopes[b], &s->halves[b],
+                     s->sums2.biases);
   }
-  conv2_mix_back(&weights->conv2, s->halves, blocks, &s->chunk, place);
+  for (size_t b = 0; b < blocks; b++) filters2_load(s->pooled[b], b, &s->inputs.maps);
+  filters2_add(&s->inputs.maps, s->halves, blocks, task, first == 0, &s->sums2);
+  conv2_mix_back(&weights->conv2, s->halves, blocks);
   for (size_t b = 0; b < blocks; b++) {
-    conv2_enter_back(&s->halves[b], s->pooled);
-    conv1_backward(&s->conv1[b], s->pooled, &s->sums1);
+    conv2_enter_back(&s->halves[b], s->pooled[b], s->sums1.biases);
+    for (size_t slot = 0; slot < task_block(task, first + b).used; slot++) {
+      stack_image(s->images[b][slot], &s->inputs.image);
+      filters1_add(&s->inputs.image, s->pooled[b], s->winners[b], slot,
+                   s->sums1.filters[row_of_slot(task, slot)]);
+    }
   }
 }
 
@@ -94,7 +123,7 @@ STAGE double train_blocks(const tuned_weights *weights, tuned_scratch *s, const 
                           size_t first, size_t blocks, size_t place) {
   float logits[ABREAST * SLOTS][CLASSES];
   double loss = 0;
-  forward(weights, s, task, first, blocks, place, logits);
+  forward(weights, s, task, first, blocks, logits);
   for (size_t i = 0; i < blocks * SLOTS; i++) {
     block_members members = task_block(task, first + i / SLOTS);
     float *slopes = s->records[place * SLOTS + i].logit_slopes;
@@ -105,13 +134,12 @@ STAGE double train_blocks(const tuned_weights *weights, tuned_scratch *s, const 
       memset(slopes, 0, CLASSES * sizeof *slopes);
     }
   }
-  backward(weights, s, blocks, place);
+  backward(weights, s, task, first, blocks, place);
   return loss;
 }
 
 STAGE void accumulate_chunk(tuned_scratch *s, const gradient_task *task, size_t blocks,
                             bool fresh) {
-  conv2_accumulate(&s->chunk, blocks, fresh, &s->sums2);
   for (size_t row = 0; row < task->row_count; row++) {
     record_list records = task->row_count == 1 ? (record_list){s->records, blocks * SLOTS, 1}
                                                : (record_list){s->records + row, blocks, SLOTS};
@@ -141,8 +169,8 @@ STAGE double tuned_gradient(const void *weights, void *scratch, const gradient_t
     }
     accumulate_chunk(s, task, length, start == 0);
   }
-  conv1_write(&s->sums1, task);
-  conv2_write(&s->sums2, task);
+  filters1_write(&s->sums1, task);
+  filters2_write(&s->sums2, task);
   return loss;
 }
 
@@ -151,7 +179,7 @@ STAGE void tuned_logits(const void *weights, void *scratch, const network_exampl
   gradient_task task = {.examples = *examples, .first = first, .group = count, .row_count = 1};
   size_t blocks = task_blocks(&task);
   for (size_t block = 0; block < blocks; block += ABREAST) {
-    forward(weights, scratch, &task, block, smaller(ABREAST, blocks - block), 0,
+    forward(weights, scratch, &task, block, smaller(ABREAST, blocks - block),
             logits + block * SLOTS);
   }
 }

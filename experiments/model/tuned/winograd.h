@@ -90,15 +90,4 @@ INLINE void filter_to_points(const vec *taps, size_t taps_stride, vec *out, size
   out[7 * stride] = w[4];
 }
 
-INLINE void filter_to_points_back(const vec *in, size_t stride, vec taps[KERNEL]) {
-  vec sum[POINT_PAIRS], gap[POINT_PAIRS];
-  float a = pair_scale[0], b = pair_scale[1], c = pair_scale[2];
-  fold_pairs(in, stride, sum, gap);
-  taps[0] = combine(in[0], sum, a, b, c);
-  taps[1] = combine(zero(), gap, a, 2 * b, c / 2);
-  taps[2] = combine(zero(), sum, a, 4 * b, c / 4);
-  taps[3] = combine(zero(), gap, a, 8 * b, c / 8);
-  taps[4] = combine(in[7 * stride], sum, a, 16 * b, c / 16);
-}
-
 #endif
