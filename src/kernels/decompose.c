@@ -22,7 +22,7 @@ aniso_status aniso_check_symmetric(size_t d, const double *a, double tolerance) 
 double aniso_prescale(size_t d, const double *a) {
   double largest = aniso_largest_magnitude(cells(d, d), a);
   if (largest < 1) return unit_root_scale(largest);
-  return largest > 0x1p992 ? 0x1p-16 : 1;
+  return largest > 0x1p1004 ? 0x1p-10 : 1;
 }
 
 /*@ requires order(d) && \valid_read(a + CELLS(d, d));
@@ -61,7 +61,7 @@ static bool is_significant(size_t d, const double *a, const double *v, size_t p,
 
 /*@ requires value > 0 && scale > 0;
     assigns \nothing;
-    ensures \result >= 0 && (scale * scale) * (\result * \result) == value; */
+    ensures \result >= 0 && clamp_of(scale * scale, value, \result) == 0; */
 static double unscaled_root(double value, double scale) { return real_sqrt(value) / scale; }
 
 /*@ requires order(d) && scale > 0 && 0 <= limit && cutoff <= limit;

@@ -142,7 +142,8 @@ ANISO_API aniso_status aniso_noise_fixed_prior(size_t d, size_t k, const double 
                                                double *multiplier, double *work, size_t work_size);
 
 /*@ assigns \nothing;
-    ensures \result == (order(d) && shape(k, d) ? ix(d, d, 0) + ix(d, k, 0) + d + 1 : 0); */
+    ensures order(d) && shape(k, d) ? \result == ix(d, d, 0) + ix(d, k, 0) + d + 1
+                                    : \result == 0; */
 ANISO_API size_t aniso_noise_dense_workspace(size_t d, size_t k);
 
 /* C itself (d×d), exactly symmetric. */
@@ -171,7 +172,7 @@ ANISO_API aniso_status aniso_noise_dense(size_t d, size_t k, const double *direc
                                          double *work, size_t work_size);
 
 /*@ assigns \nothing;
-    ensures \result == (shape(m, k) ? ix(k, m, 0) + 1 : 0); */
+    ensures shape(m, k) ? \result == ix(k, m, 0) + 1 : \result == 0; */
 ANISO_API size_t aniso_noise_draw_workspace(size_t m, size_t k);
 
 /* m draws (m×d) from the caller's standard normals: z_directions (m×k) and z_floor (m×d), which is

@@ -15,7 +15,7 @@
 
 /* Serves aniso_sqrt and aniso_power. */
 /*@ assigns \nothing;
-    ensures \result == (order(d) ? 3 * ix(d, d, 0) + 65 * d + 1 : 0); */
+    ensures order(d) ? \result == 3 * ix(d, d, 0) + 65 * d + 1 : \result == 0; */
 ANISO_API size_t aniso_power_workspace(size_t d);
 
 /* The symmetric positive semidefinite square root. It never overflows. */
@@ -73,7 +73,7 @@ ANISO_API aniso_status aniso_power(size_t d, const double *a, double power, doub
                                    double *result, double *work, size_t work_size);
 
 /*@ assigns \nothing;
-    ensures \result == (order(d) ? 9 * ix(d, d, 0) + 82 * d + 1 : 0); */
+    ensures order(d) ? \result == 9 * ix(d, d, 0) + 82 * d + 1 : \result == 0; */
 ANISO_API size_t aniso_distance_workspace(size_t d);
 
 /* The Bures-Wasserstein distance of N(mean_p, cov_p) and N(mean_q, cov_q). Its square is the
