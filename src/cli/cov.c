@@ -6,6 +6,8 @@
 
 enum { BLOCK_CELLS = 1 << 18, FEWEST_BLOCK_ROWS = 256 };
 
+static size_t block_rows(size_t d) { return BLOCK_CELLS / d + FEWEST_BLOCK_ROWS; }
+
 /* Weights in a column are read in step with the samples. A row of them is read whole. */
 typedef struct {
   const char *name;
@@ -53,23 +55,23 @@ static bool next_weights(cli_job *job, weight_source *weights, size_t capacity, 
   return true;
 }
 
-static bool stream_rows(cli_job *job, const char *name, io_reader *reader, weight_source *weights,
-                        cli_stream *stream) {
+/* Streams the rows that are `held` already, and then the reader's. */
+static bool stream_rows(cli_job *job, const char *name, const io_matrix *held, io_reader *reader,
+                        weight_source *weights, cli_stream *stream) {
   const char *weights_path = io_flag_text(job->arguments, "weights");
-  size_t d = io_reader_columns(reader), capacity = BLOCK_CELLS / d + FEWEST_BLOCK_ROWS;
+  size_t d = io_reader_columns(reader), capacity = block_rows(d);
   double *block;
   if (!stream_start(job, name, d, stream) ||
       !JOB_TAKE(job, "a block of rows", {&block, cells(capacity, d)}) ||
-      (weights_path && !open_weights(job, weights_path, capacity, weights))) {
+      (weights_path && !open_weights(job, weights_path, capacity, weights)) ||
+      !stream_add(job, name, held->rows, held->values, NULL, stream)) {
     return false;
   }
   for (size_t rows = capacity; rows == capacity;) {
     const double *block_weights = NULL;
     if (!io_reader_next(reader, capacity, block, &rows, job->error) ||
         (weights_path && !next_weights(job, weights, capacity, rows, &block_weights)) ||
-        !job_check(job, name,
-                   aniso_stream_update(rows, d, block, block_weights, stream->state, stream->work,
-                                       stream->work_size))) {
+        !stream_add(job, name, rows, block, block_weights, stream)) {
       return false;
     }
   }
@@ -78,29 +80,40 @@ static bool stream_rows(cli_job *job, const char *name, io_reader *reader, weigh
   return !weightless || job_check(job, weights->name, ANISO_BAD_WEIGHTS);
 }
 
+static bool write_variances(cli_job *job, const char *name, const io_matrix *x,
+                            const cli_stream *stream) {
+  size_t d = x->columns, work_size = aniso_variances_workspace(d);
+  bool trace = stream->part == PART_TRACE;
+  double *result, *work;
+  return JOB_TAKE(job, "the variances", {&result, cells(1, d)}, {&work, cells(1, work_size)}) &&
+         job_check(job, name,
+                   (trace ? aniso_total_variance : aniso_variances)(
+                       x->rows, d, x->values, stream->ddof, result, work, work_size)) &&
+         job_write(job, trace ? 1 : d, IO_VECTOR, result);
+}
+
+/* The diagonal and the trace need no matrix, so rows are held for as long as they take less room
+   than a stream would. */
+static bool summarise(cli_job *job, const char *name, io_reader *reader, io_matrix *held,
+                      weight_source *weights, cli_stream *stream) {
+  size_t d = io_reader_columns(reader);
+  if ((stream->part == PART_DIAGONAL || stream->part == PART_TRACE) && !job_has(job, "weights")) {
+    size_t enough = d <= ANISO_MAX_ORDER ? 2 * d + block_rows(d) : SIZE_MAX;
+    if (!io_reader_some(reader, enough, held, job->error)) return false;
+    if (held->rows < enough) return write_variances(job, name, held, stream);
+  }
+  return stream_rows(job, name, held, reader, weights, stream) && stream_finish(job, name, stream);
+}
+
 static bool cov_streamed(cli_job *job, const char *path, cli_stream *stream) {
-  const char *name = io_input_name(path);
+  io_matrix held = {0};
   weight_source weights = {0};
   io_reader *reader = job_open(job, path);
-  bool done = reader && stream_rows(job, name, reader, &weights, stream) &&
-              stream_finish(job, name, stream);
+  bool done = reader && summarise(job, io_input_name(path), reader, &held, &weights, stream);
+  io_matrix_free(&held);
   io_reader_close(reader);
   io_reader_close(weights.reader);
   return done;
-}
-
-static bool cov_without_matrix(cli_job *job, const char *path, cli_part part, size_t ddof) {
-  cli_input x;
-  if (!job_read(job, path, &x)) return false;
-  size_t d = x.columns, work_size = aniso_variances_workspace(d);
-  double *result, *work;
-  if (!JOB_TAKE(job, "the variances", {&result, cells(1, d)}, {&work, cells(1, work_size)})) {
-    return false;
-  }
-  aniso_status status = (part == PART_TRACE ? aniso_total_variance : aniso_variances)(
-      x.rows, d, x.values, ddof, result, work, work_size);
-  return job_check(job, x.name, status) &&
-         job_write(job, part == PART_TRACE ? 1 : d, IO_VECTOR, result);
 }
 
 static bool cov_shrunk(cli_job *job, const char *path, size_t ddof) {
@@ -132,11 +145,8 @@ static bool cov(cli_job *job) {
   const char *path = job->arguments->operands[0];
   cli_stream stream;
   if (!stream_read_flags(job, &stream)) return false;
-  if (job_has(job, "shrink")) return cov_shrunk(job, path, stream.ddof);
-  if ((stream.part == PART_DIAGONAL || stream.part == PART_TRACE) && !job_has(job, "weights")) {
-    return cov_without_matrix(job, path, stream.part, stream.ddof);
-  }
-  return cov_streamed(job, path, &stream);
+  return job_has(job, "shrink") ? cov_shrunk(job, path, stream.ddof)
+                                : cov_streamed(job, path, &stream);
 }
 
 static bool merge(cli_job *job) {
@@ -156,9 +166,8 @@ const io_command cov_command = {
     .usage = "X [--ddof 0|1] [--weights W] [--shrink ledoit-wolf|oas] [--only PART]",
     .summary = "The covariance of samples, one a row.",
     .details =
-        "X is read in blocks, so memory does not grow with the number of rows. Shrinkage holds "
-        "all\n"
-        "of X. So do the unweighted diagonal and trace, which never form the matrix.",
+        "X is read in blocks, so memory does not grow with the number of rows, except with\n"
+        "--shrink. The unweighted diagonal and trace take any number of columns.",
     .example = "aniso cov samples.csv --out cov.npy",
     .flags = (const io_flag[]){STREAM_FLAGS,
                                {"weights", "W", "one weight a sample, as NumPy's aweights", 0},

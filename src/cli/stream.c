@@ -46,6 +46,13 @@ bool stream_start(cli_job *job, const char *name, size_t d, cli_stream *stream) 
   return job_check(job, name, aniso_stream_init(d, stream->state));
 }
 
+bool stream_add(cli_job *job, const char *name, size_t rows, const double *x, const double *weights,
+                cli_stream *stream) {
+  return job_check(job, name,
+                   aniso_stream_update(rows, stream->d, x, weights, stream->state, stream->work,
+                                       stream->work_size));
+}
+
 static bool check_stored(const char *name, const io_matrix *file, size_t *d, io_error *error) {
   const double *stored = file->values;
   if (file->columns != 1 || file->rows < HEADER_SIZE || stored[AT_SIGNATURE] != SIGNATURE) {

@@ -22,6 +22,8 @@ typedef struct {
 
 bool stream_read_flags(cli_job *job, cli_stream *stream);
 bool stream_start(cli_job *job, const char *name, size_t d, cli_stream *stream);
+bool stream_add(cli_job *job, const char *name, size_t rows, const double *x, const double *weights,
+                cli_stream *stream);
 
 /* Merges a stored state, and starts the stream if this is the first. */
 bool stream_merge_file(cli_job *job, const char *path, cli_stream *stream);

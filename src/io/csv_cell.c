@@ -6,6 +6,8 @@
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 
+static const char DIGITS[] = "0123456789";
+
 static bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
 static bool is_sign(char c) { return c == '-' || c == '+'; }
@@ -99,6 +101,15 @@ io_cell io_cell_inspect(const char *text) {
   }
   if (!*at) cell.kind = IO_CELL_NUMBER;
   return cell;
+}
+
+bool io_cell_has_thousands(const char *text) {
+  text += is_sign(*text);
+  size_t lead = strspn(text, DIGITS);
+  if (lead < 1 || lead > 3 || !text[lead]) return false;
+  size_t gap = strchr(",.'", text[lead]) ? 1 : padding_at(text + lead);
+  const char *group = text + lead + gap;
+  return gap > 0 && strspn(group, DIGITS) == 3 && (!group[3] || strchr(",.' \xC2\xE2", group[3]));
 }
 
 double io_cell_value(char *text) {

@@ -25,6 +25,9 @@ char *io_cell_tidy(char *text);
 
 io_cell io_cell_inspect(const char *text);
 
+/* Whether a cell that is not a number starts like 1,234.5 or 1 234. */
+bool io_cell_has_thousands(const char *text);
+
 /* The value of a cell that holds a number. */
 double io_cell_value(char *text);
 

@@ -9,6 +9,8 @@
 #include "io/number.h"
 #include "io/reader.h"
 
+enum { FEWEST_COUNTED_ROWS = 3 };
+
 /* What matters about a record, once it is split. */
 typedef struct {
   size_t line, count;
@@ -249,6 +251,9 @@ bool io_csv_find_layout(const char *name, const io_record *records, size_t count
       !place_columns(&s, layout, error) || !check_lone_decimals(&s, layout, error)) {
     return false;
   }
+  size_t start = layout->titles + layout->has_header;
+  layout->may_be_index = layout->first == layout->margin && layout->end > layout->first + 1 &&
+                         count - start >= FEWEST_COUNTED_ROWS && rows_are_numbered(&s, start);
   bool lone_header = (options & IO_READ_HEADER) && !layout->has_header;
   return (layout->first < layout->end && !lone_header) ||
          io_fail(error, "%s, line %zu, column 1: there are no numbers", name,

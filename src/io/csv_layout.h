@@ -15,6 +15,7 @@ typedef struct {
   bool has_header;
   size_t first_name;  /* the header's cell that names column `first` */
   bool may_be_header; /* the first row of data reads 0, 1, 2 and so on */
+  bool may_be_index;  /* the first column of data numbers the rows */
 } io_csv_layout;
 
 /* Takes 1 to IO_CSV_SAMPLE records, and the options of io/reader.h. Refuses an ambiguous form. */

@@ -41,6 +41,10 @@ static void mention_layout(const io_csv *csv) {
     io_note("%s: line %zu is read as data; if it is pandas' header, give --header yes", csv->name,
             line);
   }
+  if (layout->may_be_index) {
+    io_note("%s: column %zu counts the rows, and is read as data; remove it if it is an index",
+            csv->name, layout->first + 1);
+  }
   if (index) io_note("%s: skipped %zu unnamed index column%s", csv->name, index, plural(index));
   if (empty) io_note("%s: skipped %zu empty column%s", csv->name, empty, plural(empty));
 }
@@ -81,12 +85,17 @@ static bool follow_mark(io_csv *csv, const io_cell *cell, const char *text, io_c
                  mark_name(cell->mark), csv->mark_place.line, mark_name(csv->mark));
 }
 
+static const char *advice_for(const io_csv *csv, const char *text, size_t line) {
+  if (io_cell_has_thousands(text)) return "; save it without thousands separators";
+  if (line != csv->first_line) return "";
+  if (!csv->layout.has_header) return "; if this row is a header, give --header yes";
+  return io_cell_inspect(text).kind == IO_CELL_WORD ? "; remove any column of text" : "";
+}
+
 static bool not_a_number(const io_csv *csv, const char *text, size_t line, io_error *error) {
-  bool may_be_header = line == csv->first_line && !csv->layout.has_header;
-  const char *hint = may_be_header ? "; if this row is a header, give --header yes" : "";
-  if (!*text) return io_fail(error, "the cell is empty%s", hint);
-  if (strchr(text, ',') && strchr(text, '.')) hint = "; save it without thousands separators";
-  return io_fail(error, "'%.40s' is not a number%s", text, hint);
+  const char *advice = advice_for(csv, text, line);
+  if (!*text) return io_fail(error, "the cell is empty%s", advice);
+  return io_fail(error, "'%.40s' is not a number%s", text, advice);
 }
 
 static bool read_cell(io_csv *csv, char *text, io_csv_place place, double *value, io_error *error) {

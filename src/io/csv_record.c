@@ -37,6 +37,8 @@ static bool read_record(io_records *records, io_record *record, bool *found, io_
   text->length = 0;
   if (!io_text_line(&records->text, text, found, error)) return false;
   record->line = records->text.line;
+  /* A table that was pasted from Markdown keeps its fences. */
+  if (strncmp(text->bytes, "```", 3) == 0) text->bytes[0] = '#';
   for (size_t start = 0; scan(records, text, start, start > 0);) {
     bool more;
     start = text->length;

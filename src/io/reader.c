@@ -2,6 +2,7 @@
 
 #include <float.h>
 #include <math.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -102,9 +103,10 @@ static double rounding_of(const io_reader *reader, const io_matrix *matrix) {
   return fmax(rounding_of_digits(digits), single ? FLT_EPSILON : 0);
 }
 
-static bool read_rows(io_reader *reader, io_matrix *matrix, io_error *error) {
+static bool read_rows(io_reader *reader, size_t enough, io_matrix *matrix, io_error *error) {
   size_t columns = matrix->columns, capacity = 0, known = io_reader_known_rows(reader);
   size_t block = known ? known : BLOCK_CELLS / columns + 1, rows;
+  if (block > enough) block = enough;
   do {
     double *grown = io_grow(matrix->values, &capacity, matrix->rows + block,
                             columns * sizeof(double), reader->source.name, error);
@@ -112,18 +114,23 @@ static bool read_rows(io_reader *reader, io_matrix *matrix, io_error *error) {
     matrix->values = grown;
     if (!io_reader_next(reader, block, grown + matrix->rows * columns, &rows, error)) return false;
     matrix->rows += rows;
-  } while (!known && rows == block);
+  } while (!known && rows == block && matrix->rows < enough);
   return true;
 }
 
-bool io_reader_rest(io_reader *reader, io_matrix *matrix, io_error *error) {
+bool io_reader_some(io_reader *reader, size_t enough, io_matrix *matrix, io_error *error) {
   *matrix = (io_matrix){.columns = io_reader_columns(reader)};
-  if (!read_rows(reader, matrix, error) || !io_csv_names(&reader->csv, &matrix->names, error)) {
+  if (!read_rows(reader, enough, matrix, error) ||
+      !io_csv_names(&reader->csv, &matrix->names, error)) {
     io_matrix_free(matrix);
     return false;
   }
   matrix->rounding = rounding_of(reader, matrix);
   return true;
+}
+
+bool io_reader_rest(io_reader *reader, io_matrix *matrix, io_error *error) {
+  return io_reader_some(reader, SIZE_MAX, matrix, error);
 }
 
 bool io_matrix_read(const char *path, unsigned options, io_matrix *matrix, io_error *error) {

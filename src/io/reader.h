@@ -43,6 +43,9 @@ size_t io_reader_known_rows(const io_reader *reader);
 bool io_reader_next(io_reader *reader, size_t capacity, double *values, size_t *rows,
                     io_error *error);
 
+/* Reads until `matrix` holds at least `enough` rows, or all that are left. */
+bool io_reader_some(io_reader *reader, size_t enough, io_matrix *matrix, io_error *error);
+
 /* Reads all the rows that are left. */
 bool io_reader_rest(io_reader *reader, io_matrix *matrix, io_error *error);
 

@@ -39,6 +39,12 @@ class Covariance(ProgramTest):
         for shaped in [weights], [[w] for w in weights]:
             self.assert_prints("cov long --weights -", expected, stdin=as_npy(shaped, "|u1"))
 
+    def test_the_diagonal_of_more_rows_than_are_held(self):
+        rows = [[i % 251, i // 1000] for i in range(140000)]
+        expected = covariance(rows)
+        self.assert_prints("cov - --only diagonal", diagonal_of(expected), stdin=as_npy(rows, "|u1"))
+        self.assert_prints(f"cov {self.write('long', rows)} --only trace", [[trace(expected)]])
+
     def test_faulty_weights(self):
         for weights, words in [([[1]] * 11, "there are fewer weights"),
                                ([[1] * 13], "there are more weights"),
@@ -67,6 +73,13 @@ class Covariance(ProgramTest):
         self.result("merge a.npy b.csv --only state --out ab.npy")
         self.assert_prints("merge ab.npy c.npy", covariance(X))
         self.assert_prints("merge c.npy b.csv a.npy --ddof 0", covariance(X, 0))
+
+    def test_a_state_of_format_1_stays_readable(self):
+        """If this fails, the library's state has a new layout: convert the old one on reading."""
+        state = [418464232303, 1, 2, 433437224, 1, 3, 6, 0.75, 0.75, 0, 0, 1, 0.5, 0.5, 0, 0, 1.5]
+        self.write("old", [[cell] for cell in state])
+        self.result("cov - --only state --out new", stdin=b"7,1\n")
+        self.assert_prints("merge old new", covariance([[1, 2], [3, 5], [5, 2], [7, 1]]))
 
     def test_faulty_states(self):
         state = self.result("cov x --only state")

@@ -40,6 +40,7 @@ SAME = {
     "padded title": ("Results;\n;\na;b\n" + SEMICOLONS, "1 blank row"),
     "excel's hint": ("sep=;\n" + SEMICOLONS, "1 title line"),
     "comments": ("# it's \"odd\n" + each_line("{} # note") + "  # end\n", "5 comments"),
+    "markdown fence": ("```csv\na,b\n" + CLEAN + "```\n", "2 comments"),
     "blank rows": ("\n" + CLEAN.replace("\n", "\n \n"), "4 blank rows"),
     "empty edge columns": (",a,b,\n" + each_line(",{},"), "2 empty columns"),
     "savetxt": ("# a b\n" + as_csv(ROWS, "%.18e").replace(",", " "), "1 comment"),
@@ -83,6 +84,8 @@ REFUSED = {
     '1,2\n"3,4\n': ", line 2: a quote opens",
     "1,5;2\n3.5;4\n": ", line 2, column 1: '3.5' has a point, but line 1 has a decimal comma",
     "1;2\n1.234,5;4\n": ", line 2, column 1: '1.234,5' is not a number; save it without thousands",
+    "1;2\n1\u00a0234,5;4\n": ", line 2, column 1: '1\u00a0234,5' is not a number; save it without",
+    "a,b\n1,cat\n": ", line 2, column 2: 'cat' is not a number; remove any column of text",
     "1\t2\n3\t1,234\n": ", line 2, column 2: the comma may mark decimals or thousands",
     "1;1.234\n3;4\n": ", line 1, column 2: the point may mark decimals or thousands",
     "weight\n1,5\n2,25\n": ", line 2, column 1: the comma may part two columns",
@@ -128,6 +131,12 @@ class Csv(ProgramTest):
     def test_counting_integers_are_data_with_a_note(self):
         self.assert_prints("cov - --only mean", [[1.5], [2.5], [3.5]], stdin=b"0,1,2\n3,4,5\n")
         self.assertIn("line 1 is read as data", self.notes)
+
+    def test_a_column_that_counts_the_rows_is_data_with_a_note(self):
+        for header in "", "id,a,b\n":
+            self.assert_prints("cov - --only mean", [[1], [1.75], [15]],
+                               stdin=(header + each_line("{1},{0}")).encode())
+            self.assertIn("column 1 counts the rows", self.notes)
 
     def test_wide_rows_under_a_title_and_a_wide_header(self):
         rows = gaussian_rows(2, 40000)

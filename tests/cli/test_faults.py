@@ -62,6 +62,7 @@ class Memory(ProgramTest):
         limit = limited(resource.RLIMIT_AS, 256 * MIB)
         self.assert_refused("spectrum x.npy", "needs 256 MiB", **limit)
         self.assert_prints("cov x.npy", [[0] * 8] * 8, **limit)
+        self.assert_prints("cov x.npy --only trace", [[0]], **limit)
 
 
 class Output(ProgramTest):
