@@ -116,7 +116,7 @@ aniso_status aniso_decompose(size_t d, const double *a, double tolerance, bool s
   if (!diagonalize(d, a, scale * scale, dd, v, work)) return ANISO_NOT_CONVERGED;
   if (d == 0) return ANISO_OK;
   double top = dd[idx(d, d, 0, 0)], bottom = dd[idx(d, d, d - 1, d - 1)];
-  double limit = tolerance * top, rounding = 4 * ANISO_EPSILON * top;
+  double limit = tolerance * top, rounding = (4 + real_sqrt((double)d)) * ANISO_EPSILON * top;
   if (bottom < -limit) {
     //@ ghost negative_eigenvalue(d, a, scale * scale, dd, v, tolerance);
     return ANISO_INDEFINITE;

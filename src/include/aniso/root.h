@@ -3,8 +3,8 @@
    `tolerance` is 16·d·ε by default. A matrix is refused as ANISO_ASYMMETRIC if some |a_ij - a_ji|
    exceeds tolerance·√|a_ii a_jj|; otherwise its lower triangle is used. It is refused as
    ANISO_INDEFINITE if an eigenvalue is below -tolerance times the largest; other negative
-   eigenvalues count as zero. So do positive ones of rounding size, at most 4ε of the largest,
-   unless the matrix is graded and its cells determine them. */
+   eigenvalues count as zero. So do positive ones of rounding size, at most (4 + √d)·ε of the
+   largest, unless the matrix is graded and its cells determine them. */
 #ifndef ANISO_ROOT_H
 #define ANISO_ROOT_H
 
