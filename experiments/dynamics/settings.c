@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
+#include <zlib.h>
 
 #include "io/choice.h"
 #include "io/number.h"
@@ -218,6 +219,18 @@ bool settings_match(const run_settings *there, const run_settings *here, io_erro
     }
   }
   return true;
+}
+
+uint32_t settings_checksum(const run_settings *settings, uint32_t checksum) {
+  run_settings defaults = settings_defaults();
+  for (const key_spec *key = KEYS; key < KEYS + KEY_COUNT; key++) {
+    char first[IO_NUMBER_SIZE], second[IO_NUMBER_SIZE];
+    const char *value = text_of(settings, key, first);
+    if (strcmp(value, text_of(&defaults, key, second)) == 0) continue;
+    uLong named = crc32_z(checksum, (const Bytef *)key->name, strlen(key->name) + 1);
+    checksum = (uint32_t)crc32_z(named, (const Bytef *)value, strlen(value) + 1);
+  }
+  return checksum;
 }
 
 run_settings settings_leader(const run_settings *replay) {

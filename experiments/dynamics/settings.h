@@ -25,7 +25,7 @@ typedef struct {
   uint64_t spectrum_roundoff, exact_spectrum;
 } run_settings;
 
-/* The values of the `paper` preset. */
+/* The values of the `paper` preset. Stored runs rely on them, so they never change. */
 run_settings settings_defaults(void);
 
 bool settings_set(run_settings *settings, const char *key, const char *value, io_error *error);
@@ -35,6 +35,10 @@ bool settings_resolve(run_settings *settings, io_error *error);
 
 /* Fails with "KEY is A there and B here" at the first key that differs. */
 bool settings_match(const run_settings *there, const run_settings *here, io_error *error);
+
+/* Extends a CRC-32 by the keys that differ from their defaults, so that a key added in a later
+   version leaves the checksums of stored runs as they are. */
+uint32_t settings_checksum(const run_settings *settings, uint32_t checksum);
 
 /* The SREC run whose trace schedule `replay` follows. */
 run_settings settings_leader(const run_settings *replay);

@@ -43,7 +43,7 @@ void section_exact_spectra(const results *found, FILE *page) {
   markdown_header(page, "Step|Seed|λ₁/λ₅₀₀|Numerical rank|tr Σ|tr Σ^½|Share of the top 500");
   for (const ensemble *runs = found->ensembles; runs < found->ensembles + found->count; runs++) {
     for (const run_record *run = runs->records; run < runs->records + runs->count; run++) {
-      if (!run->settings.exact_spectrum || run->status != RUN_FINISHED) continue;
+      if (!record_has_exact_spectrum(run)) continue;
       const double *row = table_last(&run->spectra);
       markdown_cell(page, "%.0f | %" PRIu64 " | %.4g%s | %.0f | %.4g | %.4g | %.3f",
                     row[SPECTRUM_STEP], run->settings.seed, spectrum_ratio(row),

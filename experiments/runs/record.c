@@ -156,11 +156,13 @@ static bool read_table(const char *folder, const table_layout *layout, table *nu
   return read;
 }
 
+bool record_has_exact_spectrum(const run_record *record) {
+  return record->settings.exact_spectrum && record->status == RUN_FINISHED &&
+         record->step == record->settings.steps;
+}
+
 bool record_read_tables(const char *folder, run_record *record, io_error *error) {
-  const run_settings *settings = &record->settings;
-  bool has_spectra =
-      settings->spectrum_every || (settings->exact_spectrum && record->step == settings->steps &&
-                                   record->status == RUN_FINISHED);
+  bool has_spectra = record->settings.spectrum_every || record_has_exact_spectrum(record);
   if (!read_table(folder, &METRICS, &record->metrics, error)) return false;
   if (has_spectra && !read_table(folder, &SPECTRA, &record->spectra, error)) return false;
   return table_last(&record->metrics)[METRIC_STEP] == (double)record->step ||

@@ -31,6 +31,9 @@ bool record_write(const char *folder, const run_record *record, io_error *error)
 bool record_inspect(const char *folder, const run_settings *settings, run_record *record,
                     bool *found, io_error *error);
 
+/* True if the last row of spectra is from all the training gradients. */
+bool record_has_exact_spectrum(const run_record *record);
+
 /* Adds the tables to an inspected record. Free it even after a failure. */
 bool record_read_tables(const char *folder, run_record *record, io_error *error);
 void record_free(run_record *record);

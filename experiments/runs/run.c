@@ -5,7 +5,6 @@
 #include <omp.h>
 #include <stdlib.h>
 #include <string.h>
-#include <zlib.h>
 
 #include "dynamics/trainer.h"
 #include "io/folder.h"
@@ -16,8 +15,7 @@
 #include "runs/threads.h"
 
 static uint32_t owner_of(const run_record *record) {
-  return (uint32_t)crc32_z(record->data_checksum, (const Bytef *)&record->settings,
-                           sizeof record->settings);
+  return settings_checksum(&record->settings, record->data_checksum);
 }
 
 bool run_inspect(const run_job *job, const dataset *data, run_record *record, io_error *error) {
