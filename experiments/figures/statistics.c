@@ -48,6 +48,10 @@ double quarter_mean(const run_record *record, quantity measure, int quarter) {
   return mean_of(&values);
 }
 
+double second_half_mean(const run_record *record, quantity measure) {
+  return (quarter_mean(record, measure, 3) + quarter_mean(record, measure, 4)) / 2;
+}
+
 double final_mean(const run_record *record, quantity measure) {
   return quarter_mean(record, measure, 4);
 }

@@ -17,6 +17,7 @@ double tally_margin(const tally *values);
 
 /* The mean over the evaluations in a quarter (1 to 4) of the planned steps, if the run finished. */
 double quarter_mean(const run_record *record, quantity measure, int quarter);
+double second_half_mean(const run_record *record, quantity measure);
 double final_mean(const run_record *record, quantity measure);
 tally final_tally(const ensemble *runs, quantity measure);
 

@@ -14,12 +14,19 @@ static double gap_distance_excess(const run_record *const *runs) {
   return fabs(final_gap(runs[1]) - reference) - fabs(final_gap(runs[2]) - reference);
 }
 
+/* The paper's Figure 1 shows steps 10,000 to 20,000. */
 static double mean_gap(const run_record *const *runs) {
-  return (final_gap(runs[0]) + final_gap(runs[1]) + final_gap(runs[2])) / 3;
+  double sum = 0;
+  for (size_t i = 0; i < 3; i++) sum += second_half_mean(runs[i], loss_gap);
+  return sum / 3;
 }
 
-/* The widest range among the runs' means, over their midpoint, in the last three quarters. */
+/* The widest range among the runs' means, over their midpoint, in the last three quarters. If only
+   some diverged, they are as unlike as can be: leaving that seed out would favour the claim. */
 static double spread(const run_record *const *runs, quantity measure) {
+  for (size_t i = 1; runs[i]; i++) {
+    if (runs[i]->status != runs[0]->status) return 2;
+  }
   double widest = 0;
   for (int quarter = 2; quarter <= 4; quarter++) {
     tally means = {0};
@@ -71,7 +78,7 @@ const claim CLAIMS[] = {
     {"Figure 1: SGD, Iso and SREC train alike", "almost the same",
      "spread of training loss", {"sgd", "iso", "srec"}, loss_spread, ALMOST_EQUAL},
     {"Figure 1: the size of the gap", "about 0.11 to 0.16",
-     "mean loss gap of the three", {"sgd", "iso", "srec"}, mean_gap,
+     "their mean loss gap, second half", {"sgd", "iso", "srec"}, mean_gap,
      {0.1, 0.17}, {0.055, 0.32}, false},
     {"Figure 2: EC and Iso (C) train alike", "almost coincide",
      "spread of training error", {"ec", "iso"}, error_spread, ALMOST_EQUAL},

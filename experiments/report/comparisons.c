@@ -86,7 +86,7 @@ void section_matched_loss(const results *found, FILE *page) {
 }
 
 static double distance_from_paper(const run_record *record) {
-  double gap = final_mean(record, loss_gap);
+  double gap = second_half_mean(record, loss_gap);
   return isnan(gap) ? NAN : fmax(0, fmax(PAPER_GAP_LOW - gap, gap - PAPER_GAP_HIGH));
 }
 
