@@ -35,7 +35,15 @@ static char *unquote(char *text) {
   return text + 1;
 }
 
-static bool take_entry(parser *ini, const char *key, const char *value) {
+/* Keys and the kinds of section ignore case; a run's name keeps it. */
+static void lower_first_word(char *text) {
+  for (; *text && *text != ' '; text++) *text = (char)tolower((unsigned char)*text);
+}
+
+static bool take_entry(parser *ini, const char *written_key, const char *value) {
+  char key[LINE_SIZE];
+  snprintf(key, sizeof key, "%s", written_key);
+  lower_first_word(key);
   if (!*ini->section) return io_fail(ini->error, "'%s' needs a [run] line above it", key);
   for (size_t i = 0; i < ini->key_count; i++) {
     if (strcmp(ini->keys[i], key) == 0) return io_fail(ini->error, "%s is given twice", key);
@@ -62,29 +70,36 @@ static bool take_line(parser *ini, char *line) {
   if (line[length - 1] != ']') return io_fail(ini->error, "'%s' does not end with ]", line);
   line[length - 1] = '\0';
   snprintf(ini->section, sizeof ini->section, "%s", trim(line + 1));
+  lower_first_word(ini->section);
   ini->key_count = 0;
   return ini->visitor(ini->context, ini->section, NULL, NULL, ini->error);
 }
 
-/* A comment starts with # or ; at the start of a line or after a space. */
-static size_t length_before_comment(const char *line, size_t length) {
+/* Copies a line up to its comment, which starts with # or ; at the start of a word. Any stretch of
+   spaces becomes one, counting the no-break spaces that text copied from a page brings along. */
+static bool copy_plain(const char *start, size_t length, char line[LINE_SIZE]) {
+  size_t used = 0;
   for (size_t i = 0; i < length; i++) {
-    bool starts_word = i == 0 || isspace((unsigned char)line[i - 1]);
-    if (starts_word && (line[i] == '#' || line[i] == ';')) return i;
+    bool no_break = i + 1 < length && memcmp(start + i, "\xc2\xa0", 2) == 0;
+    bool space = no_break || isspace((unsigned char)start[i]);
+    bool starts_word = used == 0 || line[used - 1] == ' ';
+    i += no_break;
+    if (starts_word && space) continue;
+    if (starts_word && (start[i] == '#' || start[i] == ';')) break;
+    if (used == LINE_SIZE - 1) return false;
+    line[used++] = (char)(space ? ' ' : start[i]);
   }
-  return length;
+  line[used] = '\0';
+  return true;
 }
 
 static bool visit_line(parser *ini, const char *start, size_t length) {
   if (memchr(start, '\0', length)) return io_fail(ini->error, "a zero byte; this is not text");
-  length = length_before_comment(start, length);
-  while (length > 0 && isspace((unsigned char)start[length - 1])) length--;
-  if (length == 0) return true;
-  if (length >= LINE_SIZE) return io_fail(ini->error, "longer than %d bytes", LINE_SIZE - 1);
-  char line[LINE_SIZE];
-  memcpy(line, start, length);
-  line[length] = '\0';
-  return take_line(ini, trim(line));
+  char line[LINE_SIZE] = "";
+  if (!copy_plain(start, length, line)) {
+    return io_fail(ini->error, "longer than %d bytes", LINE_SIZE - 1);
+  }
+  return !*line || take_line(ini, trim(line));
 }
 
 bool ini_visit(const char *name, const char *text, size_t size, ini_visitor visitor, void *context,

@@ -70,9 +70,7 @@ static bool open_family(preset_reader *reader, const char *name, io_error *error
 }
 
 static bool open_section(preset_reader *reader, const char *section, io_error *error) {
-  if (strncmp(section, "run ", 4) == 0) {
-    return open_family(reader, section + 3 + strspn(section + 3, " "), error);
-  }
+  if (strncmp(section, "run ", 4) == 0) return open_family(reader, section + 4, error);
   size_t index = 0;
   if (!io_choose("section", section, (const char *const[]){"preset", "run", "run NAME", NULL},
                  &index, error)) {

@@ -32,15 +32,17 @@ void progress_duration(double seconds, char *text, size_t size) {
 void progress_show(progress *meter, const char *what, double share) {
   meter->shown = omp_get_wtime();
   double gained = share - meter->start_share;
-  char left[64] = "an unknown time";
+  char duration[64], left[96] = "";
   if (gained > 0) {
-    progress_duration((meter->shown - meter->started) * (1 - share) / gained, left, sizeof left);
+    progress_duration((meter->shown - meter->started) * (1 - share) / gained, duration,
+                      sizeof duration);
+    snprintf(left, sizeof left, ", about %s left", duration);
   }
   if (meter->terminal) {
     /* The cursor returns to the start, so that the next message replaces this line. */
-    fprintf(stderr, "\033[K%s: %.0f%%, about %s left\r", what, floor(100 * share), left);
+    fprintf(stderr, "\033[K%s: %.0f%%%s\r", what, floor(100 * share), left);
   } else {
-    io_note("%s: %.0f%%, about %s left", what, floor(100 * share), left);
+    io_note("%s: %.0f%%%s", what, floor(100 * share), left);
   }
 }
 
