@@ -19,10 +19,10 @@ static void add_run(plot *figure, plot_panel *panel, const ensemble *runs) {
   char label[PLOT_TEXT];
   const char *method = method_name(method_of(runs->settings));
   snprintf(label, sizeof label, "%s bound", method);
-  plot_series *bound = curve_add(figure, panel, runs, label, NULL, bound_of);
+  plot_series *bound = curve_add(figure, panel, runs, label, bound_of);
   if (runs->count == 1) add_error_band(bound, &runs->records[0].metrics);
   snprintf(label, sizeof label, "%s gap", method);
-  curve_add(figure, panel, runs, label, NULL, error_gap)->dashed = true;
+  curve_add(figure, panel, runs, label, error_gap)->dashed = true;
 }
 
 static plot_panel *start_panel(plot *figure, const run_settings *settings) {

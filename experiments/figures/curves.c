@@ -1,6 +1,7 @@
 #include "figures/curves.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 plot_series *curve_start(plot_panel *panel, const ensemble *runs, const char *label) {
   plot_method method = method_of(runs->settings);
@@ -48,25 +49,24 @@ static const double *row_at(const table *metrics, double step) {
 }
 
 plot_series *curve_add(plot *figure, plot_panel *panel, const ensemble *runs, const char *label,
-                       quantity x, quantity y) {
+                       quantity y) {
   if (runs->count == 0) return NULL;
-  if (!x) x = step_of;
   plot_series *series = curve_start(panel, runs, label);
   const table *steps = longest_metrics(runs);
   for (size_t r = 0; r < steps->rows; r++) {
-    tally across = {0}, up = {0};
+    double step = step_of(table_row(steps, r));
+    tally values = {0};
     for (size_t i = 0; i < runs->count; i++) {
-      const double *row = row_at(&runs->records[i].metrics, step_of(table_row(steps, r)));
-      if (!row) continue;
-      tally_add(&across, x(row));
-      tally_add(&up, y(row));
+      const double *row = row_at(&runs->records[i].metrics, step);
+      if (row) tally_add(&values, y(row));
     }
-    curve_add_tally(figure, series, across.mean, &up, MARK_NONE);
+    curve_add_tally(figure, series, step, &values, MARK_NONE);
   }
   for (size_t i = 0; i < runs->count; i++) {
     if (runs->records[i].status != RUN_DIVERGED) continue;
     const double *row = table_last(&runs->records[i].metrics);
-    plot_add_point(figure, series, (double[]){x(row), y(row), y(row), y(row), 1, MARK_DIVERGED});
+    plot_add_point(figure, series,
+                   (double[]){step_of(row), y(row), y(row), y(row), 1, MARK_DIVERGED});
   }
   return series;
 }
@@ -76,7 +76,10 @@ void curve_caption(plot *figure, const results *found, const char *title, const 
   for (const plot_panel *panel = figure->panels; panel < figure->panels + figure->count; panel++) {
     for (size_t s = 0; s < panel->count; s++) {
       const table *points = &panel->series[s].points;
-      if (points->rows) tally_add(&seeds, table_row(points, 0)[POINT_SEEDS]);
+      double most = NAN;
+      for (size_t r = 0; r < points->rows; r++)
+        most = fmax(most, table_row(points, r)[POINT_SEEDS]);
+      tally_add(&seeds, most);
     }
   }
   char count[96] = "one seed";

@@ -10,10 +10,10 @@ plot_series *curve_start(plot_panel *panel, const ensemble *runs, const char *la
 
 void curve_add_tally(plot *figure, plot_series *series, double x, const tally *values, int mark);
 
-/* `y` against `x`, or against the step if that is null, with a cross at the last evaluation of each
-   seed that diverged. Returns null, adding nothing, if no seed has ended. */
+/* `y` against the step, with a cross at the last evaluation of each seed that diverged.
+   Returns null, adding nothing, if no seed has ended. */
 plot_series *curve_add(plot *figure, plot_panel *panel, const ensemble *runs, const char *label,
-                       quantity x, quantity y);
+                       quantity y);
 
 /* Sets the figure's title, and a note that gives the seeds behind its curves and then `remark`. */
 void curve_caption(plot *figure, const results *found, const char *title, const char *remark);

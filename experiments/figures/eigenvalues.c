@@ -112,5 +112,5 @@ void figure_spectra(const results *found, plot *figure) {
   snprintf(title, sizeof title,
            "Figure 4. Eigenvalue 1 over eigenvalue %" PRIu64 " of the gradient covariance", index);
   curve_caption(figure, found, title,
-                "Hollow symbols are round-off: that eigenvalue lies past the numerical rank.");
+                "An eigenvalue past the numerical rank is round-off, and gets a hollow symbol.");
 }

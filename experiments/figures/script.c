@@ -1,8 +1,11 @@
 #include "figures/script.h"
 
+#include <ctype.h>
 #include <math.h>
+#include <string.h>
 
-enum { PANEL_WIDTH = 640, PANEL_HEIGHT = 420, ROW_HEIGHT = 24, HEADER = 76 };
+/* In pixels. FOOT holds the numbers and the label of the horizontal axis. */
+enum { WIDTH = 1280, PANEL_HEIGHT = 400, HEADER = 68, FOOT = 62, LINE = 22, LETTER = 9 };
 
 /* Okabe and Ito's colours, which the colour-blind can tell apart, and gnuplot's filled symbols.
    The hollow form of each symbol is the number before it. */
@@ -13,15 +16,23 @@ static const struct {
               [METHOD_ISO_H] = {"#CC79A7", 11}, [METHOD_EC] = {"#009E73", 13},
               [METHOD_SREC] = {"#0072B2", 9},   [METHOD_FIXED_PRIOR] = {"#56B4E9", 15}};
 
-/* Within single quotes gnuplot expands nothing, and a quote is written twice. */
-static void quote(const char *text, FILE *script) {
-  fputc('\'', script);
-  for (; *text; text++) {
-    if (*text == '\'') fputc('\'', script);
-    fputc((unsigned char)*text < ' ' ? ' ' : *text, script);
+/* gnuplot looks for backticks, macros and quotes in separate passes that disagree on where a string
+   ends, so all punctuation goes in as octal escapes. One that starts with 0 takes four digits. */
+static void quote_as(const char *text, bool is_format, FILE *script) {
+  fputc('"', script);
+  for (const unsigned char *c = (const unsigned char *)text; *c; c++) {
+    if (*c == '%' && is_format) {
+      fputs("%%", script);
+    } else if (ispunct(*c)) {
+      fprintf(script, *c < 0100 ? "\\%04o" : "\\%o", *c);
+    } else {
+      fputc(*c < ' ' ? ' ' : *c, script);
+    }
   }
-  fputc('\'', script);
+  fputc('"', script);
 }
+
+static void quote(const char *text, FILE *script) { quote_as(text, false, script); }
 
 static void set_text(const char *what, const char *text, const char *options, FILE *script) {
   fprintf(script, "set %s ", what);
@@ -65,6 +76,7 @@ static void measure(const plot_panel *panel, extent *x, extent *y) {
       for (int c = POINT_Y; c <= POINT_HIGH; c++) widen(y, point[c], panel->log_y);
     }
   }
+  widen(x, 0, panel->log_x);
   if (panel->guide) {
     widen(y, panel->guide_low, panel->log_y);
     widen(y, panel->guide_high, panel->log_y);
@@ -77,16 +89,16 @@ static void measure(const plot_panel *panel, extent *x, extent *y) {
 
 static void set_axis(char axis, extent span, bool logarithmic, FILE *script) {
   fprintf(script, "set %crange [%.9g:%.9g]\n", axis, span.low, span.high);
-  if (!logarithmic) return;
+  /* A narrow range has too few round numbers for a logarithmic axis, and looks the same without. */
+  if (!logarithmic || span.high / span.low <= 4) return;
   fprintf(script, "set logscale %c\n", axis);
   if (span.high / span.low > 500) {
     fprintf(script, "set format %c '10^{%%T}'\n", axis);
-  } else if (span.high / span.low > 4) {
-    fprintf(script, "set %ctics ()\n", axis);
-    fprintf(script, "do for [e=%.0f:%.0f] { set %ctics add (10.**e, 2*10.**e, 5*10.**e) }\n",
-            floor(log10(span.low)), floor(log10(span.high)), axis);
   } else {
-    fprintf(script, "set %ctics autofreq nologscale\n", axis);
+    fprintf(script, "set %ctics ()\n", axis);
+    fprintf(script, "do for [e=%.0f:%.0f] { do for [m in '%s'] { set %ctics add (m*10.**e) } }\n",
+            floor(log10(span.low)), floor(log10(span.high)),
+            span.high / span.low > 30 ? "1 2 5" : "1 1.5 2 3 5 7", axis);
   }
 }
 
@@ -95,6 +107,8 @@ static void write_data(const plot_panel *panel, size_t index, FILE *script) {
   fprintf(script, "$s%zu << END\n", index);
   for (size_t r = 0; r < points->rows; r++) {
     const double *point = table_row(points, r);
+    /* A blank line keeps the band from reaching back to the cross. */
+    if (point[POINT_MARK] == MARK_DIVERGED) fputc('\n', script);
     fprintf(script, "%.9g", drawable(point[POINT_X], panel->log_x) ? point[POINT_X] : NAN);
     for (int c = POINT_Y; c <= POINT_HIGH; c++) {
       fprintf(script, " %.9g", drawable(point[c], panel->log_y) ? point[c] : NAN);
@@ -156,14 +170,9 @@ static void draw_rows(const plot_panel *panel, extent values, FILE *script) {
   set_text("xlabel", panel->y_label, "", script);
   fprintf(script, "set yrange [%zu:-1]\nset ytics () noenhanced\n", panel->count);
   for (size_t s = 0; s < panel->count; s++) {
-    /* A label of a tic is a format, so it goes in as a variable with its percent signs doubled. */
-    fputs("raw = ", script);
-    quote(panel->series[s].label, script);
-    fputs(
-        "\nname = ''\ndo for [i=1:strlen(raw)] { name = name.(raw[i:i] eq '%' ? '%%' : raw[i:i]) "
-        "}\n",
-        script);
-    fprintf(script, "set ytics add (name %zu)\n", s);
+    fputs("set ytics add (", script);
+    quote_as(panel->series[s].label, true, script);
+    fprintf(script, " %zu)\n", s);
   }
   fputs("plot NaN notitle", script);
   for (size_t s = 0; s < panel->count; s++) {
@@ -177,7 +186,8 @@ static void draw_rows(const plot_panel *panel, extent values, FILE *script) {
 static void draw_panel(const plot_panel *panel, FILE *script) {
   fputs(
       "unset label\nunset logscale\nunset ylabel\nset format '%g'\nset lmargin -1\n"
-      "set xtics autofreq\nset ytics autofreq\n",
+      "set xtics autofreq nomirror out scale 0.6,0\nset ytics autofreq nomirror out scale 0.6,0\n"
+      "set grid lt 1 lw 0.6 lc '#e0e0e0'\n",
       script);
   set_text("title", panel->title, "offset 0,-0.6", script);
   for (size_t s = 0; s < panel->count; s++) write_data(panel, s, script);
@@ -190,34 +200,72 @@ static void draw_panel(const plot_panel *panel, FILE *script) {
   }
 }
 
-void script_write(const plot *figure, image_format format, FILE *script) {
-  size_t columns = figure->count > 1 ? 2 : 1, rows = (figure->count + 1) / 2;
-  size_t height = PANEL_HEIGHT;
-  if (figure->panels[0].kind == PANEL_ROWS) height = 130 + ROW_HEIGHT * figure->panels[0].count;
-  if (columns == 1) height += height / 3;
-  double total = (double)(HEADER + rows * height), share = (double)height / total;
-  fprintf(script, "set encoding utf8\nset terminal %s size %d,%.0f font 'DejaVu Sans,%d'",
-          format == IMAGE_PNG ? "pngcairo" : "svg", 2 * PANEL_WIDTH, total,
-          format == IMAGE_PNG ? 11 : 14);
-  fputs(
-      " background 'white'\nset grid lc '#cccccc' dt 1 lw 0.5\nset border 3\nset tics nomirror\n"
-      "set key below Left reverse samplen 3 noenhanced\n"
-      "set style fill transparent solid 0.18 noborder\nset multiplot\n",
-      script);
+/* The lines of a panel's legend, and its columns. gnuplot's own layout runs into the axis label. */
+static size_t legend_lines(const plot_panel *panel, size_t width, size_t *columns) {
+  size_t longest = panel->guide ? strlen(panel->guide) : 0;
+  for (size_t s = 0; s < panel->count; s++) {
+    if (strlen(panel->series[s].label) > longest) longest = strlen(panel->series[s].label);
+  }
+  size_t fitting = (width - 100) / (LETTER * (longest + 6));
+  size_t entries = panel->kind == PANEL_ROWS ? 0 : panel->count + (panel->guide != NULL);
+  *columns = fitting > 1 ? fitting : 1;
+  return (entries + *columns - 1) / *columns;
+}
+
+typedef struct {
+  size_t columns, rows;
+  double legend, panel, total; /* heights */
+} layout;
+
+static layout lay_out(const plot *figure) {
+  layout grid = {.columns = figure->count > 1 ? 2 : 1, .rows = (figure->count + 1) / 2};
+  for (size_t p = 0, unused = 0; p < figure->count; p++) {
+    size_t lines = legend_lines(&figure->panels[p], WIDTH / grid.columns, &unused);
+    grid.legend = fmax(grid.legend, (double)(LINE * lines + LINE / 2));
+  }
+  grid.panel = grid.columns == 1 ? 1.3 * PANEL_HEIGHT : PANEL_HEIGHT;
+  if (figure->panels[0].kind == PANEL_ROWS) {
+    grid.panel = 2 * FOOT + LINE * (double)(figure->panels[0].count + 1);
+  }
+  grid.panel += grid.legend;
+  grid.total = HEADER + (double)grid.rows * grid.panel;
+  return grid;
+}
+
+static void place_panel(const plot *figure, size_t index, layout grid, FILE *script) {
+  size_t rows_below = grid.rows - 1 - index / grid.columns, columns = 0;
+  size_t lines = legend_lines(&figure->panels[index], WIDTH / grid.columns, &columns);
+  double width = 1 / (double)grid.columns, left = (double)(index % grid.columns) * width;
+  double bottom = (double)rows_below * grid.panel;
+  fprintf(script, "set origin %g,%g\nset size %g,%g\nset bmargin at screen %g\n", left,
+          bottom / grid.total, 0.985 * width, grid.panel / grid.total,
+          (bottom + grid.legend + FOOT) / grid.total);
+  fprintf(script, "set key at screen %g,%g center top vertical maxrows %zu\n",
+          left + width / 2 + 0.02, (bottom + grid.legend) / grid.total, lines ? lines : 1);
+}
+
+static void draw_header(const plot *figure, image_format format, double height, FILE *script) {
   char place[64];
-  snprintf(place, sizeof place, "at screen 0.5,%g center font ',%d'", 1 - 20 / total,
+  snprintf(place, sizeof place, "at screen 0.5,%g center font ',%d'", 1 - 20 / height,
            format == IMAGE_PNG ? 14 : 18);
   set_text("label", figure->title, place, script);
-  snprintf(place, sizeof place, "at screen 0.5,%g center tc '#444444'", 1 - 50 / total);
+  snprintf(place, sizeof place, "at screen 0.5,%g center tc '#444444'", 1 - 50 / height);
   set_text("label", figure->note, place, script);
+  fputs("unset border\nunset tics\nplot [0:1][0:1] NaN notitle\nset border 3\n", script);
+}
+
+void script_write(const plot *figure, image_format format, FILE *script) {
+  layout grid = lay_out(figure);
+  fprintf(script, "set encoding utf8\nset terminal %s size %d,%.0f font 'DejaVu Sans,%d'",
+          format == IMAGE_PNG ? "pngcairo" : "svg", WIDTH, grid.total,
+          format == IMAGE_PNG ? 11 : 14);
   fputs(
-      "set origin 0,0\nset size 1,1\nunset border\nunset tics\nplot [0:1][0:1] NaN notitle\n"
-      "set border 3\nset tics nomirror\n",
+      " background 'white'\nset key Left reverse samplen 3 width 1 spacing 1.1 noenhanced\n"
+      "set style fill transparent solid 0.18 noborder\nset multiplot\n",
       script);
+  draw_header(figure, format, grid.total, script);
   for (size_t p = 0; p < figure->count; p++) {
-    size_t rows_below = rows - 1 - p / columns;
-    fprintf(script, "set origin %g,%g\nset size %g,%g\n", (double)(p % columns) / (double)columns,
-            (double)rows_below * share, 0.99 / (double)columns, share);
+    place_panel(figure, p, grid, script);
     draw_panel(&figure->panels[p], script);
   }
   fputs("unset multiplot\n", script);

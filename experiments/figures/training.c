@@ -1,4 +1,5 @@
 /* The figures of losses and errors: 1 to 3 of the paper, and 6 and 7 for the controls. */
+#include <math.h>
 #include <string.h>
 
 #include "figures/curves.h"
@@ -14,14 +15,13 @@ typedef struct {
 
 /* `curves` ends with a null name. */
 static plot_panel *add_panel(const results *found, plot *figure, const char *title,
-                             const char *y_label, const curve *curves, quantity x, quantity y) {
-  plot_panel *panel = plot_add_panel(figure, title, x ? "training loss" : "step", y_label);
+                             const char *y_label, const curve *curves, quantity y) {
+  plot_panel *panel = plot_add_panel(figure, title, "step", y_label);
   for (; curves->name; curves++) {
     plot_series *series =
-        curve_add(figure, panel, results_named(found, curves->name), curves->label, x, y);
+        curve_add(figure, panel, results_named(found, curves->name), curves->label, y);
     if (series) series->dashed = curves->dashed;
   }
-  panel->log_x = x != NULL;
   panel->log_y = y == train_loss || y == train_error || y == test_error || y == realised_trace;
   return panel;
 }
@@ -34,32 +34,56 @@ static void show_paper_range(plot_panel *panel) {
 
 void figure_gaps(const results *found, plot *figure) {
   static const curve RUNS[] = {{.name = "sgd"}, {.name = "iso"}, {.name = "srec"}, {0}};
-  show_paper_range(add_panel(found, figure, "Loss gap", LOSS_GAP, RUNS, NULL, loss_gap));
-  show_paper_range(add_panel(found, figure, "Error gap", ERROR_GAP, RUNS, NULL, error_gap));
-  show_paper_range(add_panel(found, figure, "Test error", "test error", RUNS, NULL, test_error));
-  add_panel(found, figure, "Training loss", "cross-entropy", RUNS, NULL, train_loss);
+  show_paper_range(add_panel(found, figure, "Loss gap", LOSS_GAP, RUNS, loss_gap));
+  show_paper_range(add_panel(found, figure, "Error gap", ERROR_GAP, RUNS, error_gap));
+  show_paper_range(add_panel(found, figure, "Test error", "test error", RUNS, test_error));
+  add_panel(found, figure, "Training loss", "cross-entropy", RUNS, train_loss);
   curve_caption(figure, found, "Figure 1. Generalisation of SGD, Iso-SGLD and SREC-SGLD",
-                "The noise has the trace of SGD's, η²/20 · tr Σ, at each run's own weights.");
+                "The noise has SGD's trace, η²/20 · tr Σ. The paper's range is for steps 10,000 "
+                "to 20,000.");
 }
 
 void figure_training_error(const results *found, plot *figure) {
   static const curve RUNS[] = {{.name = "ec"}, {"iso", "Iso (C)", false}, {.name = "iso-h"}, {0}};
-  add_panel(found, figure, "Training error", "training error", RUNS, NULL, train_error);
+  add_panel(found, figure, "Training error", "training error", RUNS, train_error);
   add_panel(found, figure, "Realised trace of the noise", "mean squared length of the noise", RUNS,
-            NULL, realised_trace);
+            realised_trace);
   curve_caption(figure, found, "Figure 2. Training under two constraints on the noise",
-                "Iso (C) matches EC in tr C, and Iso (H) in tr HC.");
+                "At its own weights, Iso (C) takes the tr C that EC would have, and Iso (H) the "
+                "tr HC.");
 }
 
 void figure_root_traces(const results *found, plot *figure) {
   static const curve ONE[] = {{.name = "iso-1x"}, {.name = "srec-1x"}, {0}};
   static const curve FIVE[] = {{.name = "iso-5x"}, {.name = "srec-5x"}, {0}};
-  add_panel(found, figure, "Training loss, 1× trace", "cross-entropy", ONE, NULL, train_loss);
-  add_panel(found, figure, "Loss gap, 1× trace", LOSS_GAP, ONE, NULL, loss_gap);
-  add_panel(found, figure, "Training loss, 5× trace", "cross-entropy", FIVE, NULL, train_loss);
-  add_panel(found, figure, "Loss gap, 5× trace", LOSS_GAP, FIVE, NULL, loss_gap);
+  add_panel(found, figure, "Training loss, 1× trace", "cross-entropy", ONE, train_loss);
+  add_panel(found, figure, "Loss gap, 1× trace", LOSS_GAP, ONE, loss_gap);
+  add_panel(found, figure, "Training loss, 5× trace", "cross-entropy", FIVE, train_loss);
+  add_panel(found, figure, "Loss gap, 5× trace", LOSS_GAP, FIVE, loss_gap);
   curve_caption(figure, found, "Figure 3. Iso-SGLD and SREC-SGLD at two sizes of noise",
                 "The trace is 1 or 5 times η²/20 · tr √Σ, over the leading eigenvalues.");
+}
+
+/* The loss does not fall steadily, so evaluations are gathered at levels from 1 down to 0.001. */
+static void add_by_loss(const results *found, plot *figure, const char *title, const char *y_label,
+                        const curve *curves, quantity y) {
+  plot_panel *panel = plot_add_panel(figure, title, "training loss", y_label);
+  panel->kind = PANEL_POINTS;
+  panel->log_x = true;
+  for (; curves->name; curves++) {
+    const ensemble *runs = results_named(found, curves->name);
+    if (runs->count == 0) continue;
+    plot_series *series = curve_start(panel, runs, curves->label);
+    series->dashed = curves->dashed;
+    for (int rung = 0; rung <= 24; rung++) {
+      double level = pow(10, -rung / 8.0);
+      tally values = {0};
+      for (size_t i = 0; i < runs->count; i++) {
+        tally_add(&values, mean_at_loss(&runs->records[i], y, level));
+      }
+      curve_add_tally(figure, series, level, &values, MARK_NONE);
+    }
+  }
 }
 
 void figure_matched_loss(const results *found, plot *figure) {
@@ -67,10 +91,10 @@ void figure_matched_loss(const results *found, plot *figure) {
       {.name = "sgd"}, {.name = "iso"}, {.name = "srec"}, {"iso-replay", "Iso, replay", true}, {0}};
   if (results_named(found, "iso-replay")->count == 0) return;
   add_panel(found, figure, "Realised trace of the noise", "mean squared length of the noise", RUNS,
-            NULL, realised_trace);
-  add_panel(found, figure, "Training loss", "cross-entropy", RUNS, NULL, train_loss);
-  add_panel(found, figure, "Loss gap by training loss", LOSS_GAP, RUNS, train_loss, loss_gap);
-  add_panel(found, figure, "Error gap by training loss", ERROR_GAP, RUNS, train_loss, error_gap);
+            realised_trace);
+  add_panel(found, figure, "Training loss", "cross-entropy", RUNS, train_loss);
+  add_by_loss(found, figure, "Loss gap by training loss", LOSS_GAP, RUNS, loss_gap);
+  add_by_loss(found, figure, "Error gap by training loss", ERROR_GAP, RUNS, error_gap);
   curve_caption(figure, found, "Figure 6. The same rule for the trace, or the same number",
                 "Iso follows SREC's rule; the replay takes SREC's numbers.");
 }
