@@ -27,6 +27,12 @@ $(BUILD)/aniso-lab: $(call objects,experiments/lab/main.c) $(LAB_OBJECTS) $(MODE
   $(IO_OBJECTS) $(BUILD)/libaniso.a
 	$(call say,LD) $(LINK) -o $@ $^ $(LAB_LIBS) $(MODEL_LIBS) $(IO_LIBS) $(LIBRARY_LIBS)
 
+LAB_FUZZERS := $(addprefix $(BUILD)/fuzz_,ini checkpoint record)
+$(LAB_FUZZERS): FUZZ_LIBS = -linih -ljansson
+$(LAB_FUZZERS): $(BUILD)/obj/built_in.o $(call objects,$(patsubst %,experiments/%.c, \
+  $(addprefix runs/,checkpoint config ini path preset record) \
+  $(addprefix dynamics/,settings state table)))
+
 .PHONY: figures report
 figures: $(BUILD)/aniso-lab ## train, then draw Figures 1 to 4 in build/figures/ (PRESET=quick, paper or study)
 	@$< figures --preset '$(PRESET)' --runs '$(RUNS)' --out $(BUILD)/figures

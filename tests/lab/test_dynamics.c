@@ -1,0 +1,306 @@
+/* The noise and the bound against their definitions, by plain sums over per-example gradients. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "dynamics/bound.h"
+#include "dynamics/trainer.h"
+#include "io/random.h"
+#include "runs/config.h"
+#include "support/cmocka.h"
+
+/* Each mean is one example and the means cover the training set, so Σ has no sampling error. */
+enum { EXAMPLES = 12, IMAGES = 3 * EXAMPLES };
+static const char BASE[] =
+    "[run]\ntrain_examples = 12\ntest_examples = 4\nmeans = 12\ngroup = 1\nrank = 4\nbatch = 4\n"
+    "steps = 400\nrefresh = 400\nevaluate_every = 400\neta = 0.5";
+#define ETA 0.5
+
+static uint8_t images[IMAGES * NETWORK_PIXELS], labels[IMAGES];
+static const dataset DATA = {{images, labels, IMAGES}, {images, labels, IMAGES}, 0};
+static run_settings settings;
+static run_state state;
+static trainer *training;
+static float gradients[EXAMPLES][DIMENSION];
+
+#define assert_near(got, expected, tolerance)                                    \
+  do {                                                                           \
+    double ratio = (got) / (expected);                                           \
+    if (!(fabs(ratio - 1) <= (tolerance))) fail_msg("the ratio is %.9g", ratio); \
+  } while (0)
+
+static int make_data(void **unused) {
+  (void)unused;
+  for (size_t i = 0; i < sizeof images; i++) images[i] = (uint8_t)io_random_bits(0, 0, i);
+  for (size_t i = 0; i < IMAGES; i++) labels[i] = (uint8_t)(i % NETWORK_CLASSES);
+  return 0;
+}
+
+static int finish(void **unused) {
+  (void)unused;
+  trainer_destroy(training);
+  training = NULL;
+  state_free(&state);
+  return 0;
+}
+
+static void take_gradients(size_t first) {
+  network_group_gradients(training->bench.net, state.parameters,
+                          dataset_slice(&DATA.train, first, EXAMPLES), 1, gradients[0]);
+}
+
+/* A run at step 0, with C built. `changes` are lines of a configuration. */
+static void begin(const char *changes) {
+  finish(NULL);
+  io_error error;
+  char text[256];
+  snprintf(text, sizeof text, "[run]\n%s", changes);
+  settings = settings_defaults();
+  assert_true(config_parse("base", BASE, strlen(BASE), &settings, &error) &&
+              config_parse("changes", text, strlen(text), &settings, &error) &&
+              settings_resolve(&settings, &error));
+  state_start(&state, settings.seed);
+  /* Larger weights than the first ones give every layer a gradient. */
+  for (size_t i = 0; i < DIMENSION; i++) state.parameters[i] *= 5;
+  training = trainer_create(&settings, &DATA, &state, NULL, 1, &error);
+  assert_non_null(training);
+  assert_int_equal(noise_refresh(&training->noise, &training->bench, 0, 0), ANISO_OK);
+  take_gradients(0);
+}
+
+static double centred(size_t example, size_t i) {
+  double sum = 0;
+  for (size_t e = 0; e < EXAMPLES; e++) sum += gradients[e][i];
+  return gradients[example][i] - sum / EXAMPLES;
+}
+
+static double covariance_trace(void) {
+  double sum = 0;
+  for (size_t e = 0; e < EXAMPLES; e++) {
+    for (size_t i = 0; i < DIMENSION; i++) sum += pow(centred(e, i), 2);
+  }
+  return sum / (EXAMPLES - 1);
+}
+
+static double dot(const double *a, const double *b) {
+  double sum = 0;
+  for (size_t i = 0; i < DIMENSION; i++) sum += a[i] * b[i];
+  return sum;
+}
+
+/* vᵀΣv */
+static double variance_along(const double *v) {
+  double sum = 0, squares = 0;
+  for (size_t e = 0; e < EXAMPLES; e++) {
+    double projection = 0;
+    for (size_t i = 0; i < DIMENSION; i++) projection += gradients[e][i] * v[i];
+    sum += projection;
+    squares += projection * projection;
+  }
+  return (squares - sum * sum / EXAMPLES) / (EXAMPLES - 1);
+}
+
+static const double *direction(size_t k) { return training->noise.directions + k * DIMENSION; }
+
+static void shapes_follow_the_covariance_at_one_trace(void **unused) {
+  (void)unused;
+  begin("noise = iso\nscale = 3");
+  double trace = ETA * ETA * covariance_trace();
+  assert_near(training->noise.floor_level * DIMENSION, 3 * trace, 1e-5);
+  for (int root = 0; root <= 1; root++) {
+    begin(root ? "noise = srec" : "noise = ec");
+    double weights[4], total = 0;
+    for (size_t k = 0; k < 4; k++) {
+      weights[k] = pow(variance_along(direction(k)), root ? 0.5 : 1);
+      total += weights[k];
+    }
+    for (size_t k = 0; k < 4; k++) {
+      assert_near(training->noise.levels[k], trace * weights[k] / total, 1e-5);
+    }
+    assert_true(training->noise.floor_level == 0);
+  }
+}
+
+static void the_root_rule_sums_the_leading_roots(void **unused) {
+  (void)unused;
+  begin("noise = srec\ntrace = root");
+  double sum = 0;
+  for (size_t k = 0; k < 4; k++) sum += sqrt(variance_along(direction(k)));
+  assert_near(training->noise.trace, ETA * ETA * sum, 1e-5);
+  begin("noise = iso\ntrace = root");
+  assert_near(training->noise.trace, ETA * ETA * sum, 1e-5);
+}
+
+static void means_of_groups_estimate_one_examples_covariance(void **unused) {
+  (void)unused;
+  begin("noise = iso\nmeans = 6\ngroup = 2");
+  double mean = 0;
+  for (uint64_t step = 0; step < 20; step++) {
+    assert_int_equal(noise_refresh(&training->noise, &training->bench, step, 0), ANISO_OK);
+    mean += training->noise.trace / 20;
+  }
+  assert_near(mean, ETA * ETA / 2 * covariance_trace(), 0.1);
+}
+
+static void theorem_3_keeps_the_trace_and_flattens_the_spectrum(void **unused) {
+  (void)unused;
+  begin("noise = fixed-prior");
+  const noise_source *noise = &training->noise;
+  double trace = (DIMENSION - 4) * noise->floor_level;
+  for (size_t k = 0; k < 4; k++) trace += noise->levels[k];
+  assert_near(trace, ETA * ETA * covariance_trace(), 1e-5);
+  assert_true(noise->levels[0] > noise->levels[3] && noise->levels[3] > noise->floor_level);
+  assert_true(noise->levels[0] / noise->levels[3] <
+              variance_along(direction(0)) / variance_along(direction(3)));
+}
+
+/* H is the mean over the examples of Σ_c p_c g_c g_cᵀ, g_c being the gradient for label c. */
+static void the_hessian_rule_matches_the_gauss_newton_matrix(void **unused) {
+  (void)unused;
+  begin("noise = iso\ntrace = hessian");
+  static float gradient[DIMENSION];
+  static double widened[DIMENSION];
+  double weighted = 0, curvature = 0, mean = 0;
+  for (size_t e = 0; e < EXAMPLES; e++) {
+    float probabilities[NETWORK_CLASSES];
+    network_examples one = dataset_slice(&DATA.train, e, 1);
+    network_probabilities(training->bench.net, state.parameters, one, probabilities);
+    for (uint8_t label = 0; label < (uint8_t)NETWORK_CLASSES; label++) {
+      one.labels = &label;
+      network_gradient(training->bench.net, state.parameters, one, gradient);
+      for (size_t i = 0; i < DIMENSION; i++) widened[i] = gradient[i];
+      weighted += probabilities[label] * variance_along(widened);
+      curvature += probabilities[label] * dot(widened, widened);
+    }
+  }
+  for (uint64_t step = 0; step < 4; step++) {
+    assert_int_equal(noise_refresh(&training->noise, &training->bench, step, 0), ANISO_OK);
+    mean += training->noise.floor_level / 4;
+  }
+  assert_near(mean, ETA * ETA * weighted / curvature, 0.1);
+}
+
+/* 400 draws give a variance to 7%. */
+static void draws_have_the_covariance_of_the_noise(void **unused) {
+  (void)unused;
+  begin("noise = ec\nfloor = true");
+  double length = 0, first = 0, last = 0;
+  for (uint64_t step = 0; step < 400; step++) {
+    const double *draw = NULL;
+    assert_int_equal(noise_draw(&training->noise, &training->bench, step, &draw), ANISO_OK);
+    length += dot(draw, draw) / 400;
+    first += pow(dot(draw, direction(0)), 2) / 400;
+    last += pow(dot(draw, direction(3)), 2) / 400;
+  }
+  assert_near(length, training->noise.trace, 0.1);
+  assert_near(first, training->noise.levels[0], 0.25);
+  assert_near(last, training->noise.levels[3], 0.25);
+}
+
+static void advance(size_t calls) {
+  io_error error;
+  for (size_t i = 0; i < calls; i++) assert_true(trainer_advance(training, &error));
+}
+
+static void a_step_adds_the_noise_that_it_logs(void **unused) {
+  (void)unused;
+  static double moved[DIMENSION];
+  begin("noise = iso\nbatch = all\nnoise_every = 2\nevaluate_every = 1");
+  for (size_t i = 0; i < DIMENSION; i++) {
+    moved[i] = ETA * (gradients[0][i] - centred(0, i)) - state.parameters[i];
+  }
+  advance(2);
+  for (size_t i = 0; i < DIMENSION; i++) moved[i] += state.parameters[i];
+  assert_near(table_last(&state.metrics)[METRIC_REALISED_TRACE], dot(moved, moved), 1e-4);
+  assert_near(table_last(&state.metrics)[METRIC_NOISE_TRACE], dot(moved, moved), 0.05);
+  advance(1);
+  assert_true(table_last(&state.metrics)[METRIC_REALISED_TRACE] == 0);
+}
+
+/* With 36 images, the three sets are the three dozens, and every sample takes a whole set. */
+static void each_bound_averages_over_its_own_examples(void **unused) {
+  (void)unused;
+  static double centre[DIMENSION];
+  for (size_t theorem = 0; theorem <= 1; theorem++) {
+    begin(theorem ? "noise = iso\nbound = theorem-1" : "noise = iso\nbound = proposition-1");
+    take_gradients(EXAMPLES);
+    double level = ETA * ETA * covariance_trace() / DIMENSION, cost = 0;
+    for (size_t i = 0; i < DIMENSION; i++) centre[i] = gradients[0][i] - centred(0, i);
+    take_gradients(theorem * 2 * EXAMPLES);
+    for (size_t e = 0; e < EXAMPLES; e++) {
+      for (size_t i = 0; i < DIMENSION; i++) {
+        cost += pow(gradients[e][i] - centre[i], 2) / level / EXAMPLES;
+      }
+    }
+    for (uint64_t step = 0; step < 30; step++) {
+      assert_int_equal(bound_accumulate(&training->bench, &training->noise, step, &state.sums),
+                       ANISO_OK);
+    }
+    assert_near(state.sums.kl, 30 * ETA * ETA / (2 * 4 * EXAMPLES) * cost, 1e-4);
+  }
+}
+
+static void the_prior_ignores_exactly_one_example(void **unused) {
+  (void)unused;
+  static float before[DIMENSION];
+  begin("noise = iso\nbound = theorem-1\nbatch = all");
+  workbench *bench = &training->bench;
+  size_t ignored = 0;
+  for (size_t e = 0; e <= EXAMPLES; e++) {
+    if (e > 0) bench->labels[e - 1] ^= 1;
+    bound_prior_gradient(bench, 0,
+                         sampler_pick(&bench->picker, STREAM_BATCH, 0, bench->train, EXAMPLES),
+                         training->gradient);
+    bool same = true;
+    for (size_t i = 0; i < DIMENSION; i++) same = same && before[i] == training->gradient[i];
+    ignored += same;
+    memcpy(before, training->gradient, sizeof before);
+  }
+  assert_int_equal(ignored, 1);
+}
+
+static void a_run_can_stop_where_its_bound_reaches_one(void **unused) {
+  (void)unused;
+  begin("noise = iso\nbound = proposition-1\nstop_at_bound = true\neta = 0.01");
+  advance(1 + BOUND_WINDOW);
+  assert_int_equal(state.status, RUN_FINISHED);
+  assert_true(bound_from_kl(table_last(&state.metrics)[METRIC_KL]) >= 1);
+}
+
+static void batches_are_uniform_and_without_replacement(void **unused) {
+  (void)unused;
+  begin("noise = iso\nrandom_labels = 6");
+  workbench *bench = &training->bench;
+  double counts[EXAMPLES] = {0};
+  for (uint64_t step = 0; step < 6000; step++) {
+    network_examples batch = sampler_pick(&bench->picker, STREAM_BATCH, step, bench->train, 4);
+    unsigned seen = 0;
+    for (size_t i = 0; i < 4; i++) {
+      seen |= 1U << batch.indices[i];
+      counts[batch.indices[i]]++;
+    }
+    assert_int_equal(__builtin_popcount(seen), 4);
+  }
+  size_t relabelled = 0;
+  for (size_t e = 0; e < EXAMPLES; e++) {
+    assert_near(counts[e], 2000, 0.08);
+    relabelled += bench->train.labels[e] != labels[e];
+  }
+  assert_in_range(relabelled, 1, 6);
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(shapes_follow_the_covariance_at_one_trace),
+      cmocka_unit_test(the_root_rule_sums_the_leading_roots),
+      cmocka_unit_test(means_of_groups_estimate_one_examples_covariance),
+      cmocka_unit_test(theorem_3_keeps_the_trace_and_flattens_the_spectrum),
+      cmocka_unit_test(the_hessian_rule_matches_the_gauss_newton_matrix),
+      cmocka_unit_test(draws_have_the_covariance_of_the_noise),
+      cmocka_unit_test(a_step_adds_the_noise_that_it_logs),
+      cmocka_unit_test(each_bound_averages_over_its_own_examples),
+      cmocka_unit_test(the_prior_ignores_exactly_one_example),
+      cmocka_unit_test(a_run_can_stop_where_its_bound_reaches_one),
+      cmocka_unit_test(batches_are_uniform_and_without_replacement)};
+  return cmocka_run_group_tests(tests, make_data, finish);
+}

@@ -1,0 +1,75 @@
+"""Training a preset and drawing it."""
+import os
+import xml.etree.ElementTree as xml
+
+from harness import SMALL, LabTest
+
+SPECTRA = "spectrum_means = 8\nspectrum_group = 2\nspectrum_index = 6\n"
+
+
+class Figures(LabTest):
+    def texts(self, name):
+        """All the text that an SVG shows."""
+        return ["".join(node.itertext()).strip() for node in xml.parse(self.folder / name).iter()
+                if node.tag.endswith("}text")]
+
+    def test_divergence_is_recorded_and_plotted(self):
+        self.write("p.ini", f"[run]\n{SMALL}[run iso-h]\nnoise = iso\nscale = 1e60\n")
+        self.lab("figures --preset p.ini --out out")
+        summary = self.summary("out/runs/iso-h-1")
+        self.assertEqual(summary["status"], "diverged")
+        self.assertIn(f"Iso (diverged at step {summary['step']})", self.texts("out/fig2.svg"))
+        self.assertIn("diverged", [row["mark"] for row in self.rows("out/fig2.csv")])
+        self.assertEqual((self.folder / "out/fig2.png").read_bytes()[:4], b"\x89PNG")
+        self.lab("run --preset p.ini --out out/runs")
+        self.assertIn("already finished", self.notes)
+
+    def test_names_and_paths_reach_gnuplot_as_text(self):
+        names = ["it's `touch hit` \"x\"", "'; system('touch hit') @a \\", "=100%d <b>&_{x^2} é",
+                 "-1''2 \\n"]
+        self.write("`touch hit`'.ini", f"[run]\n{SMALL}" + "".join(f"[run {n}]\n" for n in names))
+        out = "o'`touch hit`\"$(touch hit)"
+        self.lab("figures --preset", "`touch hit`'.ini", "--out", out)
+        self.assertEqual(list(self.folder.rglob("hit")), [])
+        texts = self.texts(f"{out}/fig7.svg")
+        self.assertLessEqual(set(names), set(texts))
+        self.assertTrue(any(text.startswith("Preset `touch hit`'.ini") for text in texts))
+        self.assertEqual({row["series"] for row in self.rows(f"{out}/fig7.csv")},
+                         {*names[:2], *("'" + name for name in names[2:])})
+
+    def test_a_curve_is_the_mean_and_range_of_its_seeds(self):
+        self.replace_gnuplot()
+        self.write("p.ini", f"[run]\n{SMALL}[run srec]\nseeds = 2\n")
+        self.lab("figures --preset p.ini --runs runs --out out")
+        ends = [self.rows(f"runs/srec-{seed}/metrics.csv")[-1] for seed in (1, 2)]
+        gaps = sorted(float(row["test_loss"]) - float(row["train_loss"]) for row in ends)
+        point = [row for row in self.rows("out/fig1.csv") if row["panel"] == "Loss gap"][-1]
+        self.assertEqual((point["series"], point["x"], point["seeds"]), ("SREC", "8", "2"))
+        for column, expected in (("low", gaps[0]), ("y", sum(gaps) / 2), ("high", gaps[1])):
+            self.assertAlmostEqual(float(point[column]) / expected, 1, places=5)
+
+    def test_figure_4_names_its_estimators_and_marks_round_off(self):
+        self.replace_gnuplot()
+        self.write("p.ini", f"[run]\n{SMALL}{SPECTRA}[run sgd]\nnoise = none\nspectrum_every = 4\n"
+                            "spectrum_roundoff = on\nexact_spectrum = on\n")
+        self.lab("figures --preset p.ini --out out")
+        marks = {(row["panel"], row["mark"]) for row in self.rows("out/fig4.csv")}
+        expected = {("From 6 means of 2 gradients, float64 (rank ≤ 5)", "round-off"),
+                    ("From 8 means of 2 gradients, float64 (rank ≤ 7)", ""),
+                    ("From 16 per-example gradients, float64 (rank ≤ 15)", "")}
+        if self.summary("out/runs/sgd-1")["versions"]["backend"] == "openblas":
+            expected.add(("From 6 means of 2 gradients, float32 (rank ≤ 5)", "round-off"))
+        self.assertEqual(marks, expected)
+
+    def test_without_gnuplot_nothing_is_trained(self):
+        self.environment["PATH"] = str(self.folder)
+        self.assert_refused("figures --preset smoke --out out", "apt-get install gnuplot-nox")
+        self.assertFalse((self.folder / "out").exists())
+
+    def test_a_failed_drawing_keeps_the_earlier_figure(self):
+        self.replace_gnuplot("grep -q multiplot || exit 0; echo part; echo 'no font' >&2; exit 1")
+        self.write("p.ini", f"[run]\n{SMALL}[run srec]\n")
+        self.write("out/fig1.svg", "earlier")
+        self.assert_refused("figures --preset p.ini --runs runs --out out", "failed: no font")
+        self.assertEqual(self.contents("out")["fig1.svg"], b"earlier")
+        self.assertEqual(sorted(os.listdir(self.folder / "out")), [".lock", "fig1.csv", "fig1.svg"])

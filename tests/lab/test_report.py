@@ -1,0 +1,173 @@
+"""The report and its verdicts, from made-up metrics written in stored format 1."""
+import json
+
+from harness import LabTest
+
+METRICS = ("format,step,train_loss,train_error,test_loss,test_error,gradient_trace,noise_trace,"
+           "realised_trace,top_share,kl,kl_error\n")
+SPECTRA = "format,step,means,group,bits,rank,first,indexed,trace,root_trace,leading_share\n"
+VERSIONS = {"aniso": "1.0.0", "backend": "openblas", "compiler": "12", "network": "avx2",
+            "threads": 1}
+STEPS = range(0, 20001, 2500)
+BETTER = "Figure 1: SREC generalises better than Iso"
+ALIKE = "Figure 1: SGD, Iso and SREC train alike"
+
+
+class ReportTest(LabTest):
+    def setUp(self):
+        super().setUp()
+        self.preset = {}
+
+    def store(self, name, gaps, loss=0.2, error=0.05, ratio=None, diverged=(), **settings):
+        """A run for each of `gaps`, which are constants or functions of the step."""
+        settings.setdefault("noise", {"sgd": "none"}.get(name, name.split("-")[0]))
+        if ratio and not settings.get("exact_spectrum"):
+            settings["spectrum_every"] = 10000
+        self.preset[name] = f"[run {name}]\nseeds = {len(gaps)}\n" + "".join(
+            f"{key} = {value}\n" for key, value in settings.items())
+        for seed, gap in enumerate(gaps, 1):
+            steps = STEPS[:2] if seed in diverged else STEPS
+            rows = [f"1,{step},{loss},{error},{loss + (gap(step) if callable(gap) else gap)},"
+                    f"{error + 0.1},90,0.02,0.02,0.1,{step / 2500},{step / 1e6}\n"
+                    for step in steps]
+            self.write(f"runs/{name}-{seed}/metrics.csv", METRICS + "".join(rows))
+            self.write(f"runs/{name}-{seed}/run.json", json.dumps({
+                "format": 1, "status": "diverged" if seed in diverged else "finished",
+                "step": steps[-1], "settings": {**settings, "seed": seed}, "data_checksum": 7,
+                "versions": VERSIONS}))
+            if ratio:
+                source = "10000,1" if settings.get("exact_spectrum") else "1000,10"
+                self.write(f"runs/{name}-{seed}/spectra.csv", SPECTRA + "".join(
+                    f"1,{step},{source},64,999,{ratio if step else 1},1,129,274,0.95\n"
+                    for step in (0, 10000, 20000)[2 * (source == "10000,1"):]))
+
+    def report(self):
+        """The report's tables: for each first cell, the rows that start with it."""
+        self.write("p.ini", "".join(self.preset.values()))
+        self.lab("report --preset p.ini --runs runs --out out")
+        self.page = (self.folder / "out/reproduction.md").read_text()
+        tables = {}
+        for line in self.page.splitlines():
+            if line.startswith("| "):
+                first, *rest = line[2:-2].split(" | ")
+                tables.setdefault(first, []).append(rest)
+        return tables
+
+    def verdict(self, claim):
+        """Our figure, its seeds and the verdict."""
+        ours, seeds, verdict = self.report()[claim][0][-3:]
+        return ours, int(seeds), verdict.strip("*")
+
+
+class Verdicts(ReportTest):
+    def setUp(self):
+        super().setUp()
+        self.replace_gnuplot()
+
+    def test_the_whole_interval_must_agree_and_then_the_mean(self):
+        self.store("srec", [0.3, 0.4, 0.5])
+        # Paired differences with deviation 0.1 give a margin of 4.303 × 0.1 / √3.
+        for gaps, expected in (([0.5, 0.7, 0.9], ("0.300 ± 0.248", 3, "reproduced")),
+                               ([0.4, 0.6, 0.8], ("0.200 ± 0.248", 3, "partly")),
+                               ([0.1, 0.3, 0.5], ("-0.100 ± 0.248", 3, "not reproduced")),
+                               ([9.3], ("9.00", 1, "partly"))):
+            self.store("iso", gaps)
+            self.assertEqual(self.verdict(BETTER), expected)
+        self.assertEqual(self.verdict(ALIKE), ("–", 0, "no data"))
+
+    def test_final_values_take_the_last_quarter_and_the_papers_range_the_second_half(self):
+        def gap(step):
+            return 9 if step <= 10000 else 0.1 if step <= 15000 else 0.2
+        for name in ("sgd", "iso", "srec"):
+            self.store(name, [gap, gap])
+        self.assertEqual(self.verdict("Figure 1: the size of the gap"),
+                         ("0.150 ± 0.000", 2, "reproduced"))
+        self.assertEqual(self.report()["sgd"][0][:3], ["2", "0.200 ± 0.000", "0.200 ± 0.000"])
+
+    def test_a_spread_is_the_range_over_its_midpoint(self):
+        self.store("sgd", [0.5, 0.5], loss=0.19)
+        self.store("iso", [0.9, 0.9], loss=0.2)
+        for loss, expected in ((0.2, ("0.051 ± 0.000", 2, "reproduced")),
+                               (0.23, ("0.190 ± 0.000", 2, "partly")),
+                               (0.38, ("0.667 ± 0.000", 2, "not reproduced"))):
+            self.store("srec", [0.4, 0.4], loss=loss)
+            self.assertEqual(self.verdict(ALIKE), expected)
+        self.assertEqual(self.verdict("Figure 1: SREC follows SGD more closely than Iso"),
+                         ("0.300 ± 0.000", 2, "reproduced"))
+
+    def test_divergence_counts_against_training_alike(self):
+        self.store("iso-5x", [0.9] * 3, diverged=[1])
+        self.store("srec-5x", [0.4] * 3)
+        self.store("ec", [0.4] * 2)
+        self.store("iso-h", [0.4] * 2, diverged=[1, 2], trace="hessian")
+        self.assertEqual(self.verdict("Figure 3, 5×: Iso and SREC train alike")[1:],
+                         (3, "not reproduced"))
+        self.assertEqual(self.verdict("Figure 3, 5×: SREC generalises better than Iso")[1], 2)
+        self.assertEqual(self.verdict("Figure 2: Iso (H) trains worse than EC"),
+                         ("0.950 ± 0.000", 2, "reproduced"))
+        self.assertEqual(self.report()["iso-5x"][0][0], "3, 1 diverged")
+
+    def test_the_eigenvalue_ratio_is_judged_by_its_order_of_magnitude(self):
+        for ratio, ours, verdict in ((1e7, "7.00", "reproduced"), (2e5, "5.30", "partly"),
+                                     (1e3, "3.00", "not reproduced")):
+            self.store("sgd", [0.5, 0.5], ratio=ratio)
+            self.assertEqual(self.verdict("Figure 4: λ₁/λ₅₀₀ along SGD"),
+                             (f"{ours} ± 0.00", 2, verdict))
+
+    def test_missing_runs_make_the_report_provisional(self):
+        self.store("iso", [0.9, 0.9])
+        self.report()
+        self.assertNotIn("Provisional", self.page)
+        (self.folder / "runs/iso-2").rename(self.folder / "elsewhere")
+        self.assertEqual(self.report()["iso"][0][0], "1 of 2")
+        self.assertIn("**Provisional.** 1 of the 2 runs", self.page)
+        self.assert_refused("report --preset p.ini --runs data --out out", "no finished run")
+
+    def test_damaged_or_newer_records_are_refused(self):
+        for file, old, new, words in (("run.json", '"format": 1', '"format": 2', "format 2"),
+                                      ("run.json", '"step"', '"stop"', "not found: step"),
+                                      ("run.json", "{", "[", "run.json"),
+                                      ("run.json", ": 7", ": 8", "other data"),
+                                      ("metrics.csv", "\n1,0,", "\n2,0,", "columns of format 1"),
+                                      ("metrics.csv", "kl_error", "other", "columns of format 1"),
+                                      ("metrics.csv", "1,20000", "1,19000", "ends before")):
+            with self.subTest(words):
+                self.store("iso", [0.9, 0.9])
+                self.write("p.ini", self.preset["iso"])
+                path = self.folder / "runs/iso-2" / file
+                path.write_text(path.read_text().replace(old, new, 1))
+                self.assert_refused("report --preset p.ini --runs runs --out out", words)
+
+
+class WholeReport(ReportTest):
+    def test_every_table_and_figure(self):
+        self.store("sgd", [0.5, 0.5], ratio=800)
+        self.store("iso", [0.9, 0.9], ratio=900)
+        for name in ("srec", "ec", "iso-1x", "srec-1x", "iso-5x", "srec-5x"):
+            self.store(name, [0.3, 0.3])
+        self.store("iso-replay", [1.1, 1.1], trace="replay")
+        self.store("iso-tenth", [0.6, 0.6], noise_every=10)
+        self.store("srec-labels", [0.4, 0.4], random_labels=200)
+        self.store("srec-rank-20", [0.35, 0.35], rank=20)
+        for step in (2000, 10000, 20000):
+            self.store(f"exact-{step}", [0.5], ratio=609, noise="none", exact_spectrum=True)
+        self.store("iso-a|*b*", [0.9], bound="proposition-1")
+        self.store("srec-full", [0.3], bound="theorem-1", floor=True, batch=10000)
+        tables = self.report()
+
+        self.assertEqual(tables["iso-replay"][0][-1], "0.800 ± 0.000")
+        self.assertEqual(tables["iso − srec"][0], ["– (0)"] * 3 + ["0.600 ± 0.000 (2)"])
+        self.assertEqual(tables["srec-rank-20"][0][-1], "0.050 ± 0.000")
+        self.assertEqual(tables["iso-tenth"][0][-2:], ["0.300 ± 0.000", "**yes**"])
+        self.assertEqual(tables["srec-labels"][0][-2:], ["-0.100 ± 0.000", "**no**"])
+        self.assertEqual(tables["20000"][0], ["1", "609", "999", "129", "274", "0.950"])
+        self.assertEqual(tables["Figure 4: Σ's energy lies in under 5% of the dimensions"][0][-1],
+                         "**reproduced**")
+        # The KL is 2 at step 5,000 and 8 at the end, so the bound √(KL/2) is 1 and then 2.
+        self.assertEqual(tables[r"iso-a\|\*b\*"][0],
+                         ["1", "200", "4990", "0.150", "20000", "2.000 ± 0.005", "0.100"])
+        self.assertNotRegex(self.page, r"(?m)^@")
+        for number in range(1, 8):
+            self.assertIn(f"(reproduction/fig{number}.png)", self.page)
+            image = self.folder / f"out/reproduction/fig{number}.png"
+            self.assertEqual(image.read_bytes()[:4], b"\x89PNG")
