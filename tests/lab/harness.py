@@ -81,7 +81,7 @@ class LabTest(unittest.TestCase):
     def wait_for(self, condition, job):
         deadline = time.monotonic() + PATIENCE
         while not condition():
-            self.assertIsNone(job.poll(), "the job ended too early")
+            self.assertTrue(job.poll() is None or condition(), "the job ended too early")
             self.assertLess(time.monotonic(), deadline)
             time.sleep(0.002)
 

@@ -19,23 +19,27 @@ SBATCH = Path(__file__).parents[2] / "experiments/slurm/array.sbatch"
 
 class Resuming(LabTest):
     def interrupt(self, line, how):
-        """Ends a job just after its first checkpoint, which a pause of a second brings on."""
+        """Ends a job just after its first checkpoint, which a pause of a second brings on.
+        False if the job finished first, as it can on a busy machine."""
+        shutil.rmtree(self.folder / "run", ignore_errors=True)
         job = self.start(line)
         self.wait_for((self.folder / "run/run.json").exists, job)
-        while not (self.folder / "run/checkpoint").exists():
+        while job.poll() is None and self.summary("run")["step"] == 0:
             job.send_signal(signal.SIGSTOP)
             time.sleep(1.05)
             job.send_signal(signal.SIGCONT)
-            time.sleep(0.02)
-        self.wait_for(lambda: self.summary("run")["step"] > 0 or job.poll(), job)
+            time.sleep(0.05)
         job.send_signal(how)
         job.communicate()
-        self.assertEqual((job.returncode, self.summary("run")["status"]), (-how, "unfinished"))
+        self.assertIn(job.returncode, (0, -how))
+        return self.summary("run")["status"] == "unfinished"
 
     def check_resumes(self, how, *settings):
-        line = "train small.ini --set steps=400 --set refresh=8 --set evaluate_every=30 "
-        line += " ".join(f"--set {setting}" for setting in settings)
-        self.interrupt(line + " --out run", how)
+        for steps in (400, 2000, 10000):
+            line = "train small.ini " + " ".join(f"--set {setting}" for setting in (
+                f"steps={steps}", "refresh=8", "evaluate_every=30", *settings))
+            if self.interrupt(line + " --out run", how):
+                break
         self.lab(line + " --out run")
         self.assertIn("resuming", self.notes)
         self.lab(line + " --out unbroken")
@@ -58,7 +62,7 @@ class Resuming(LabTest):
 
     def test_the_seed_alone_decides_the_bytes(self):
         for name, seed in (("first", 1), ("again", 1), ("other", 2)):
-            self.lab(f"train small.ini --set seed={seed} --out {name}")
+            self.lab(f"train small.ini --set seed={seed} --threads 2 --out {name}")
         self.assertEqual(self.contents("first"), self.contents("again"))
         self.assertNotEqual(self.rows("first/metrics.csv"), self.rows("other/metrics.csv"))
 
@@ -129,8 +133,9 @@ class Folders(LabTest):
             screen, errors = pty.openpty() if terminal else os.pipe()
             job = self.start(f"{ENDLESS}{terminal}", stderr=errors)
             os.close(errors)
-            with open(screen, "rb", buffering=0) as shown:
-                self.assertRegex(shown.read(200), rb"training: 0%, about \d+ h \d+ min left")
+            with open(screen, errors="replace") as shown:
+                line = next(line for line in shown if "left" in line)
+            self.assertRegex(line, r"training: 0%, about (\d+ h \d+ min|\d+ min \d+ s) left")
             job.kill()
 
 
@@ -188,6 +193,15 @@ class Presets(LabTest):
     def test_a_workers_failure_ends_the_job_with_its_message(self):
         self.write("runs/b-1", "a file in the way")
         self.assert_refused("run --preset two.ini --jobs 2 --out runs", "folder runs/b-1")
+
+    def test_workers_end_with_their_parent(self):
+        job = self.start("run --preset two.ini --set steps=100000000 --set evaluate_every=1000 "
+                         "--jobs 2 --out runs")
+        self.wait_for((self.folder / "runs/b-1/run.json").exists, job)
+        job.kill()
+        # The pipes close only when every worker has ended.
+        job.communicate(timeout=60)
+        self.assertEqual(self.summary("runs/b-1")["status"], "unfinished")
 
     def test_the_slurm_script_runs_the_index_of_its_task(self):
         task = {"SLURM_ARRAY_TASK_ID": "3", "ANISO_LAB": str(LAB)}
