@@ -160,7 +160,7 @@ static void publish(size_t k, const double *y, double trace, double base, double
       (k < d ? solved(mu, top, floor_r, *floor_level) : is_zero(*floor_level));
     ensures trace: \result == ANISO_OK ==>
       near_trace(noise_trace(d, k, levels, *floor_level), trace, trace_tolerance(k));
-    ensures untouched: \result != ANISO_OK ==> untouched{Pre, Post}(levels, k) &&
+    ensures untouched: \result != ANISO_OK ==> preserved{Pre, Post}(levels, k) &&
       *floor_level == \old(*floor_level) && *multiplier == \old(*multiplier); */
 static aniso_status solve_levels(size_t d, size_t k, const double *r, double floor_r, double top,
                                  double trace, double *y, double *levels, double *floor_level,
@@ -195,7 +195,7 @@ static aniso_status solve_levels(size_t d, size_t k, const double *r, double flo
                : is_zero(*floor_level));
     ensures trace: \result == ANISO_OK ==>
       near_trace(noise_trace(d, k, levels, *floor_level), trace, trace_tolerance(k));
-    ensures untouched: \result != ANISO_OK ==> untouched{Pre, Post}(levels, k) &&
+    ensures untouched: \result != ANISO_OK ==> preserved{Pre, Post}(levels, k) &&
       *floor_level == \old(*floor_level) && *multiplier == \old(*multiplier);
     ensures refusals: \result == ANISO_OK ||
       \result == ANISO_NOT_CONVERGED || \result == ANISO_OVERFLOW ||
@@ -214,7 +214,12 @@ static aniso_status prior_levels(size_t d, size_t k, const double *values, doubl
   /*@ assert room: room_for(top, load_sum{Pre}(kappa, sigma, values, mean, k), sum, d - k,
                             floor_load, floor_r, room, slack, trace); */
   if (trace / top > room * slack) return ANISO_TRACE_OUT_OF_RANGE;
-  return solve_levels(d, k, r, floor_r, top, trace, y, levels, floor_level, multiplier);
+  //@ ghost Rooted:;
+  aniso_status status =
+      solve_levels(d, k, r, floor_r, top, trace, y, levels, floor_level, multiplier);
+  /*@ assert loads: \forall real mu; solved_levels{Rooted, Here}(mu, top, k, r, levels) ==>
+        stationary_levels{Pre, Here}(mu, kappa, sigma, k, values, mean, levels); */
+  return status;
 }
 
 aniso_status aniso_noise_fixed_prior(size_t d, size_t k, const double *values, double rest,

@@ -22,13 +22,13 @@ static double weight_of(aniso_noise_shape shape, double value, double mean) {
     requires \separated(values + (0 .. k - 1), weights + (0 .. k - 1));
     assigns weights[0 .. k - 1];
     ensures weights: weighted_levels{Pre, Post}(shape, k, values, mean, unit, weights);
-    ensures sum: \result == unit * weight_sum{Pre}(shape, values, mean, k); */
+    ensures sum: \result == unit * shaped_sum{Pre}(shape, values, mean, k); */
 static double weigh(aniso_noise_shape shape, size_t k, const double *values, double mean,
                     double unit, double *weights) {
   double sum = 0;
   /*@ loop invariant 0 <= i <= k;
       loop invariant done: weighted_levels{Pre, Here}(shape, i, values, mean, unit, weights);
-      loop invariant sum: sum == unit * weight_sum{Pre}(shape, values, mean, i);
+      loop invariant sum: sum == unit * shaped_sum{Pre}(shape, values, mean, i);
       loop assigns i, sum, weights[0 .. k - 1];
       loop variant k - i; */
   for (size_t i = 0; i < k; i++) {
@@ -72,7 +72,7 @@ static void share_out(size_t k, const double *weights, double total, double trac
     ensures above_floor: \result ==>
       is_nonnegative(*floor_level) && all_at_least(levels, k, *floor_level);
     ensures untouched: !\result ==>
-      untouched{Pre, Post}(levels, k) && *floor_level == \old(*floor_level);
+      preserved{Pre, Post}(levels, k) && *floor_level == \old(*floor_level);
     ensures nothing_to_scale: !\result ==>
       trace > 0 && is_zero(total_weight{Pre}(shape, d, k, values, rest)); */
 static bool shape_levels(aniso_noise_shape shape, size_t d, size_t k, const double *values,
@@ -82,7 +82,7 @@ static bool shape_levels(aniso_noise_shape shape, size_t d, size_t k, const doub
   double unit = unit_scale(weight_of(shape, aniso_largest_magnitude(k, values), mean));
   double floor_weight = unit * weight_of(shape, mean, mean);
   double total = weigh(shape, k, values, mean, unit, work) + (double)(d - k) * floor_weight;
-  /*@ assert parts: in_units(unit, weight_sum{Pre}(shape, values, mean, k), d - k,
+  /*@ assert parts: in_units(unit, shaped_sum{Pre}(shape, values, mean, k), d - k,
         shaped(shape, mean), total, total_weight{Pre}(shape, d, k, values, rest)); */
   //@ assert total: rescaled(unit, total_weight{Pre}(shape, d, k, values, rest), total);
   if (total == 0 && trace > 0) return false;
@@ -93,8 +93,14 @@ static bool shape_levels(aniso_noise_shape shape, size_t d, size_t k, const doub
   /*@ assert levels: weighted_levels{Pre, Here}(shape, k, values, mean,
         per_weight(trace, total_weight{Pre}(shape, d, k, values, rest)), levels); */
   /*@ assert shared: shared_out(trace, total_weight{Pre}(shape, d, k, values, rest),
-        weight_sum{Pre}(shape, values, mean, k), d - k, shaped(shape, mean),
+        shaped_sum{Pre}(shape, values, mean, k), d - k, shaped(shape, mean),
         level_sum(levels, k), *floor_level); */
+  /*@ assert floor: weights_ordered(trace, total_weight{Pre}(shape, d, k, values, rest),
+        shaped(shape, mean), shaped(shape, mean)); */
+  /*@ assert ordered: \forall integer i; 0 <= i < k ==>
+        weights_ordered(trace, total_weight{Pre}(shape, d, k, values, rest), shaped(shape, mean),
+                        noise_weight(shape, \at(values[i], Pre), mean)) &&
+        levels[i] >= *floor_level; */
   return true;
 }
 

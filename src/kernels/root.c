@@ -47,7 +47,7 @@ static aniso_status check_arguments(size_t d, const double *a, double tolerance,
     ensures symmetric: \result == ANISO_OK ==> symmetric(root, d);
     ensures semidefinite: \result == ANISO_OK ==> no_negative_form(root, d);
     ensures square: \result == ANISO_OK ==> squares_to(root, a, d, tolerance);
-    ensures untouched: \result != ANISO_OK ==> untouched{Pre, Post}(root, ix(d, d, 0));
+    ensures untouched: \result != ANISO_OK ==> preserved{Pre, Post}(root, ix(d, d, 0));
     ensures refusals: \result == ANISO_OK || \result == ANISO_NOT_CONVERGED ||
       (\result == ANISO_INDEFINITE && indefinite_beyond(a, d, tolerance)); */
 static aniso_status square_root(size_t d, const double *a, double tolerance, double *root,
@@ -57,6 +57,9 @@ static aniso_status square_root(size_t d, const double *a, double tolerance, dou
   if (status != ANISO_OK) return status;
   //@ ghost Solved:;
   aniso_assemble(d, d, v, roots, 0, root, work);
+  //@ assert input: unchanged{Solved, Here}(a, d, d);
+  //@ assert values: unchanged{Solved, Here}(dd, d, d);
+  //@ assert vectors: unchanged{Solved, Here}(v, d, d);
   //@ assert basis: same_basis{Solved, Here}(a, d, dd, v);
   //@ assert spectrum: same_spectrum{Solved, Here}(v, d, roots);
   //@ ghost clamping_residual(d, a, scale * scale, dd, v, roots, tolerance);
@@ -123,7 +126,7 @@ static void roots_to_levels(size_t d, const double *dd, double scale, double pow
     assigns result[CELLS(d, d)], trial[CELLS(d, d)], work[0 .. eigen_work(d) - 1];
     ensures symmetric: \result ==> symmetric(result, d);
     ensures semidefinite: \result ==> no_negative_form(result, d);
-    ensures untouched: !\result ==> untouched{Pre, Post}(result, ix(d, d, 0)); */
+    ensures untouched: !\result ==> preserved{Pre, Post}(result, ix(d, d, 0)); */
 static bool assemble_in_range(size_t d, const double *v, const double *levels, double room,
                               double *result, double *trial, double *work) {
   size_t count = cells(d, d);
@@ -132,6 +135,7 @@ static bool assemble_in_range(size_t d, const double *v, const double *levels, d
   if (!is_finite(room * aniso_largest_magnitude(count, trial))) return false;
   //@ ghost Assembled:;
   aniso_copy_scaled(count, trial, room, result);
+  //@ assert vectors: unchanged{Pre, Here}(v, d, d);
   //@ assert spectrum: same_spectrum{Pre, Here}(v, d, levels);
   //@ assert kept: unchanged{Assembled, Here}(trial, d, d);
   /*@ assert cells: \forall integer i, j; 0 <= i < d && 0 <= j < d ==>
@@ -150,7 +154,7 @@ static bool assemble_in_range(size_t d, const double *v, const double *levels, d
             work[0 .. eigen_work(d) - 1];
     ensures symmetric: \result == ANISO_OK ==> symmetric(result, d);
     ensures semidefinite: \result == ANISO_OK ==> no_negative_form(result, d);
-    ensures untouched: \result != ANISO_OK ==> untouched{Pre, Post}(result, ix(d, d, 0));
+    ensures untouched: \result != ANISO_OK ==> preserved{Pre, Post}(result, ix(d, d, 0));
     ensures refusals:
       \result == ANISO_OK || \result == ANISO_NOT_CONVERGED || \result == ANISO_OVERFLOW ||
       (\result == ANISO_INDEFINITE && indefinite_beyond(a, d, tolerance)); */

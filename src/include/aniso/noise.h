@@ -52,7 +52,7 @@ ANISO_API size_t aniso_noise_levels_workspace(size_t k);
     ensures accepted: \result == ANISO_OK ==> k <= d && finite(trace) && trace >= 0 &&
       finite_variances{Pre}(values, k, rest) && nonnegative_variances{Pre}(values, k, rest);
     ensures untouched: \result != ANISO_OK ==>
-      untouched{Pre, Post}(levels, k) && *floor_level == \old(*floor_level);
+      preserved{Pre, Post}(levels, k) && *floor_level == \old(*floor_level);
     ensures refusals: \result == ANISO_OK ||
       (\result == ANISO_TOO_LARGE && d > ANISO_MAX_CELLS) ||
       (\result == ANISO_BAD_ARGUMENT && (k > d || shape > ANISO_NOISE_SREC || trace < 0)) ||
@@ -78,10 +78,10 @@ ANISO_API aniso_status aniso_noise_levels(aniso_noise_shape shape, size_t d, siz
     ensures trace: \result == ANISO_OK ==> level_sum(levels, d) == trace;
     ensures proportional: \result == ANISO_OK ==>
       weighted_levels{Pre, Post}(ANISO_NOISE_SREC, d, variances, 0.0,
-        per_weight(trace, weight_sum{Pre}(ANISO_NOISE_SREC, variances, 0.0, d)), levels);
+        per_weight(trace, shaped_sum{Pre}(ANISO_NOISE_SREC, variances, 0.0, d)), levels);
     ensures accepted: \result == ANISO_OK ==> finite(trace) && trace >= 0 &&
       all_finite{Pre}(variances, d) && all_at_least{Pre}(variances, d, 0.0);
-    ensures untouched: \result != ANISO_OK ==> untouched{Pre, Post}(levels, d);
+    ensures untouched: \result != ANISO_OK ==> preserved{Pre, Post}(levels, d);
     ensures refusals: \result == ANISO_OK ||
       (\result == ANISO_TOO_LARGE && d > ANISO_MAX_CELLS) ||
       (\result == ANISO_BAD_ARGUMENT && trace < 0) ||
@@ -91,7 +91,7 @@ ANISO_API aniso_status aniso_noise_levels(aniso_noise_shape shape, size_t d, siz
       (not_finite_status(\result) && !(all_finite{Pre}(variances, d) && finite(trace))) ||
       (\result == ANISO_INDEFINITE && !all_at_least{Pre}(variances, d, 0.0)) ||
       (\result == ANISO_ZERO_TRACE && trace > 0 &&
-       is_zero(weight_sum{Pre}(ANISO_NOISE_SREC, variances, 0.0, d))); */
+       is_zero(shaped_sum{Pre}(ANISO_NOISE_SREC, variances, 0.0, d))); */
 ANISO_API aniso_status aniso_noise_diagonal(size_t d, const double *variances, double trace,
                                             double *levels, double *work, size_t work_size);
 
@@ -122,7 +122,7 @@ ANISO_API aniso_status aniso_noise_diagonal(size_t d, const double *variances, d
     ensures accepted: \result == ANISO_OK ==> k <= d && kappa >= 0 && sigma > 0 && trace > 0 &&
       finite(kappa) && finite(sigma) && finite(trace) &&
       finite_variances{Pre}(values, k, rest) && nonnegative_variances{Pre}(values, k, rest);
-    ensures untouched: \result != ANISO_OK ==> untouched{Pre, Post}(levels, k) &&
+    ensures untouched: \result != ANISO_OK ==> preserved{Pre, Post}(levels, k) &&
       *floor_level == \old(*floor_level) && *multiplier == \old(*multiplier);
     ensures refusals: \result == ANISO_OK ||
       \result == ANISO_NOT_CONVERGED || \result == ANISO_OVERFLOW ||
@@ -157,7 +157,7 @@ ANISO_API size_t aniso_noise_dense_workspace(size_t d, size_t k);
     ensures cells: \result == ANISO_OK ==> \forall integer i, j; 0 <= i < d && 0 <= j < d ==>
       AT(cov, d, i, j) == spectral_cell{Pre}(directions, d, levels, floor_level, i, j, k);
     ensures symmetric: \result == ANISO_OK ==> symmetric(cov, d);
-    ensures untouched: \result != ANISO_OK ==> untouched{Pre, Post}(cov, ix(d, d, 0));
+    ensures untouched: \result != ANISO_OK ==> preserved{Pre, Post}(cov, ix(d, d, 0));
     ensures refusals: \result == ANISO_OK || \result == ANISO_OVERFLOW ||
       (\result == ANISO_TOO_LARGE && !(order(d) && shape(k, d))) ||
       (\result == ANISO_BAD_ARGUMENT && (k > d || !all_at_least{Pre}(levels, k, floor_level))) ||
@@ -195,7 +195,7 @@ ANISO_API size_t aniso_noise_draw_workspace(size_t m, size_t k);
         factor_image{Pre}(directions, d, levels, floor_level, z_directions, k, i, j, k);
     ensures covariance: \result == ANISO_OK ==> factors_noise{Pre}(directions, d, levels,
                                                                    floor_level, k);
-    ensures untouched: \result != ANISO_OK ==> untouched{Pre, Post}(draws, ix(d, m, 0));
+    ensures untouched: \result != ANISO_OK ==> preserved{Pre, Post}(draws, ix(d, m, 0));
     ensures refusals: \let floors = floor_level > 0 ? ix(d, m, 0) : 0; \result == ANISO_OK ||
       (\result == ANISO_TOO_LARGE && !(shape(m, d) && shape(k, d) && shape(m, k))) ||
       (\result == ANISO_BAD_ARGUMENT && (k > d || !all_at_least{Pre}(levels, k, floor_level))) ||
@@ -226,7 +226,7 @@ ANISO_API aniso_status aniso_noise_draw(size_t m, size_t d, size_t k, const doub
     ensures image: \result == ANISO_OK ==> \forall integer i, j; 0 <= i < m && 0 <= j < d ==>
       AT(draws, d, i, j) == \sqrt(\old(levels[j])) * \old(AT(z, d, i, j));
     ensures accepted: \result == ANISO_OK ==> all_at_least{Pre}(levels, d, 0.0);
-    ensures untouched: \result != ANISO_OK ==> untouched{Pre, Post}(draws, ix(d, m, 0));
+    ensures untouched: \result != ANISO_OK ==> preserved{Pre, Post}(draws, ix(d, m, 0));
     ensures refusals: \result == ANISO_OK ||
       (\result == ANISO_TOO_LARGE && !shape(m, d)) ||
       (\result == ANISO_NULL_POINTER && ((d > 0 && levels == \null) ||

@@ -29,7 +29,7 @@ ANISO_API size_t aniso_power_workspace(size_t d);
     ensures square: \result == ANISO_OK ==> squares_to(root, a, d, tolerance_for(tolerance, d));
     ensures accepted: \result == ANISO_OK ==> all_finite{Pre}(a, ix(d, d, 0)) &&
       nearly_symmetric{Pre}(a, d, tolerance_for(tolerance, d));
-    ensures untouched: \result != ANISO_OK ==> untouched{Pre, Post}(root, ix(d, d, 0));
+    ensures untouched: \result != ANISO_OK ==> preserved{Pre, Post}(root, ix(d, d, 0));
     ensures refusals: \result == ANISO_OK || \result == ANISO_NOT_CONVERGED ||
       (\result == ANISO_TOO_LARGE && !order(d)) ||
       (\result == ANISO_NULL_POINTER &&
@@ -58,7 +58,7 @@ ANISO_API aniso_status aniso_sqrt(size_t d, const double *a, double tolerance, d
     ensures semidefinite: \result == ANISO_OK ==> no_negative_form(result, d);
     ensures accepted: \result == ANISO_OK ==> finite(power) && all_finite{Pre}(a, ix(d, d, 0)) &&
       nearly_symmetric{Pre}(a, d, tolerance_for(tolerance, d));
-    ensures untouched: \result != ANISO_OK ==> untouched{Pre, Post}(result, ix(d, d, 0));
+    ensures untouched: \result != ANISO_OK ==> preserved{Pre, Post}(result, ix(d, d, 0));
     ensures refusals: \result == ANISO_OK ||
       \result == ANISO_NOT_CONVERGED || \result == ANISO_OVERFLOW ||
       (\result == ANISO_TOO_LARGE && !order(d)) ||
