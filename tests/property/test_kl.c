@@ -31,9 +31,14 @@ static double kl_of(trial *t, const pair *g) {
   return kl;
 }
 
+/* The kernels sum twice the KL, and may refuse it where that overflows. */
+static bool expect_ok_if_twice_fits(trial *t, aniso_status status, wide wanted, const double *kl) {
+  return expect_ok_if_it_fits(t, status, status == ANISO_OK ? wanted : 2 * wanted, 1, kl);
+}
+
 static void expect_kl(trial *t, const pair *g, wide wanted, wide condition) {
   double *kl = blank(t, 1);
-  if (!expect_ok_if_it_fits(t, try_kl(t, g, kl), wanted, 1, kl)) return;
+  if (!expect_ok_if_twice_fits(t, try_kl(t, g, kl), wanted, kl)) return;
   describe(t, "KL %.17g, κ %.3Lg\n", *kl, condition);
   EXPECT(t, *kl >= 0);
   wide unit = order(g->d) * EPS * condition * wanted;
@@ -249,8 +254,8 @@ static void diagonal_matches_mpfr(trial *t) {
   describe_matrix(t, "P", 1, d, g.p);
   describe_matrix(t, "Q", 1, d, g.q);
   double *kl = blank(t, 1);
-  if (expect_ok_if_it_fits(t, aniso_kl_diagonal(d, g.mean_p, g.p, g.mean_q, g.q, kl), wanted, 1,
-                           kl))
+  if (expect_ok_if_twice_fits(t, aniso_kl_diagonal(d, g.mean_p, g.p, g.mean_q, g.q, kl), wanted,
+                              kl))
     expect_ratio(t, "relative error / (√d ε)", *kl - wanted, sqrtl(d) * EPS * wanted);
 }
 

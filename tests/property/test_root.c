@@ -186,7 +186,8 @@ static void distance_matches_mpfr(trial *t) {
 /* For P = AᵀA and Q = BᵀB the cross term is the sum of the singular values of A Bᵀ. The factors are
    integers, so singular P and Q are exact. */
 static void distance_matches_svd_of_factors(trial *t) {
-  size_t d = t->size, rank_p = choose(t, 2) ? d : choose(t, d), rank_q = choose_up_to(t, d);
+  size_t d = t->size + (size_t)t->variant;
+  size_t rank_p = choose(t, 2) ? d : choose(t, d), rank_q = choose_up_to(t, d);
   double *a = integer_basis(t, rank_p, d), *b = integer_basis(t, rank_q, d);
   double *p = gram_of(t, rank_p, d, a), *q = gram_of(t, rank_q, d, b);
   wide *cross =
@@ -237,6 +238,8 @@ static const property properties[] = {
     {"distance.apart", distance_matches_mpfr, 4, 18, false},
     {"distance.near", distance_matches_mpfr, 4, 18, true},
     {"distance.singular", distance_matches_svd_of_factors, 10, 70, 0},
+    /* LAPACK's error in a zero eigenvalue grows with the order, and its root must not show. */
+    {"distance.singular_48", distance_matches_svd_of_factors, 0, 0, 48},
     {"distance.equal", equal_covariances_leave_the_gap_of_the_means, 10, 70, 0},
     {"distance.means", means_add_in_squares, 8, 40, 0},
 };
