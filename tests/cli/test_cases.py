@@ -11,7 +11,8 @@ CASES = sorted((Path(__file__).parent.parent / "cases").glob("*/case.json"))
 
 
 def cells(matrix, units):
-    return [cell / units[i] / units[j] for i, row in enumerate(matrix) for j, cell in enumerate(row)]
+    return [cell / units[i] / units[j]
+            for i, row in enumerate(matrix) for j, cell in enumerate(row)]
 
 
 class HardCases(unittest.TestCase):

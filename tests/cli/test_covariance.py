@@ -42,7 +42,8 @@ class Covariance(ProgramTest):
     def test_the_diagonal_of_more_rows_than_are_held(self):
         rows = [[i % 251, i // 1000] for i in range(140000)]
         expected = covariance(rows)
-        self.assert_prints("cov - --only diagonal", diagonal_of(expected), stdin=as_npy(rows, "|u1"))
+        self.assert_prints("cov - --only diagonal", diagonal_of(expected),
+                           stdin=as_npy(rows, "|u1"))
         self.assert_prints(f"cov {self.write('long', rows)} --only trace", [[trace(expected)]])
 
     def test_faulty_weights(self):
@@ -98,7 +99,8 @@ class Covariance(ProgramTest):
             self.assertIn(f"numerical rank is {min(len(rows) - 1, 3)}", self.notes)
             self.assertEqual(values, sorted(values, reverse=True))
             u = parse((self.folder / "u").read_text())
-            self.assert_close(product(list(zip(*u)), product(diagonal(values), u)), covariance(rows, 0))
+            self.assert_close(product(list(zip(*u)), product(diagonal(values), u)),
+                              covariance(rows, 0))
             self.assert_prints("spectrum g --rank 1", [values[:1]])
         self.assert_prints("spectrum g --rank 5 --ddof 1", [[1.5 * v] for v in values + [0, 0]])
         self.assert_refused("spectrum g --rank 6", "--rank 6 exceeds the 5 columns")

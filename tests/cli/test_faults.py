@@ -83,7 +83,8 @@ class Output(ProgramTest):
 
     def test_a_write_that_fails_part_way(self):
         for name in "out.csv", "new.npy":
-            self.assert_refused(f"{DRAWS} 100000 --out {name}", f"cannot write {name}: File too large",
+            self.assert_refused(f"{DRAWS} 100000 --out {name}",
+                                f"cannot write {name}: File too large",
                                 **limited(resource.RLIMIT_FSIZE, MIB))
             self.assert_unharmed()
 
@@ -128,4 +129,5 @@ class Output(ProgramTest):
     def test_appending_through_dev_stdout(self):
         with open(self.folder / "out.csv", "a") as out:
             self.assertEqual(self.start("cov g --out /dev/stdout", stdout=out).wait(), 0)
-        self.assertEqual((self.folder / "out.csv").read_text(), "earlier" + self.aniso("cov g").stdout)
+        self.assertEqual((self.folder / "out.csv").read_text(),
+                         "earlier" + self.aniso("cov g").stdout)

@@ -43,7 +43,8 @@ class Matrices(ProgramTest):
             self.write(name, rows)
         for command in "kl", "distance":
             for p, q in ("good", "bad"), ("bad", "good"):
-                self.assert_refused(f"{command} --cov-p {p} --cov-q {q}", "bad: the matrix is not pos")
+                self.assert_refused(f"{command} --cov-p {p} --cov-q {q}",
+                                    "bad: the matrix is not pos")
         self.assert_refused("kl --cov-p good --cov-q good --mean-q three", "three has dimension 3")
         self.assert_refused("kl --cov-p good --cov-q good --mean-q bad", "bad: expected one row")
         self.assert_refused("kl --variances-p three --variances-q three", "variance 2 is negative")

@@ -85,7 +85,8 @@ class Noise(ProgramTest):
         self.assertIn("iso, diagonal, ec, srec", self.notes)
         self.assert_prints(f"bound g --trace 3 {STEP} --rank 2", [self.GREEDY[:2] + [math.inf] * 2])
         self.assert_prints(f"bound g --trace 3 {STEP} --rank 2 --floor", [self.GREEDY])
-        self.assert_refused("bound g --trace 3 --eta 1 --batch 5", "exceeds the 4 training examples")
+        self.assert_refused("bound g --trace 3 --eta 1 --batch 5",
+                            "exceeds the 4 training examples")
 
     def test_bound_with_a_fixed_prior(self):
         greedy, posterior, prior = self.result(f"bound g --trace 3 {STEP} --sigma 2")
@@ -94,7 +95,8 @@ class Noise(ProgramTest):
                                       (1, [s * s for s in DEVIATIONS], at_trace(DEVIATIONS))]:
             pairs = list(zip(omega, levels))
             self.assertAlmostEqual(
-                posterior[column], sum((s + KAPPA * w) / 2 - 1 + math.log(2 / s) for w, s in pairs) / 2)
+                posterior[column],
+                sum((s + KAPPA * w) / 2 - 1 + math.log(2 / s) for w, s in pairs) / 2)
             self.assertAlmostEqual(
                 prior[column], sum((2 + KAPPA * w) / s - 1 + math.log(s / 2) for w, s in pairs) / 2)
         self.assertEqual(min(prior), prior[4])
@@ -105,8 +107,10 @@ class Noise(ProgramTest):
         along_axes = sum(x * x / s for x, s in zip(TURN[2], at_trace(DEVIATIONS)))
         self.assert_prints(f"bound g --trace 3 {STEP} --held-out h",
                            [[step_kl(cost) for cost in (1, along_axes, 7, 7 / 3)]])
-        self.assertEqual(self.result(f"bound g --trace 3 {STEP} --held-out h --rank 2")[0][3], math.inf)
-        self.assert_refused(f"bound g --trace 3 {STEP} --held-out -", "has 2 columns", stdin=b"1,2\n")
+        self.assertEqual(self.result(f"bound g --trace 3 {STEP} --held-out h --rank 2")[0][3],
+                         math.inf)
+        self.assert_refused(f"bound g --trace 3 {STEP} --held-out -", "has 2 columns",
+                            stdin=b"1,2\n")
 
     def test_bound_warns_of_a_deficient_rank(self):
         self.result(f"bound {self.write('g', CENTRED[:2])} --trace 3 {STEP}")

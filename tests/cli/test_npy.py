@@ -26,7 +26,8 @@ class Npy(ProgramTest):
     def test_every_version_from_a_pipe(self):
         for version in 1, 2, 3:
             for fortran in False, True:
-                self.assert_prints("cov -", covariance(ROWS), stdin=as_npy(ROWS, "<f8", fortran, version))
+                self.assert_prints("cov -", covariance(ROWS),
+                                   stdin=as_npy(ROWS, "<f8", fortran, version))
 
     def test_fortran_order_over_several_blocks(self):
         rows = [[i % 251, i * i % 241] for i in range(140000)]
@@ -34,7 +35,8 @@ class Npy(ProgramTest):
                          self.result("cov " + self.write("c.npy", as_npy(rows, "|u1"))))
 
     def test_a_vector_is_a_column(self):
-        self.assert_prints("cov -", [[4]], stdin=npy_header("<f8", (3,)) + struct.pack("<3d", 1, 3, 5))
+        self.assert_prints("cov -", [[4]],
+                           stdin=npy_header("<f8", (3,)) + struct.pack("<3d", 1, 3, 5))
 
     def test_output(self):
         self.write("x.csv", ROWS)
@@ -42,7 +44,8 @@ class Npy(ProgramTest):
             printed = self.result(f"cov x.csv {flags}")
             self.assertEqual(self.result(f"cov x.csv {flags} --out c.npy"), [])
             self.assertEqual(load_npy(self.folder / "c.npy"),
-                             ({"descr": "<f8", "fortran_order": False, "shape": shape}, sum(printed, [])))
+                             ({"descr": "<f8", "fortran_order": False, "shape": shape},
+                              sum(printed, [])))
 
     def test_faults(self):
         whole = as_npy(ROWS)

@@ -59,7 +59,8 @@ class Usage(ProgramTest):
 
     def test_every_example_is_right_usage(self):
         for command, run in self.helps().items():
-            self.assertEqual((run.returncode, run.stdout), (0, self.aniso(f"help {command}").stdout))
+            self.assertEqual((run.returncode, run.stdout),
+                             (0, self.aniso(f"help {command}").stdout))
             examples = re.findall(r"aniso ([^|\n]+)", run.stdout.split("Example:")[1])
             self.assertIn(command, [example.split()[0] for example in examples])
             for example in examples:
@@ -70,7 +71,8 @@ class Usage(ProgramTest):
         for page in "docs/commands.md", "man/aniso.1":
             text = (ROOT / page).read_text().replace("\\-", "-")
             for command, run in helps.items():
-                for name in [f"aniso {command}"] + re.findall(r"^  (--\S+)", run.stdout, re.MULTILINE):
+                flags = re.findall(r"^  (--\S+)", run.stdout, re.MULTILINE)
+                for name in [f"aniso {command}"] + flags:
                     self.assertTrue(name in text, f"{page} lacks {name}")
 
     def test_a_file_may_look_like_a_flag(self):
