@@ -93,6 +93,7 @@ io_cell io_cell_inspect(const char *text) {
     fraction = take_digits(&at, &cell.digits);
   }
   if (whole + fraction == 0) return (io_cell){.kind = kind_without_digits(text)};
+  cell.decimals = *at ? 0 : fraction;
   cell.integer = !cell.mark && !*at;
   cell.grouped = !*at && fraction == 3 && whole >= 1 && whole <= 3 && *start != '0';
   if (is_exponent(*at) && is_digit(at[1 + is_sign(at[1])])) {

@@ -14,10 +14,11 @@ typedef enum {
 
 typedef struct {
   io_cell_kind kind;
-  char mark;     /* the decimal mark, or 0 */
-  bool integer;  /* a sign and digits alone */
-  bool grouped;  /* like 1,234, whose mark might separate thousands */
-  size_t digits; /* significant ones, as printed */
+  char mark;       /* the decimal mark, or 0 */
+  bool integer;    /* a sign and digits alone */
+  bool grouped;    /* like 1,234, whose mark might separate thousands */
+  size_t digits;   /* significant ones, as printed */
+  size_t decimals; /* digits after the mark, or 0 if there is an exponent */
 } io_cell;
 
 /* Removes the padding of a cell, and makes typographic signs and digits plain. Returns its new start. */

@@ -1,6 +1,7 @@
 #include "io/csv_reader.h"
 
 #include <math.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -50,7 +51,7 @@ static void mention_layout(const io_csv *csv) {
 }
 
 bool io_csv_open(io_csv *csv, io_source *source, unsigned options, io_error *error) {
-  *csv = (io_csv){.name = source->name, .options = options};
+  *csv = (io_csv){.name = source->name, .options = options, .decimals = SIZE_MAX};
   io_text_start(&csv->records.text, source, LONGEST_LINE);
   if (!read_sample(csv, error) || !io_csv_find_layout(csv->name, csv->sample, csv->sample_count,
                                                       options, &csv->layout, error)) {
@@ -103,6 +104,7 @@ static bool read_cell(io_csv *csv, char *text, io_csv_place place, double *value
   if (cell.kind != IO_CELL_NUMBER) return not_a_number(csv, text, place.line, error);
   if (cell.mark && !follow_mark(csv, &cell, text, place, error)) return false;
   if (cell.digits > csv->digits) csv->digits = cell.digits;
+  if (cell.decimals != csv->decimals) csv->decimals = csv->decimals == SIZE_MAX ? cell.decimals : 0;
   *value = io_cell_value(text);
   if (isfinite(*value)) return true;
   if (cell.digits) return io_fail(error, "'%.40s' is too large for a double", text);

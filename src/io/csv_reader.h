@@ -20,6 +20,7 @@ typedef struct {
   io_csv_place mark_place; /* where it was first seen; line 0 if an option set it */
   bool mark_certain;       /* some cell shows that the mark does not separate thousands */
   size_t digits;           /* the most significant digits in any cell */
+  size_t decimals;         /* as many as every cell has after its mark, or 0 if they differ */
   bool ended;
 } io_csv;
 

@@ -93,6 +93,17 @@ static bool holds_only_floats(const io_matrix *matrix) {
   return true;
 }
 
+/* With a fixed number of decimals, the smallest variance is the one with the fewest digits. */
+static double rounding_of_decimals(size_t decimals, const io_matrix *matrix) {
+  if (decimals == 0 || matrix->rows != matrix->columns) return 0;
+  double smallest = INFINITY;
+  for (size_t i = 0; i < matrix->rows; i++) {
+    double variance = matrix->values[i * matrix->columns + i];
+    if (variance > 0) smallest = fmin(smallest, variance);
+  }
+  return fmin(pow(10, -(double)decimals) / 2 / smallest, rounding_of_digits(FEWEST_DIGITS));
+}
+
 /* A float32 stays one when it is widened, or printed with up to 9 digits, or with all of them. */
 static double rounding_of(const io_reader *reader, const io_matrix *matrix) {
   const io_npy_header *header = &reader->npy.header;
@@ -100,7 +111,9 @@ static double rounding_of(const io_reader *reader, const io_matrix *matrix) {
   if (reader->is_npy && header->cell_size < sizeof(float)) return rounding_of_digits(0);
   size_t digits = reader->is_npy ? DBL_DECIMAL_DIG : reader->csv.digits;
   bool single = digits <= FLT_DECIMAL_DIG || holds_only_floats(matrix);
-  return fmax(rounding_of_digits(digits), single ? FLT_EPSILON : 0);
+  double printed =
+      fmax(rounding_of_digits(digits), rounding_of_decimals(reader->csv.decimals, matrix));
+  return fmax(printed, single ? FLT_EPSILON : 0);
 }
 
 static bool read_rows(io_reader *reader, size_t enough, io_matrix *matrix, io_error *error) {

@@ -64,6 +64,14 @@ class Tolerance(ProgramTest):
             self.assertEqual(self.result("kl --cov-p a --cov-q identity"), [[math.inf]])
             self.assert_refused("sqrt a --tolerance 1e-15", "within the tolerance, 1e-15")
 
+    def test_fixed_decimals_are_judged_by_the_smallest_variance(self):
+        scales = [0.4 / (1 + j) for j in range(9)] + [1000]
+        exact = covariance(product(gaussian_rows(5, 10), diagonal(scales)))
+        self.write("identity", diagonal([1] * 10))
+        self.assert_prints("kl --cov-p - --cov-q identity", [[math.inf]],
+                           stdin=as_csv(exact, "%.6f").encode())
+        self.assertIn("allowed for rounded input", self.notes)
+
     def test_it_follows_the_digits(self):
         self.assert_prints("sqrt -", [[1, 0.5], [0.5, 1]], 1e-5, stdin=b"1.25,1.00001\n1,1.25\n")
         for content in b"1.25,1.001\n1,1.25\n", b"1.25,1.00001000001\n1,1.25\n":
