@@ -71,6 +71,17 @@ typedef aniso_status dense_kernel(size_t d, const double *mean_p, const double *
                                   const double *mean_q, const double *cov_q, double tolerance,
                                   double *result, double *work, size_t work_size);
 
+/* A pair shares one tolerance, but the rounding of one matrix is no excuse for the other. */
+static bool check_alone(cli_job *job, dense_kernel *kernel, const cli_input *a, double *work,
+                        size_t work_size) {
+  double tolerance = ANISO_DEFAULT_TOLERANCE, unused;
+  aniso_status status;
+  do {
+    status = kernel(a->rows, NULL, a->values, NULL, a->values, tolerance, &unused, work, work_size);
+  } while (tolerance_loosen(status, a->rows, a->rounding, &tolerance));
+  return status == ANISO_OK || tolerance_check(job, a->name, status, tolerance);
+}
+
 static bool apply_dense(cli_job *job, dense_kernel *kernel, size_t work_size, const gaussian *p,
                         const gaussian *q, double tolerance, double *result) {
   size_t d = p->spread.columns;
@@ -82,6 +93,11 @@ static bool apply_dense(cli_job *job, dense_kernel *kernel, size_t work_size, co
     status =
         kernel(d, p->mean.values, cov_p, q->mean.values, cov_q, tolerance, result, work, work_size);
   } while (tolerance_loosen(status, d, fmax(p->spread.rounding, q->spread.rounding), &tolerance));
+  bool loosened = status == ANISO_OK && tolerance >= 0 && !job_has(job, "tolerance");
+  if (loosened && p->spread.rounding != q->spread.rounding) {
+    const gaussian *finer = p->spread.rounding < q->spread.rounding ? p : q;
+    if (!check_alone(job, kernel, &finer->spread, work, work_size)) return false;
+  }
   const char *name = "P and Q";
   if (status == ANISO_ASYMMETRIC || status == ANISO_INDEFINITE) {
     /* The status does not say which matrix is at fault, but P against itself does. */

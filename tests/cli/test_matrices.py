@@ -72,6 +72,13 @@ class Tolerance(ProgramTest):
                            stdin=as_csv(exact, "%.6f").encode())
         self.assertIn("allowed for rounded input", self.notes)
 
+    def test_one_rounded_matrix_does_not_excuse_the_other(self):
+        self.write("short", diagonal([1, 1]))
+        self.write("exact", as_npy([[1, 1 + 1e-7], [1 + 1e-7, 1]]))
+        for command in "kl", "distance":
+            for p, q in ("short", "exact"), ("exact", "short"):
+                self.assert_refused(f"{command} --cov-p {p} --cov-q {q}", "exact: the matrix")
+
     def test_it_follows_the_digits(self):
         self.assert_prints("sqrt -", [[1, 0.5], [0.5, 1]], 1e-5, stdin=b"1.25,1.00001\n1,1.25\n")
         for content in b"1.25,1.001\n1,1.25\n", b"1.25,1.00001000001\n1,1.25\n":
