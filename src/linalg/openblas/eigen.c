@@ -1,4 +1,5 @@
 /* The symmetric eigenproblem through LAPACKE. */
+#include <cblas.h>
 #include <lapacke.h>
 #include <limits.h>
 #include <math.h>
@@ -28,6 +29,29 @@ static lapack_int at_most_int(size_t count) {
   return count < INT_MAX ? (lapack_int)count : INT_MAX;
 }
 
+/* How many reflectors are handled at once. LAPACK's 32 is too many for a small matrix, and too few
+   to keep the products of a large one at full speed. */
+static int reflector_block(int n) { return n <= 256 ? 16 : n <= 512 ? 32 : 64; }
+
+/* dormtr's work, v := Q v for the reflectors that dsytrd left in a, without its transposed copies.
+   Each block of reflectors is I - H T Hᵀ. `work` holds (n + block) × block cells. */
+static void apply_reflectors(int n, double *a, const double *tau, double *v, double *work) {
+  int block = reflector_block(n);
+  double *t = work + (size_t)block * (size_t)n;
+  for (int first = (n - 2) / block * block; first >= 0; first -= block) {
+    int length = n - 1 - first, count = length < block ? length : block;
+    double *h = a + (size_t)first * (size_t)(n + 1) + 1, *rows = v + first + 1;
+    LAPACKE_dlarft_work(LAPACK_COL_MAJOR, 'F', 'C', length, count, h, n, tau + first, t, count);
+    LAPACKE_dlaset_work(LAPACK_COL_MAJOR, 'U', count, count, 0, 1, h, n);
+    cblas_dgemm(CblasColMajor, CblasTrans, CblasNoTrans, count, n, length, 1, h, n, rows, n, 0,
+                work, count);
+    cblas_dtrmm(CblasColMajor, CblasLeft, CblasUpper, CblasNoTrans, CblasNonUnit, count, n, 1, t,
+                count, work, count);
+    cblas_dgemm(CblasColMajor, CblasNoTrans, CblasNoTrans, length, n, count, -1, h, n, work, count,
+                1, rows, n);
+  }
+}
+
 /* The three steps of dsyevd, called apart: that saves a copy of the vectors, and the workspace
    stays within a 32-bit count at every order. */
 bool aniso_eigen(size_t n, double *a, bool relative, double *v, double *work) {
@@ -37,14 +61,16 @@ bool aniso_eigen(size_t n, double *a, bool relative, double *v, double *work) {
   double *values = work, *beside = work + n, *tau = work + 2 * n, *rest = work + 9 * n;
   lapack_int *integers = (lapack_int *)(work + 3 * n);
   lapack_int order = (lapack_int)n, rest_size = at_most_int(eigen_work_size(n) - 9 * n);
-  LAPACKE_dsytrd_work(LAPACK_COL_MAJOR, 'L', order, a, order, values, beside, tau, rest, rest_size);
+  /* dsytrd narrows its blocks to fit the workspace that it is told of. */
+  lapack_int panel_size = (order <= 256 ? 16 : 32) * order;
+  LAPACKE_dsytrd_work(LAPACK_COL_MAJOR, 'L', order, a, order, values, beside, tau, rest,
+                      panel_size);
   /* LAPACK sorts upward, so it is given the negative. */
   for (size_t i = 0; i < n; i++) values[i] = -values[i];
   for (size_t i = 0; i + 1 < n; i++) beside[i] = -beside[i];
   lapack_int info = LAPACKE_dstedc_work(LAPACK_COL_MAJOR, 'I', order, values, beside, v, order,
                                         rest, rest_size, integers, 6 * order);
-  LAPACKE_dormtr_work(LAPACK_COL_MAJOR, 'L', 'L', 'N', order, order, a, order, tau, v, order, rest,
-                      rest_size);
+  apply_reflectors(order, a, tau, v, rest);
   memset(a, 0, cells(n, n) * sizeof *a);
   for (size_t i = 0; i < n; i++) a[idx(n, n, i, i)] = -values[i];
   return info == 0;

@@ -9,8 +9,9 @@
 #define SYRK_AS_GEMM_ORDER 32
 /* Up to this many multiplications, a solve costs less than the call of trsm. */
 #define PORTABLE_SOLVE_WORK 32768
-/* Columns of a triangular right-hand side that are solved at once. */
-#define SOLVE_BLOCK 128
+/* The fewest and the most columns of a triangular right-hand side that are solved at once. */
+#define NARROWEST_SOLVE 16
+#define WIDEST_SOLVE 128
 
 const char *aniso_backend(void) { return "openblas"; }
 
@@ -95,8 +96,10 @@ void aniso_solve_triangular(size_t n, const double *l, double *b) {
     return;
   }
   /* Columns from j on are zero above row j, and stay so. */
-  for (size_t j = 0; j < n; j += SOLVE_BLOCK) {
+  size_t width = NARROWEST_SOLVE;
+  while (width < WIDEST_SOLVE && 8 * width < n) width *= 2;
+  for (size_t j = 0; j < n; j += width) {
     size_t rest = n - j, corner = idx(n, n, j, j);
-    trsm(rest, rest < SOLVE_BLOCK ? rest : SOLVE_BLOCK, l + corner, n, b + corner, n);
+    trsm(rest, rest < width ? rest : width, l + corner, n, b + corner, n);
   }
 }
