@@ -1,4 +1,4 @@
-# The benchmark; docs/performance.md describes it.
+# The benchmark; docs/benchmarks.md describes it.
 #   ROWS='kl-* root-64/1'     only these rows, printed and not written to the report
 #   PYTHON=PATH               a Python with NumPy, SciPy and PyTorch
 #   CURRENT_OPENBLAS=PREFIX   a second OpenBLAS to time; empty for none
@@ -25,7 +25,7 @@ $(BENCH)/worker-eigen: $(BENCH)/eigen.o $(call objects,experiments/bench/worker.
 
 $(BENCH)/openblas/include/cblas.h:
 	$(call say,GET) micromamba create --yes --quiet --prefix $(abspath $(BENCH)/openblas) \
-	  --channel conda-forge openblas
+	  --override-channels --channel conda-forge openblas
 
 CURRENT_PREFIX = $(abspath $(CURRENT_OPENBLAS))
 ifneq ($(CURRENT_WORKER),)
@@ -40,4 +40,5 @@ bench-programs: all $(addprefix $(BENCH)/worker-,openblas portable eigen) $(CURR
 bench: bench-programs ## time aniso beside its peers and write reports/performance.md (ROWS= picks rows)
 	@python=$$(experiments/bench/find-peers.sh '$(PYTHON)' '$(abspath $(BENCH)/peers)') && \
 	  "$$python" -B experiments/bench/bench.py --build '$(BUILD)' --data '$(BENCH_DATA)' \
-	  --report reports/performance.md --rows '$(ROWS)' $(CURRENT_WORKER:%=--current %)
+	  --report reports/performance.md --rows '$(ROWS)' \
+	  $(if $(CURRENT_WORKER),--current $(CURRENT_WORKER) --openblas $(CURRENT_PREFIX)/lib/libopenblas.so)

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import report
 import scale
-from contenders import BenchError, Setup, start_peer
+from contenders import NUMPY, TORCH, BenchError, Library, Setup
 from inputs import unpack_data_set
 from race import FORCED_PATHS, race
 from rows import ANISO, AVX2, CURRENT, EIGEN, PLAIN, PORTABLE, all_rows
@@ -23,6 +23,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--build", type=Path, required=True, help="the build folder")
     parser.add_argument("--data", type=Path, required=True, help="the Fashion-MNIST folder")
     parser.add_argument("--current", type=Path, help="a worker linked to a current OpenBLAS")
+    parser.add_argument("--openblas", type=Path, help="that OpenBLAS, for NumPy and SciPy")
     parser.add_argument("--report", type=Path, required=True, help="written if every row runs")
     parser.add_argument("--rows", default="", help="patterns such as 'kl-* root-64/1'; these rows "
                         "alone run, and their results are printed")
@@ -46,18 +47,28 @@ def find_workers(build: Path, current: Path | None) -> dict[str, Path]:
     return workers
 
 
+def find_libraries(openblas: Path | None) -> list[Library]:
+    """No BLAS is the fastest on every processor, so NumPy and SciPy run on OpenBLAS as well."""
+    if openblas is None or any(blas.startswith("openblas") for blas in NUMPY.describe()[1]):
+        return [NUMPY, TORCH]
+    if not openblas.is_file():
+        raise BenchError(f"{openblas} is missing: CURRENT_OPENBLAS must name an OpenBLAS prefix")
+    return [NUMPY, Library(NUMPY.module, openblas), TORCH]
+
+
 def describe_machine(setup: Setup) -> dict[str, str]:
     models = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") / scale.GIB
-    process, pipe = start_peer("describe")
-    peers = pipe.recv()
-    process.join()
+    described = [library.describe() for library in setup.libraries]
+    peers = ", ".join(dict.fromkeys(versions for versions, _ in described))
+    blas = ", ".join(dict.fromkeys(name for _, names in described for name in names))
     return {"Processor": f"{(models or [platform.machine()])[0]}, {setup.cores} cores, "
                          f"{memory:.0f} GiB",
             "System": platform.freedesktop_os_release()["PRETTY_NAME"],
             **{name: version_of(setup.workers[name])
                for name in (ANISO, CURRENT, EIGEN) if name in setup.workers},
-            "Python peers": f"Python {platform.python_version()}, {peers}"}
+            "Python peers": f"Python {platform.python_version()}, {peers}",
+            "Their BLAS": blas}
 
 
 def choose(keys: list[str], patterns: list[str]) -> list[str]:
@@ -94,7 +105,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory(dir=arguments.build / "bench") as folder:
         scratch = Path(folder)
         setup = Setup(arguments.build, find_workers(arguments.build, arguments.current),
-                      scratch / "data", scratch, len(os.sched_getaffinity(0)))
+                      find_libraries(arguments.openblas), scratch / "data", scratch,
+                      len(os.sched_getaffinity(0)))
         unpack_data_set(arguments.data, setup.data)
         text = run(setup, arguments.rows.split())
     if arguments.rows.split():

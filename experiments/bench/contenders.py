@@ -10,17 +10,20 @@ import signal
 import subprocess
 import time
 from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+from unittest import mock
 
 import numpy as np
 
+import peers
 from inputs import Array, Stored
 
 # Peers are forked from a server that has imported PyTorch once and has started no threads.
 FORKS = multiprocessing.get_context("forkserver")
-FORKS.set_forkserver_preload(["peers"])
+FORKS.set_forkserver_preload(["peers", "peers_numpy", "peers_torch"])
 
 
 class BenchError(Exception):
@@ -28,9 +31,41 @@ class BenchError(Exception):
 
 
 @dataclass(frozen=True)
+class Library:
+    """A module of Python peers, and an OpenBLAS to load ahead of the BLAS that they come with."""
+
+    module: str
+    openblas: Path | None = None
+
+    def start(self, function: Callable[..., None], *arguments: Any) -> tuple[Any, Any]:
+        ours, theirs = FORKS.Pipe()
+        context: Any = multiprocessing.get_context("spawn") if self.openblas else FORKS
+        process = context.Process(target=function, args=(theirs, self.module, *arguments),
+                                  daemon=True)
+        preload = {"LD_PRELOAD": str(self.openblas)} if self.openblas else {}
+        with mock.patch.dict(os.environ, preload):
+            process.start()
+        theirs.close()
+        return process, ours
+
+    def describe(self) -> tuple[str, list[str]]:
+        process, pipe = self.start(peers.describe)
+        try:
+            versions, blas = pipe.recv()
+        except EOFError:
+            raise BenchError(f"{self.module} could not be loaded") from None
+        process.join()
+        return versions, blas
+
+
+NUMPY, TORCH = Library("peers_numpy"), Library("peers_torch")
+
+
+@dataclass(frozen=True)
 class Setup:
     programs: Path  # aniso and aniso-lab
     workers: dict[str, Path]
+    libraries: list[Library]
     data: Path
     scratch: Path
     cores: int
@@ -106,25 +141,9 @@ class Worker(Served):
         self.process.wait()
 
 
-def enter_peers(function: str, *arguments: Any) -> None:
-    import peers  # only the forked processes need PyTorch
-    getattr(peers, function)(*arguments)
-
-
-def start_peer(function: str, *arguments: Any) -> tuple[Any, Any]:
-    ours, theirs = FORKS.Pipe()
-    process = FORKS.Process(target=enter_peers, args=(function, theirs, *arguments), daemon=True)
-    process.start()
-    theirs.close()
-    return process, ours
-
-
 class Peer(Served):
-    def __init__(self, setup: Setup, stored: Stored, threads: int, index: int) -> None:
-        self.process, self.pipe = start_peer("serve", stored, setup.data, threads, index)
-        self.pid = self.process.pid
-        self.all_names: list[str] = self.pipe.recv()
-        self.name = self.all_names[index]
+    def __init__(self, name: str, process: Any, pipe: Any) -> None:
+        self.name, self.process, self.pipe, self.pid = name, process, pipe, process.pid
         os.kill(self.pid, signal.SIGSTOP)
 
     def request(self, repeats: int) -> float:
@@ -141,6 +160,23 @@ class Peer(Served):
     def close(self) -> None:
         self.process.kill()
         self.process.join()
+
+
+def start_peers(setup: Setup, libraries: list[Library], stored: Stored,
+                threads: int) -> Iterator[Peer]:
+    """A peer for each way that the libraries have to do the work. The caller closes each."""
+    for library in libraries:
+        index, count = 0, 1
+        while index < count:
+            process, pipe = library.start(peers.serve, stored, setup.data, threads, index)
+            try:
+                names = pipe.recv()
+            except EOFError:
+                raise BenchError(f"{library.module} failed on {stored.problem.work}") from None
+            if names:
+                yield Peer(names[index] + (" on OpenBLAS" if library.openblas else ""), process,
+                           pipe)
+            index, count = index + 1, len(names)
 
 
 class LabRun(Contender):

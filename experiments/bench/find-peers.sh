@@ -17,7 +17,8 @@ elif has_peers "$2/bin/python"; then
 elif command -v micromamba >/dev/null; then
   echo "bench: $1 lacks the peers, so they are being installed from conda-forge in $2" >&2
   # shellcheck disable=SC2086 # a list of words
-  micromamba create --yes --quiet --prefix "$2" --channel conda-forge $packages >&2
+  micromamba create --yes --quiet --prefix "$2" --override-channels --channel conda-forge \
+    $packages >&2
   echo "$2/bin/python"
 else
   cat >&2 <<END

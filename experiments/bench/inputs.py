@@ -2,6 +2,7 @@
 
 import gzip
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,8 @@ from typing import Any
 import numpy as np
 
 Array = Any
+Methods = dict[str, Callable[[], Any]]
+Works = dict[str, Callable[..., Methods]]
 PARAMETERS = 11330
 SIDE = 28
 DATA_SET_SIZE = 10000
@@ -97,6 +100,8 @@ def make_arrays(problem: Problem, data: Path) -> list[Array]:
             return [*noise(rng, k, d), rng.standard_normal((n, k)), rng.standard_normal((n, d))]
         case "sample":
             return noise(rng, k, d)
+        case "srec":
+            return []
         case "network":
             parameters = rng.normal(0, 0.1, PARAMETERS).astype(np.float32)
             return [parameters, *(read_idx(data, name, n) for name in idx_names("train"))]

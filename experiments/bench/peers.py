@@ -1,45 +1,31 @@
-"""One Python peer in a process of its own, answering as worker.c does."""
+"""One Python peer in a process of its own, answering as worker.c does.
 
+A library's module maps each work to a function that takes the work's arrays and returns the ways
+to do it, by name. What that function does before it returns is not timed.
+"""
+
+import importlib
 import time
-from collections.abc import Callable
 from multiprocessing.connection import Connection
 from pathlib import Path
 
 import numpy as np
-import scipy
 import threadpoolctl
-import torch
 
-import peers_linalg
-import peers_network
-from inputs import Stored
-
-WORKS: dict[str, Callable[..., peers_linalg.Methods]] = {
-    "dgemm": peers_linalg.gemm,
-    "sgemm": peers_linalg.gemm,
-    "covariance": peers_linalg.covariance,
-    "root": peers_linalg.root,
-    "kl": peers_linalg.kl,
-    "low-rank-kl": peers_linalg.low_rank_kl,
-    "draws": peers_linalg.draws,
-    "sample": peers_linalg.sample,
-    "spectrum": peers_linalg.spectrum,
-    "network": peers_network.network,
-}
+from inputs import Methods, Stored
 
 
-def methods(stored: Stored, data: Path) -> peers_linalg.Methods:
-    if stored.problem.work == "srec":
-        return {"PyTorch": lambda: peers_network.srec_run(stored.problem.n, data)}
-    return WORKS[stored.problem.work](stored.problem, *stored.load())
-
-
-def serve(pipe: Connection, stored: Stored, data: Path, threads: int, index: int) -> None:
+def serve(pipe: Connection, module: str, stored: Stored, data: Path, threads: int,
+          index: int) -> None:
     """Sends the names of the work's methods, then times method `index` until told 0 repeats."""
-    threadpoolctl.threadpool_limits(threads)
-    torch.set_num_threads(threads)
-    found = methods(stored, data)
+    library, work = importlib.import_module(module), stored.problem.work
+    library.limit_threads(threads)
+    found: Methods = {}
+    if work in library.WORKS:
+        found = library.WORKS[work](stored.problem, *([data] if work == "srec" else stored.load()))
     pipe.send(list(found))
+    if not found:
+        return
     method, answer = list(found.values())[index], None
     while repeats := pipe.recv():
         start = time.perf_counter()
@@ -49,8 +35,9 @@ def serve(pipe: Connection, stored: Stored, data: Path, threads: int, index: int
     pipe.send(np.asarray(answer, np.float64).ravel())
 
 
-def describe(pipe: Connection) -> None:
-    libraries = {f"{found['internal_api']} {found['version']}"
-                 for found in threadpoolctl.threadpool_info() if found["user_api"] == "blas"}
-    pipe.send(f"NumPy {np.__version__}, SciPy {scipy.__version__}, PyTorch {torch.__version__}, "
-              f"on {' and '.join(sorted(libraries))}")
+def describe(pipe: Connection, module: str) -> None:
+    """Sends the library's versions, and every BLAS that is loaded."""
+    versions = importlib.import_module(module).VERSIONS
+    pipe.send((versions, sorted({f"{found['internal_api']} {found['version']}"
+                                 for found in threadpoolctl.threadpool_info()
+                                 if found["user_api"] == "blas"})))

@@ -8,8 +8,7 @@ import numpy as np
 import torch
 from torch.nn import functional
 
-from inputs import DATA_SET_SIZE, PARAMETERS, Array, Problem, idx_names, read_idx
-from peers_linalg import Methods
+from inputs import DATA_SET_SIZE, PARAMETERS, Array, Methods, Problem, idx_names, read_idx
 
 Tensor = Any
 SHAPES = [(10, 1, 5, 5), (10,), (10, 10, 5, 5), (10,), (50, 160), (50,), (10, 50), (10,)]
@@ -104,3 +103,7 @@ def srec_run(steps: int, data: Path) -> Array:
         batch = torch.randperm(len(x))[:BATCH]
         flat = flat - ETA * mean_gradient(w, x[batch], y[batch]) + noise[step % REFRESH]
     return np.array(log[1:])
+
+
+def srec(problem: Problem, data: Path) -> Methods:
+    return {"PyTorch": lambda: srec_run(problem.n, data)}

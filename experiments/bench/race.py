@@ -5,12 +5,14 @@ import statistics
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 
-from contenders import BenchError, Contender, LabRun, Peer, Setup, Worker
+from contenders import BenchError, Contender, LabRun, Peer, Setup, Worker, start_peers
 from inputs import Stored, make_arrays, store
 from rows import ANISO, AVX2, PLAIN, Row
 
-TURN_SECONDS = 0.02
-# A peer this much slower than the best at its first turn is not timed again.
+TURN_SECONDS = 0.03
+# A first call may load code, so it counts only if it takes longer than this.
+LONG_CALL_SECONDS = 3
+# A peer this much slower than the best once warm is not timed again.
 HOPELESS = 2.5
 FORCED_PATHS = {AVX2: "avx2", PLAIN: "plain"}
 
@@ -47,7 +49,7 @@ def enter_compiled(setup: Setup, row: Row, stored: Stored) -> list[Contender]:
 def warm_up(contender: Contender) -> tuple[int, float]:
     """How many repeats fill a turn, and the seconds of one."""
     seconds = contender.time(1)
-    if seconds > 25 * TURN_SECONDS:
+    if seconds > LONG_CALL_SECONDS:
         return 1, seconds
     repeats = 1
     while (seconds := contender.time(repeats)) * repeats < TURN_SECONDS / 4:
@@ -69,16 +71,15 @@ def check_answers(row: Row, contenders: list[Contender]) -> float:
 
 def race(setup: Setup, row: Row) -> Result:
     whole_run = row.problem.work == "srec"
-    arrays = [] if whole_run else make_arrays(row.problem, setup.data)
-    stored = store(row.problem, arrays, setup.scratch / "input")
+    stored = store(row.problem, make_arrays(row.problem, setup.data), setup.scratch / "input")
     with ExitStack() as stack:
         contenders = enter_compiled(setup, row, stored)
         for contender in contenders:
             stack.callback(contender.close)
         peers: list[Peer] = []
-        while not peers or len(peers) < len(peers[0].all_names):
-            peers.append(Peer(setup, stored, row.threads, len(peers)))
-            stack.callback(peers[-1].close)
+        for peer in start_peers(setup, setup.libraries, stored, row.threads):
+            peers.append(peer)
+            stack.callback(peer.close)
         contenders += peers
         result = Result(row, [peer.name for peer in peers])
         turns = {c: (1, 0.0) if whole_run else warm_up(c) for c in contenders}

@@ -9,7 +9,9 @@ from scale import FLAT, LINEAR, REPEAT_STEPS, Repeat, Series
 # Multiply-adds for one example's gradient. The first layer has two passes, and the others three.
 DENSE_PRODUCTS = 3 * (160 * 50 + 50 * 10)
 DIRECT_PRODUCTS = 2 * 24 * 24 * 25 * 10 + 3 * 8 * 8 * 25 * 100 + DENSE_PRODUCTS
-WINOGRAD_PRODUCTS = 2 * 24 * 6 * 8 * 5 * 10 + 3 * 4 * 64 * 100 + DENSE_PRODUCTS
+WINOGRAD_PRODUCTS = 24 * 6 * 8 * 5 * 10 + 2 * 4 * 64 * 100
+POOL_WINNER_PRODUCTS = 12 * 12 * 10 * 25 + 4 * 4 * 10 * 250
+TUNED_PRODUCTS = WINOGRAD_PRODUCTS + POOL_WINNER_PRODUCTS + DENSE_PRODUCTS
 
 
 def duration(seconds: float) -> str:
@@ -86,7 +88,7 @@ def small_section(results: list[Result]) -> list[str]:
 
 def gemm_section(results: list[Result]) -> list[str]:
     found = {(r.row.key, r.row.threads): r for r in results}
-    works = [("network, products made", "gradient-200", "sgemm", 2 * 200 * WINOGRAD_PRODUCTS),
+    works = [("network, products made", "gradient-200", "sgemm", 2 * 200 * TUNED_PRODUCTS),
              ("network, as direct convolution", "gradient-200", "sgemm", 2 * 200 * DIRECT_PRODUCTS),
              ("covariance, d = 64", "covariance-64", "dgemm", 4 * 64 * 64 * 65),
              ("covariance, d = 1024", "covariance-1024", "dgemm", 4 * 1024 * 1024 * 1025)]
@@ -96,14 +98,14 @@ def gemm_section(results: list[Result]) -> list[str]:
             limit = found[gemm, threads]
             best = 2 * GEMM_ORDER ** 3 / min(map(limit.median, limit.seconds)) / 1e9
             rate = operations / found[key, threads].median(ANISO) / 1e9
-            rows.append([title, threads, f"{rate:.0f}", f"{best:.0f} ({gemm})",
+            rows.append([title, threads, f"{rate:.1f}", f"{best:.1f} ({gemm})",
                          f"{rate / best:.0%}"])
     return section(
         "Share of the gemm rate",
         f"The limit is the fastest product of order {GEMM_ORDER} in this run. A covariance counts "
-        "one triangle.\nThe network's convolutions use Winograd's method: a gradient makes "
-        f"{WINOGRAD_PRODUCTS:,} multiply-adds\nwhere direct convolution makes {DIRECT_PRODUCTS:,}. "
-        "Its transforms and pools are not counted.",
+        "one triangle.\nWith Winograd's method, and patches at the pool winners alone, a gradient "
+        f"makes at most\n{TUNED_PRODUCTS:,} multiply-adds where direct convolution makes "
+        f"{DIRECT_PRODUCTS:,}. Transforms and pools are not counted.",
         "Work | Threads | GFLOP/s | gemm GFLOP/s | Share", rows)
 
 
@@ -148,7 +150,7 @@ def render(machine: dict[str, str], results: list[Result], series: list[Series],
         "Written by `make bench`. aniso and its peers take turns on the same inputs and thread "
         "count, for\n3 to 15 rounds. A time is the median of the rounds. A ratio is taken within "
         "each round, and shown\nas its median and quartiles. aniso's input checks are on, and its "
-        "workspace is allocated once.", "",
+        "workspace is allocated once.\n[The benchmark](../docs/benchmarks.md) has the method.", "",
         *python_section(results),
         *variant_section(results, "With a current OpenBLAS",
                          "The same source, linked through `BLAS_CFLAGS` and `BLAS_LIBS`.",

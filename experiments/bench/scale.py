@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from contenders import BenchError, LabRun, Peer, Served, Setup, Worker, environment
+from contenders import TORCH, BenchError, LabRun, Served, Setup, Worker, environment, start_peers
 from inputs import PARAMETERS, Array, Problem, Stored, make_arrays, store
 from rows import ANISO, relative_gap
 
@@ -127,6 +127,7 @@ def spectrum(setup: Setup, largest: int = 10_000) -> list[Series]:
     ours = Series("exact spectrum of per-example gradients",
                   target="under 3 GiB; no slower than NumPy")
     theirs = Series("the same by NumPy's `eigvalsh`")
+    libraries = [library for library in setup.libraries if library != TORCH]
     for n in (largest // 10, largest):
         problem, size = Problem("network", n, PARAMETERS, 1), f"{n:,} gradients"
         path = setup.scratch / "input"
@@ -136,10 +137,15 @@ def spectrum(setup: Setup, largest: int = 10_000) -> list[Series]:
                         [(n, PARAMETERS)])
         tries = 1 if n == largest else 3
         our_point, our_values = measure(aniso_on(setup, stored), size, tries)
-        their_point, their_values = measure(Peer(setup, stored, setup.cores, 0), size, tries)
+        timed = {library: measure(peer, size, tries) for library in libraries
+                 for peer in start_peers(setup, [library], stored, setup.cores)}
+        # Only the BLAS that wins at the small size goes on to the large one.
+        libraries = [min(timed, key=lambda library: timed[library][0].seconds)]
+        their_point, their_values = timed[libraries[0]]
         require_close(ours.title, our_values, their_values)
         ours.points.append(our_point)
         theirs.points.append(their_point)
+    theirs.title += " on OpenBLAS" if libraries[0].openblas else ""
     ours.met = our_point.peak_bytes < 3 * GIB and our_point.seconds <= their_point.seconds
     return [ours, theirs]
 

@@ -1,0 +1,79 @@
+"""NumPy and SciPy on the kernels' work, in float64 and with their own checks off. peers.py says
+what the functions return."""
+
+from typing import Any
+
+import numpy as np
+import scipy.linalg
+import threadpoolctl
+from scipy.linalg import blas, lapack
+
+from inputs import Array, Methods, Problem, Works
+
+VERSIONS = f"NumPy {np.__version__}, SciPy {scipy.__version__}"
+
+
+def gemm(problem: Problem, a: Array, b: Array) -> Methods:
+    kind = np.float32 if problem.work == "sgemm" else np.float64
+    a, b, product = a.astype(kind), b.astype(kind), np.empty(a.shape, kind)
+    return {"NumPy matmul": lambda: np.matmul(a, b, out=product)}
+
+
+def centred_product(samples: Any) -> Any:
+    centred = samples - samples.mean(0)
+    product = centred.T @ centred
+    product *= 1 / (len(samples) - 1)
+    return product
+
+
+def covariance(_: Problem, x: Array) -> Methods:
+    return {"NumPy cov": lambda: np.cov(x, rowvar=False),
+            "NumPy centred product": lambda: centred_product(x)}
+
+
+def root_from_pairs(values: Any, vectors: Any) -> Any:
+    half = vectors * values ** 0.25
+    return half @ half.T
+
+
+def root(_: Problem, a: Array) -> Methods:
+    return {"NumPy eigh": lambda: root_from_pairs(*np.linalg.eigh(a)),
+            "SciPy dsyevd": lambda: root_from_pairs(*lapack.dsyevd(a.T, lower=1)[:2]),
+            "SciPy sqrtm": lambda: scipy.linalg.sqrtm(a)}
+
+
+def kl(problem: Problem, mean_p: Array, cov_p: Array, mean_q: Array, cov_q: Array) -> Methods:
+    def total(ratio: Array, gap: Array) -> Any:
+        cells = ratio.ravel("K")
+        return (cells @ cells + gap @ gap - problem.d) / 2 - np.log(ratio.diagonal()).sum()
+
+    def by_scipy() -> Any:
+        of_p, of_q = (scipy.linalg.cholesky(c.T, lower=True, check_finite=False)
+                      for c in (cov_p, cov_q))
+        return total(*(scipy.linalg.solve_triangular(of_q, b, lower=True, check_finite=False)
+                       for b in (of_p, mean_p - mean_q)))
+
+    def by_lapack() -> Any:
+        of_p, of_q = lapack.dpotrf(cov_p.T, lower=1)[0], lapack.dpotrf(cov_q.T, lower=1)[0]
+        return total(blas.dtrsm(1.0, of_q, of_p, lower=1, overwrite_b=1),
+                     blas.dtrsv(of_q, mean_p - mean_q, lower=1))
+
+    return {"SciPy cholesky": by_scipy, "SciPy dpotrf": by_lapack}
+
+
+def spectrum(problem: Problem, gradients: Array) -> Methods:
+    def by_gram() -> Any:
+        centred = gradients - gradients.mean(0)
+        gram = centred @ centred.T
+        del centred
+        return np.linalg.eigvalsh(gram)[::-1] / problem.n
+
+    return {"NumPy eigvalsh": by_gram}
+
+
+def limit_threads(threads: int) -> None:
+    threadpoolctl.threadpool_limits(threads)
+
+
+WORKS: Works = {"dgemm": gemm, "sgemm": gemm, "covariance": covariance, "root": root, "kl": kl,
+                "spectrum": spectrum}
