@@ -56,20 +56,22 @@ ANISO_VECTORIZED static double scan_magnitudes(size_t count, const double *x) {
   /*@ loop invariant 0 <= i <= count;
       loop invariant attained: \forall integer u; 0 <= u < LANES ==>
         is_magnitude(lane[u], x, count);
-      loop invariant bound: \forall real r;
-        r >= 0 && (\forall integer u; 0 <= u < LANES ==> lane[u] <= r) ==> bounds(r, x, i);
+      loop invariant bound: \forall integer e; 0 <= e < i ==> \abs(x[e]) <= lane[e % LANES];
+      loop invariant aligned: i % LANES == 0;
       loop assigns i, lane[0 .. LANES - 1];
       loop variant count - i; */
   for (; count - i >= LANES; i += LANES) {
     /*@ loop invariant 0 <= l <= LANES;
         loop invariant attained: \forall integer u; 0 <= u < LANES ==>
           is_magnitude(lane[u], x, count);
-        loop invariant bound: \forall real r;
-          r >= 0 && (\forall integer u; 0 <= u < LANES ==> lane[u] <= r) ==> bounds(r, x, i + l);
+        loop invariant bound: \forall integer e; 0 <= e < i + l ==> \abs(x[e]) <= lane[e % LANES];
         loop assigns l, lane[0 .. LANES - 1];
         loop variant LANES - l; */
     ANISO_ROLLED
-    for (size_t l = 0; l < LANES; l++) lane[l] = larger(real_abs(x[i + l]), lane[l]);
+    for (size_t l = 0; l < LANES; l++) {
+      //@ assert (i + l) % LANES == l;
+      lane[l] = larger(real_abs(x[i + l]), lane[l]);
+    }
   }
   /*@ loop invariant 0 <= l <= LANES && largest >= 0 && is_magnitude(largest, x, count);
       loop invariant \forall integer u; 0 <= u < l ==> lane[u] <= largest;

@@ -27,8 +27,10 @@ void aniso_transpose(size_t m, size_t n, const double *from, double *to) {
 }
 
 #define MIRRORED(p, q) (AT(a, n, q, p) == \at(AT(a, n, p, q), Pre))
+// clang-format off
 #define LOWER_KEPT \
-  (\forall integer p, q; 0 <= q <= p<n ==> AT(a, n, p, q) == \at(AT(a, n, p, q), Pre))
+  (\forall integer p, q; 0 <= q <= p < n ==> AT(a, n, p, q) == \at(AT(a, n, p, q), Pre))
+// clang-format on
 
 void aniso_mirror_lower(size_t n, double *a) {
   /*@ loop invariant 0 <= first <= n;

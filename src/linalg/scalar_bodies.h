@@ -35,22 +35,18 @@ typedef union {
   uint64_t bits;
 } double_bits;
 
-/* ⌊log₂|x|⌋ held within ±1022, and 0 for x = 0. */
-ANISO_INLINE int clamped_exponent(double x) {
-  int exponent = (int)((double_bits){.value = x}.bits >> 52 & 0x7ff) - 1023;
-  if (exponent < -1022) return x == 0 ? 0 : -1022;
-  return exponent > 1022 ? 1022 : exponent;
+/* Both scales are built from biased exponents: 2^k has the bits (1023 + k) << 52. */
+ANISO_INLINE double unit_scale(double x) {
+  if (x == 0) return 1;
+  uint64_t biased = (double_bits){.value = x}.bits >> 52 & 0x7ff;
+  uint64_t held = biased < 1 ? 1 : biased > 2045 ? 2045 : biased;
+  return (double_bits){.bits = (2046 - held) << 52}.value;
 }
 
-ANISO_INLINE double power_of_two(int exponent) {
-  int biased = exponent + 1023;
-  return (double_bits){.bits = (uint64_t)biased << 52}.value;
-}
-
-ANISO_INLINE double unit_scale(double x) { return power_of_two(-clamped_exponent(x)); }
-
+/* Half of unit_scale's exponent, rounded up. */
 ANISO_INLINE double unit_root_scale(double x) {
-  return power_of_two(511 - (clamped_exponent(x) + 1022) / 2);
+  uint64_t biased = (double_bits){.value = unit_scale(x)}.bits >> 52;
+  return (double_bits){.bits = (biased / 2 + 512) << 52}.value;
 }
 
 #endif

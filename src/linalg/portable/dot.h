@@ -9,16 +9,18 @@
 /*@ requires shape(m, width) && shape(n, width) && i < m && j < n && k <= width;
     requires \valid_read(a + CELLS(m, width)) && \valid_read(b + CELLS(n, width));
     assigns \nothing;
-    ensures value: \result == row_dot(a, b, width, i, j, k); */
+    ensures value: computed_dot(\result, a, b, width, i, j, k); */
 ANISO_INLINE double dot_rows(size_t m, size_t n, size_t width, const double *a, const double *b,
                              size_t i, size_t j, size_t k) {
   double sum = 0;
   /*@ loop invariant 0 <= t <= k;
-      loop invariant sum: sum == row_dot(a, b, width, i, j, t);
+      loop invariant sum: computed_dot(sum, a, b, width, i, j, t);
       loop assigns t, sum;
       loop variant k - t; */
   for (size_t t = 0; t < k; t++) {
-    sum = fl_add(sum, fl_mul(a[idx(m, width, i, t)], b[idx(n, width, j, t)]));
+    double term = fl_mul(a[idx(m, width, i, t)], b[idx(n, width, j, t)]), next = fl_add(sum, term);
+    //@ assert DOT_STEP(a, b, width, i, j, t, sum, term, next);
+    sum = next;
   }
   return sum;
 }

@@ -1,6 +1,9 @@
 #include "linalg/portable/dot.h"
 #include "linalg/portable/portable.h"
 #include "linalg/portable/update.h"
+#ifdef __FRAMAC__
+#include "proofs/lemmas/frames.acsl"
+#endif
 
 #define KEPT(p, q) (AT(c, n, p, q) == \at(AT(c, n, p, q), Pre))
 #define UPDATED(p, q, sum) (AT(c, n, p, q) == updated(mode, \at(AT(c, n, p, q), Pre), sum))
@@ -25,6 +28,10 @@ static void multiply(bool flip, bool lower, size_t m, size_t n, size_t k, const 
   for (size_t i = 0; i < m; i++) {
     size_t past_diagonal = i / 8 * 8 + 8;
     size_t end = lower && past_diagonal < n ? past_diagonal : n;
+    //@ assert a_kept: flip ? unchanged{Pre, Here}(a, k, m) : unchanged{Pre, Here}(a, m, k);
+    //@ assert b_kept: unchanged{Pre, Here}(b, k, n);
+    /*@ assert same: \forall integer q; 0 <= q < n ==>
+          product(flip, m, n, k, a, b, i, q, k) == product{Pre}(flip, m, n, k, a, b, i, q, k); */
     aniso_update_row(flip, m, n, k, a, b, i, end, k, mode, c);
   }
 }
@@ -56,7 +63,9 @@ static void multiply_rows(bool lower, size_t m, size_t n, size_t k, const double
         loop assigns j, c[CELLS(m, n)];
         loop variant end - j; */
     for (size_t j = 0; j < end; j++) {
+      //@ assert unchanged{Pre, Here}(a, m, k) && unchanged{Pre, Here}(b, n, k);
       double sum = dot_rows(m, n, k, a, b, i, j, k);
+      //@ assert sum == row_dot{Pre}(a, b, k, i, j, k);
       size_t e = idx(m, n, i, j);
       c[e] = update_cell(mode, c[e], sum);
     }

@@ -4,6 +4,9 @@
 #endif
 
 #include "linalg/portable/update.h"
+#ifdef __FRAMAC__
+#include "proofs/lemmas/frames.acsl"
+#endif
 
 /* Four AVX-512 registers: enough independent sums to hide the latency of an addition. */
 #define WIDEST 32
@@ -94,6 +97,10 @@ void aniso_update_row(bool flip, size_t m, size_t n, size_t k, const double *a, 
       loop assigns first, c[CELLS(m, n)];
       loop variant end - first; */
   for (size_t first = 0; first < end;) {
+    //@ assert a_kept: flip ? unchanged{Pre, Here}(a, k, m) : unchanged{Pre, Here}(a, m, k);
+    //@ assert b_kept: unchanged{Pre, Here}(b, terms, n);
+    /*@ assert same: \forall integer j; 0 <= j < n ==>
+          PRODUCT(Here, j, terms) == PRODUCT(Pre, j, terms); */
     first = update_widest(flip, m, n, k, a, b, i, first, end, terms, mode, c);
   }
 }
