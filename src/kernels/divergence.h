@@ -52,10 +52,6 @@ ANISO_INLINE aniso_status first_fault(aniso_status first, aniso_status second) {
   return first != ANISO_OK ? first : second;
 }
 
-/*@ assigns \nothing;
-    ensures \result <==> missing(x, count); */
-ANISO_INLINE bool is_missing(const double *x, size_t count) { return count > 0 && x == NULL; }
-
 /*@ requires mean == \null || \valid_read(mean + i);
     assigns \nothing;
     ensures \result == mean_at(mean, i); */

@@ -15,6 +15,11 @@ bool aniso_fits(size_t m, size_t n);
     ensures \result ==> ix(n, n, 0) <= ANISO_MAX_ORDER * ANISO_MAX_ORDER; */
 static inline bool order_fits(size_t n) { return n <= ANISO_MAX_ORDER; }
 
+/* An array may be null only if it is empty. */
+/*@ assigns \nothing;
+    ensures \result <==> missing(x, count); */
+ANISO_INLINE bool is_missing(const double *x, size_t count) { return count > 0 && x == NULL; }
+
 /* How many of the two ends of the range of doubles x respects: a NaN compares with neither. */
 /*@ assigns \nothing;
     ensures 0 <= \result <= 2;

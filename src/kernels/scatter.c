@@ -42,8 +42,10 @@ static void centre_rows(size_t n, size_t d, const double *x, const double *weigh
     /*@ loop invariant 0 <= j <= d;
         loop invariant added: \forall integer q; 0 <= q < j ==> sums[q] == SUM(q, row + 1);
         loop invariant waiting: \forall integer q; j <= q < d ==> sums[q] == SUM(q, row);
-        loop invariant block: \forall integer p, q; 0 <= p && 0 <= q < d ==>
-          p < k || (p == k && q < j) ==> AT(block, d, p, q) == CELL(first + p, q);
+        loop invariant earlier: \forall integer p, q; 0 <= p < k && 0 <= q < d ==>
+          AT(block, d, p, q) == \at(AT(block, d, p, q), LoopEntry);
+        loop invariant current: \forall integer q; 0 <= q < j ==>
+          AT(block, d, k, q) == CELL(row, q);
         loop assigns j, sums[0 .. d - 1], block[CELLS(count, d)];
         loop variant d - j; */
     for (size_t j = 0; j < d; j++) {

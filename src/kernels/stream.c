@@ -4,6 +4,11 @@
 #include "kernels/guards.h"
 #include "kernels/samples.h"
 #include "kernels/summary.h"
+#ifdef __FRAMAC__
+#define CONCLUSIONS_ONLY
+#include "proofs/lemmas/empty_stream.acsl"
+#include "proofs/lemmas/kept_stream.acsl"
+#endif
 
 size_t aniso_stream_size(size_t d) { return order_fits(d) ? summary_size(d) : 0; }
 
@@ -15,18 +20,21 @@ aniso_status aniso_stream_init(size_t d, double *state) {
   if (!order_fits(d)) return ANISO_TOO_LARGE;
   if (!state) return ANISO_NULL_POINTER;
   aniso_fill(summary_size(d), 0, state);
+  //@ assert is_zero(ROOT_UNIT(state)) && is_zero(TOTAL(state));
   return ANISO_OK;
 }
 
 aniso_status aniso_stream_update(size_t n, size_t d, const double *x, const double *weights,
                                  double *state, double *work, size_t work_size) {
   if (!order_fits(d) || !aniso_fits(n, d)) return ANISO_TOO_LARGE;
-  if (!state || !work || (!x && cells(n, d) > 0)) return ANISO_NULL_POINTER;
+  if (!state || !work || is_missing(x, cells(n, d))) return ANISO_NULL_POINTER;
   if (work_size < aniso_stream_workspace(d)) return ANISO_WORKSPACE_TOO_SMALL;
   aniso_status status = aniso_check_samples(n, d, x, weights);
   if (status != ANISO_OK) return status;
   double *rest = work + summary_size(d);
-  if (aniso_summarise(n, d, x, weights, work, rest)) aniso_merge_summaries(d, work, state, rest);
+  bool weighed = aniso_summarise(n, d, x, weights, work, rest);
+  //@ assert kept: stream_kept{Pre, Here}(state, d);
+  if (weighed) aniso_merge_summaries(d, work, state, rest);
   return ANISO_OK;
 }
 
@@ -36,13 +44,5 @@ aniso_status aniso_stream_merge(size_t d, const double *other, double *state, do
   if (!other || !state || !work) return ANISO_NULL_POINTER;
   if (work_size < aniso_stream_workspace(d)) return ANISO_WORKSPACE_TOO_SMALL;
   aniso_merge_summaries(d, other, state, work);
-  return ANISO_OK;
-}
-
-aniso_status aniso_stream_mean(size_t d, const double *state, double *mean) {
-  if (!order_fits(d)) return ANISO_TOO_LARGE;
-  if (!state || (!mean && d > 0)) return ANISO_NULL_POINTER;
-  if (TOTAL(state) <= 0) return ANISO_TOO_FEW_SAMPLES;
-  for (size_t j = 0; j < d; j++) mean[j] = (CENTRE(state)[j] + RESIDUAL(state, d)[j]) / QUARTER;
   return ANISO_OK;
 }

@@ -30,7 +30,8 @@ typedef struct {
 static tally weigh(size_t n, const double *weights, double gain) {
   double total = 0, pairs = 0;
   /*@ loop invariant 0 <= k <= n;
-      loop invariant tallied(total, pairs, gain, weight_sum(weights, k), weight_squares(weights, k));
+      loop invariant
+        tallied(total, pairs, gain, weight_sum(weights, k), weight_squares(weights, k));
       loop assigns k, total, pairs;
       loop variant n - k; */
   for (size_t k = 0; k < n; k++) {
@@ -43,7 +44,7 @@ static tally weigh(size_t n, const double *weights, double gain) {
   return (tally){total, pairs};
 }
 
-#define MOVED(p, q)     \
+#define MOVED(p, q)         \
   (AT(products, d, p, q) == \
    recentred(\at(AT(products, d, p, q), Pre), \at(sums[p], Pre), \at(sums[q], Pre), total))
 
@@ -152,6 +153,10 @@ bool aniso_summarise(size_t n, size_t d, const double *x, const double *weights,
   //@ assert weight: is_scaled_weight(sum.total, gain, WEIGHT);
   aniso_choose_frame(n, d, x, weights, anchor, gain, sum.total, CENTRE(state), UNIT(state, d));
   //@ assert samples: same_samples{Pre, Here}(x, weights, n, d);
+  /*@ assert same_first: \forall integer j; 0 <= j < d ==>
+        first_moment(x, weights, d, j, n) == FIRST(j); */
+  /*@ assert same_second: \forall integer i, j; 0 <= j <= i < d ==>
+        second_moment(x, weights, d, i, j, n) == SECOND(i, j); */
   take_moments(n, d, x, weights, gain, sum.total, CENTRE(state), RESIDUAL(state, d), UNIT(state, d),
                SCATTER(state, d), work);
   ROOT_UNIT(state) = 1 / gain;

@@ -3,7 +3,8 @@
    Weights are held in units of ROOT_UNIT², and column j in units of 4·UNIT[j], all powers of two.
    PAIRS is Σ w_k w_l over k ≠ l, from which the divisor follows without cancellation. The mean is
    4 (CENTRE + RESIDUAL), to twice the working precision. SCATTER holds the lower triangle of
-   Σ w (x - mean)(x - mean)ᵀ. All zeros is the summary of no rows. */
+   Σ w (x - mean)(x - mean)ᵀ. All zeros is the summary of no rows. Cell 3 is padding, which keeps
+   the arrays as aligned as the state. */
 #ifndef ANISO_KERNELS_SUMMARY_H
 #define ANISO_KERNELS_SUMMARY_H
 
@@ -15,17 +16,17 @@
 #define ROOT_UNIT(state) (state)[0]
 #define TOTAL(state) (state)[1]
 #define PAIRS(state) (state)[2]
-#define CENTRE(state) ((state) + 3)
-#define RESIDUAL(state, d) ((state) + (3 + (d)))
-#define UNIT(state, d) ((state) + (3 + 2 * (d)))
-#define SCATTER(state, d) ((state) + (3 + 3 * (d)))
+#define CENTRE(state) ((state) + 4)
+#define RESIDUAL(state, d) ((state) + (4 + (d)))
+#define UNIT(state, d) ((state) + (4 + 2 * (d)))
+#define SCATTER(state, d) ((state) + (4 + 3 * (d)))
 
 #define SUMMARY_WORK(d) (BLOCK * (d))
 
 /*@ requires order(d);
     assigns \nothing;
     ensures \result == stream_size(d); */
-static inline size_t summary_size(size_t d) { return 3 + 3 * d + cells(d, d); }
+static inline size_t summary_size(size_t d) { return 4 + 3 * d + cells(d, d); }
 
 /* Returns false, and leaves no summary, if the rows weigh nothing. */
 /*@ requires usable_samples(x, weights, n, d) && order(d);
@@ -35,7 +36,8 @@ static inline size_t summary_size(size_t d) { return 3 + 3 * d + cells(d, d); }
     requires clear_of_samples(work, SUMMARY_WORK(d), x, weights, n, d);
     assigns state[0 .. stream_size(d) - 1], work[0 .. SUMMARY_WORK(d) - 1];
     ensures weighed: \result <==> weight_sum{Pre}(weights, n) > 0;
-    ensures holds: \result ==> is_stream(state) && stream_holds{Pre, Post}(state, x, weights, n, d); */
+    ensures holds: \result ==>
+      is_stream(state) && stream_holds{Pre, Post}(state, x, weights, n, d); */
 bool aniso_summarise(size_t n, size_t d, const double *x, const double *weights, double *state,
                      double *work);
 

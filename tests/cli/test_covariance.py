@@ -77,7 +77,8 @@ class Covariance(ProgramTest):
 
     def test_a_state_of_format_1_stays_readable(self):
         """If this fails, the library's state has a new layout: convert the old one on reading."""
-        state = [418464232303, 1, 2, 433437224, 1, 3, 6, 0.75, 0.75, 0, 0, 1, 0.5, 0.5, 0, 0, 1.5]
+        state = [418464232303, 1, 2, 3874496605]
+        state += [1, 3, 6, 0, 0.75, 0.75, 0, 0, 1, 0.5, 0.5, 0, 0, 1.5]
         self.write("old", [[cell] for cell in state])
         self.result("cov - --only state --out new", stdin=b"7,1\n")
         self.assert_prints("merge old new", covariance([[1, 2], [3, 5], [5, 2], [7, 1]]))

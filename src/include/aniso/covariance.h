@@ -14,7 +14,7 @@
 
 /* Serves the three kernels below: about d² + 256 d doubles, whatever n is. */
 /*@ assigns \nothing;
-    ensures \result == (order(d) && shape(n, d) ? covariance_work(d) : 0); */
+    ensures order(d) && shape(n, d) ? \result == covariance_work(d) : \result == 0; */
 ANISO_API size_t aniso_covariance_workspace(size_t n, size_t d);
 
 /* cov (d×d), with divisor n - ddof. */

@@ -8,12 +8,13 @@
 #endif
 
 /*@ assigns \nothing;
-    ensures \result == (order(d) ? 2 * ix(d, d, 0) + 1 : 0); */
+    ensures order(d) ? \result == 2 * ix(d, d, 0) + 1 : \result == 0; */
 ANISO_API size_t aniso_scale_workspace(size_t d);
 
 /* scaled = trace / tr(a) · a, for a symmetric positive semidefinite a (d×d). Neither tr(a) nor the
    factor need fit in a double. The default tolerance is 16·d·ε. Refusals:
-   - ANISO_BAD_ARGUMENT: `trace` is negative, or it or `tolerance` is not finite.
+   - ANISO_NAN, ANISO_INFINITE: a cell, `trace` or `tolerance` is not finite.
+   - ANISO_BAD_ARGUMENT: `trace` is negative.
    - ANISO_ASYMMETRIC: some |a_ij - a_ji| exceeds tolerance · √|a_ii a_jj|.
    - ANISO_INDEFINITE: an eigenvalue is below -(tolerance + d·ε) times the Frobenius norm, as a
      failed Cholesky pivot shows.
@@ -32,11 +33,13 @@ ANISO_API size_t aniso_scale_workspace(size_t d);
       (\result == ANISO_NULL_POINTER &&
        (work == \null || (d > 0 && (a == \null || scaled == \null)))) ||
       (\result == ANISO_WORKSPACE_TOO_SMALL && work_size < 2 * ix(d, d, 0) + 1) ||
-      (\result == ANISO_BAD_ARGUMENT && (!finite(trace) || trace < 0 || !finite(tolerance))) ||
-      (\result == ANISO_NAN && has_nan{Pre}(a, ix(d, d, 0))) ||
-      (\result == ANISO_INFINITE && !all_finite{Pre}(a, ix(d, d, 0))) ||
+      (\result == ANISO_BAD_ARGUMENT && trace < 0) ||
+      (\result == ANISO_NAN &&
+       (has_nan{Pre}(a, ix(d, d, 0)) || \is_NaN(trace) || \is_NaN(tolerance))) ||
+      (\result == ANISO_INFINITE &&
+       !(all_finite{Pre}(a, ix(d, d, 0)) && finite(trace) && finite(tolerance))) ||
       (\result == ANISO_ASYMMETRIC && !nearly_symmetric{Pre}(a, d, tolerance_for(tolerance, d))) ||
-      \result == ANISO_INDEFINITE ||
+      (\result == ANISO_INDEFINITE && !nearly_definite{Pre}(a, d, tolerance_for(tolerance, d))) ||
       (\result == ANISO_ZERO_TRACE && diagonal_sum{Pre}(a, d, d) <= 0) ||
       (\result == ANISO_OVERFLOW && scaling_overflows{Pre}(a, d, trace));
     ensures untouched: \result != ANISO_OK && scaled != \null ==>

@@ -10,7 +10,7 @@
 
 /* k is the number of directions wanted. About 3 m² + 2 d doubles, or m² + 2 d for k = 0. */
 /*@ assigns \nothing;
-    ensures \result == (spectrum_fits(n, d, k) ? spectrum_work(n, d, k) : 0); */
+    ensures spectrum_fits(n, d, k) ? \result == spectrum_work(n, d, k) : \result == 0; */
 ANISO_API size_t aniso_spectrum_workspace(size_t n, size_t d, size_t k);
 
 /* `values` receives all m eigenvalues, largest first, with errors relative to the largest. One that
@@ -42,7 +42,8 @@ ANISO_API size_t aniso_spectrum_workspace(size_t n, size_t d, size_t k);
       (\result == ANISO_NULL_POINTER &&
        (rank == \null || (values == \null && smaller_side(n, d) > 0) ||
         (directions == \null && ix(d, k, 0) > 0))) ||
-      (\result == ANISO_BAD_ARGUMENT && !finite(tolerance)) ||
+      (\result == ANISO_NAN && \is_NaN(tolerance)) ||
+      (\result == ANISO_INFINITE && !finite(tolerance)) ||
       \result == ANISO_OVERFLOW || \result == ANISO_NOT_CONVERGED;
     ensures untouched: \result != ANISO_OK ==> untouched{Pre, Post}(values, smaller_side(n, d)) &&
       untouched{Pre, Post}(directions, ix(d, k, 0)) && (rank != \null ==> *rank == \old(*rank)); */

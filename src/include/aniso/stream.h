@@ -11,12 +11,12 @@
 #endif
 
 /*@ assigns \nothing;
-    ensures \result == (order(d) ? stream_size(d) : 0); */
+    ensures order(d) ? \result == stream_size(d) : \result == 0; */
 ANISO_API size_t aniso_stream_size(size_t d);
 
 /* Serves an update of any number of rows, and a merge. */
 /*@ assigns \nothing;
-    ensures \result == (order(d) ? covariance_work(d) : 0); */
+    ensures order(d) ? \result == covariance_work(d) : \result == 0; */
 ANISO_API size_t aniso_stream_workspace(size_t d);
 
 /* A stream that has seen no rows. */
@@ -83,13 +83,13 @@ ANISO_API aniso_status aniso_stream_merge(size_t d, const double *other, double 
 ANISO_API aniso_status aniso_stream_mean(size_t d, const double *state, double *mean);
 
 /* The covariance (d×d) of the rows so far, with the divisor of aniso_covariance_weighted.
-   proofs/theorems/streaming.c shows that it is the covariance of all the rows as one batch. */
+   proofs/lemmas/streaming.acsl shows that it is the covariance of all the rows as one batch. */
 /*@ requires state == \null || (\valid_read(state + (0 .. stream_size(d) - 1)) && is_stream(state));
     requires cov == \null || \valid(cov + CELLS(d, d));
     requires \separated(state + (0 .. stream_size(d) - 1), cov + CELLS(d, d));
     assigns cov[CELLS(d, d)];
-    ensures definition: \result == ANISO_OK ==> \forall integer i, j; 0 <= j <= i < d ==>
-      AT(cov, d, i, j) == stream_covariance{Pre}(state, d, ddof, i, j);
+    ensures definition: \result == ANISO_OK ==>
+      is_stream_covariance{Pre, Post}(cov, state, d, ddof);
     ensures symmetric: \result == ANISO_OK ==> symmetric(cov, d);
     ensures accepted: \result == ANISO_OK ==>
       stream_weight{Pre}(state) > 0 && stream_divisor{Pre}(state, ddof) > 0;
