@@ -1,6 +1,11 @@
 #include "aniso/bounds.h"
 
+#include "kernels/arrays.h"
 #include "kernels/divergence.h"
+#ifdef __FRAMAC__
+#define CONCLUSIONS_ONLY
+#include "proofs/lemmas/kl_total.acsl"
+#endif
 
 /*@ assigns \nothing;
     ensures \result <==> valid_step(eta, batch, samples); */
@@ -78,13 +83,14 @@ aniso_status aniso_fixed_prior_kappa(double eta, size_t batch, size_t samples, d
   return aniso_store_finite(kappa_value(eta, (double)batch, (double)samples), kappa);
 }
 
-/*@ requires NULL_OR_READABLE(values, k) && NULL_OR_READABLE(levels, k);
+/*@ requires k <= ANISO_MAX_CELLS ==> NULL_OR_READABLE(values, k) && NULL_OR_READABLE(levels, k);
     assigns \nothing;
     ensures valid: \result == ANISO_OK <==> valid_spectra(d, k, values, rest, levels, floor_level);
     ensures cause: \result != ANISO_OK ==>
       spectra_fault(\result, d, k, values, rest, levels, floor_level); */
 static aniso_status check_spectra(size_t d, size_t k, const double *values, double rest,
                                   const double *levels, double floor_level) {
+  if (k > ANISO_MAX_CELLS) return ANISO_TOO_LARGE;
   if (is_missing(values, k) || is_missing(levels, k)) return ANISO_NULL_POINTER;
   if (k > d) return ANISO_BAD_ARGUMENT;
   aniso_status status = first_fault(aniso_check_finite(k, values), aniso_check_scalar(rest));
@@ -188,21 +194,39 @@ static aniso_status check_divergences(size_t steps, const double *step_kls) {
   return ANISO_OK;
 }
 
+/*@ requires kl >= 0;
+    assigns \nothing;
+    ensures \result == scaled_kl(kl, scale) && \result >= 0; */
+static double in_scale(double kl, double scale) { return kl * scale * scale; }
+
+/* The sum may leave the range of doubles where its root does not, so it is taken in a scale. */
+/*@ requires \valid_read(step_kls + (0 .. steps - 1)) && no_negative(step_kls, steps);
+    assigns \nothing;
+    ensures value: \result == \sqrt(kl_total(step_kls, steps) / 2); */
+static double root_of_half_total(size_t steps, const double *step_kls) {
+  double scale = unit_root_scale(aniso_largest_magnitude(steps, step_kls)), total = 0;
+  /*@ loop invariant 0 <= t <= steps;
+      loop invariant value: is_scaled_sum(total, scale, kl_total(step_kls, t));
+      loop assigns t, total;
+      loop variant steps - t; */
+  for (size_t t = 0; t < steps; t++) {
+    /*@ assert step: scaled_kl(kl_total(step_kls, t) + step_kls[t], scale) ==
+          scaled_kl(kl_total(step_kls, t), scale) + scaled_kl(step_kls[t], scale); */
+    total += in_scale(step_kls[t], scale);
+  }
+  double root = real_sqrt(total / 2);
+  //@ assert root: halves_to_square(total, root);
+  return root / scale;
+}
+
 aniso_status aniso_generalization_bound(size_t steps, const double *step_kls, double loss_range,
                                         double *bound) {
+  if (steps > ANISO_MAX_CELLS) return ANISO_TOO_LARGE;
   if (bound == NULL || is_missing(step_kls, steps)) return ANISO_NULL_POINTER;
   aniso_status status =
       first_fault(aniso_check_scalar(loss_range), check_divergences(steps, step_kls));
   if (status != ANISO_OK) return status;
   if (loss_range < 0 || !aniso_no_negative(steps, step_kls)) return ANISO_BAD_ARGUMENT;
-  double total = 0;
-  /*@ loop invariant 0 <= t <= steps && total >= 0 && all_finite(step_kls, t);
-      loop invariant value: total == kl_total(step_kls, t);
-      loop assigns t, total;
-      loop variant steps - t; */
-  for (size_t t = 0; t < steps; t++) {
-    if (!is_finite(step_kls[t])) return store_infinity(bound);
-    total += step_kls[t];
-  }
-  return aniso_store_finite(loss_range * real_sqrt(total / 2), bound);
+  if (aniso_check_finite(steps, step_kls) != ANISO_OK) return store_infinity(bound);
+  return aniso_store_finite(loss_range * root_of_half_total(steps, step_kls), bound);
 }

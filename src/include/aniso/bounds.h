@@ -1,7 +1,7 @@
 /* The bounds of Wang et al. (NeurIPS 2021) for SGLD with step size eta, batches of `batch` out of
    `samples` examples, per-example gradient covariance Σ and noise covariance C.
 
-   Besides null pointers, NaN and infinity, these kernels refuse:
+   Besides null pointers, sizes past the limits, NaN and infinity, these kernels refuse:
    - with ANISO_BAD_ARGUMENT, eta ≤ 0, a batch outside 1..samples, k > d, or a negative scalar;
    - with ANISO_INDEFINITE, a negative eigenvalue of Σ or C;
    - with ANISO_OVERFLOW, a finite result beyond the largest double. */
@@ -43,7 +43,7 @@ ANISO_API aniso_status aniso_descent_bound(double eta, size_t batch, size_t samp
 /* The noise cost tr(C⁻¹Σ), for C and Σ that share their k leading directions. The arguments are
    those of aniso/noise.h; `rest` and the floor play no part if k = d. The cost is +inf if Σ has
    variance where C has none, and a direction where both are zero costs nothing. */
-/*@ requires NULL_OR_READABLE(values, k) && NULL_OR_READABLE(levels, k);
+/*@ requires k <= ANISO_MAX_CELLS ==> NULL_OR_READABLE(values, k) && NULL_OR_READABLE(levels, k);
     requires cost == \null || \valid(cost);
     assigns *cost;
     ensures value: \result == ANISO_OK ==>
@@ -86,7 +86,7 @@ ANISO_API size_t aniso_sample_costs_workspace(size_t n, size_t d, size_t k);
       missing(costs, n) || work == \null ? \result == ANISO_NULL_POINTER :
       work_size < sample_costs_work(n, d, k) ? \result == ANISO_WORKSPACE_TOO_SMALL :
       !\old(valid_samples(n, d, gradients, centre, k, directions, levels, floor_level))
-        ? \old(samples_fault(\result, n, d, gradients, centre, k, directions, levels, floor_level)) :
+        ? samples_fault{Pre}(\result, n, d, gradients, centre, k, directions, levels, floor_level) :
       (\forall integer i; 0 <= i < n ==>
          in_range(\old(sample_cost(d, gradients, centre, k, directions, levels, floor_level, i))))
         ? \result == ANISO_OK : \result == ANISO_OVERFLOW; */
@@ -133,7 +133,7 @@ ANISO_API aniso_status aniso_fixed_prior_kappa(double eta, size_t batch, size_t 
      KL(posterior‖prior) = ½ Σ_i [(s_i + κω_i) / σ - 1 + ln(σ / s_i)],
      KL(prior‖posterior) = ½ Σ_i [(σ + κω_i) / s_i - 1 + ln(s_i / σ)].
    Both are +inf unless C has full rank. */
-/*@ requires NULL_OR_READABLE(values, k) && NULL_OR_READABLE(levels, k);
+/*@ requires k <= ANISO_MAX_CELLS ==> NULL_OR_READABLE(values, k) && NULL_OR_READABLE(levels, k);
     requires kl == \null || \valid(kl);
     assigns *kl;
     ensures value: \result == ANISO_OK ==>
@@ -158,13 +158,15 @@ ANISO_API aniso_status aniso_fixed_prior_step_kl(aniso_kl_direction direction, s
 
 /* Lemma 1's sum of `steps` per-step KLs, put into Proposition 1 or Theorem 1: the bound
    loss_range · √(Σ KL / 2) on the generalisation gap. A KL of +inf gives an infinite bound. */
-/*@ requires NULL_OR_READABLE(step_kls, steps) && (bound == \null || \valid(bound));
+/*@ requires steps <= ANISO_MAX_CELLS ==> NULL_OR_READABLE(step_kls, steps);
+    requires bound == \null || \valid(bound);
     assigns *bound;
     ensures value: \result == ANISO_OK ==>
       (\old(all_finite(step_kls, steps)) ? *bound == \old(gap_bound(steps, step_kls, loss_range))
                                          : is_plus_infinity(*bound));
     ensures untouched: \result != ANISO_OK ==> *bound == \old(*bound);
     ensures status:
+      steps > ANISO_MAX_CELLS ? \result == ANISO_TOO_LARGE :
       bound == \null || missing(step_kls, steps) ? \result == ANISO_NULL_POINTER :
       !(finite(loss_range) && \old(all_finite_or_plus_infinity(step_kls, steps)))
         ? says_not_finite(\result) :
