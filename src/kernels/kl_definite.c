@@ -1,105 +1,122 @@
 #include "kernels/kl_definite.h"
 
-#include "kernels/arrays.h"
-#include "linalg/linalg.h"
+#include "kernels/kl_factor.h"
+#include "kernels/kl_routes.h"
+#include "linalg/layout.h"
+#ifdef __FRAMAC__
+#define CONCLUSIONS_ONLY
+#include "proofs/lemmas/kl_frames.acsl"
+#include "proofs/lemmas/kl_whitening.acsl"
+#endif
 
-static double ratio_sum(size_t n, const double *m, const double *z) {
-  double sum = 0;
-  for (size_t i = 0; i < n; i++) {
-    double t = m[idx(n, n, i, i)];
-    sum += aniso_row_squares(n, n, m, i, i) + ((t - 1) * (t - 1) + 2 * aniso_variance_term(t, 1)) +
-           z[i] * z[i];
-  }
-  return sum;
+/*@ requires NULL_OR_READABLE(mean_p, n) && NULL_OR_READABLE(mean_q, n) &&
+      \valid_read(SPAN(units, n)) && \valid(SPAN(z, n)) &&
+      \separated(\union(SPAN(mean_p, n), SPAN(mean_q, n), SPAN(units, n)), SPAN(z, n));
+    assigns *SPAN(z, n);
+    ensures gap: \forall integer s; 0 <= s < n ==>
+      z[s] == \old(mean_gap(mean_p, mean_q, s) * units[s]); */
+static void rescale_gap(size_t n, const double *mean_p, const double *mean_q, const double *units,
+                        double *z) {
+  /*@ loop invariant 0 <= i <= n;
+      loop invariant gap: \forall integer s; 0 <= s < i ==>
+        z[s] == \at(mean_gap(mean_p, mean_q, s) * units[s], Pre);
+      loop assigns i, *SPAN(z, n);
+      loop variant n - i; */
+  for (size_t i = 0; i < n; i++) z[i] = (read_mean(mean_p, i) - read_mean(mean_q, i)) * units[i];
 }
 
-double aniso_kl_ratio(size_t n, const double *lp, const double *lq, double *m, double *z) {
-  aniso_copy(cells(n, n), lp, m);
-  aniso_solve_triangular(n, lq, m);
-  aniso_solve(n, 1, lq, z);
-  return ratio_sum(n, m, z) / 2;
+/*@ requires order(n) && NULL_OR_READABLE(mean_p, n) && NULL_OR_READABLE(mean_q, n) &&
+      \valid_read(SPAN(units, n)) && \valid_read(SQUARE(lp, n)) && \valid_read(SQUARE(lq, n)) &&
+      \valid(SQUARE(m, n)) && \valid(SPAN(z, n));
+    requires \separated(\union(SPAN(mean_p, n), SPAN(mean_q, n), SPAN(units, n), SQUARE(lp, n),
+                               SQUARE(lq, n)), SQUARE(m, n), SPAN(z, n));
+    requires is_triangle(lp, n) && is_triangle(lq, n);
+    assigns *SQUARE(m, n), *SPAN(z, n);
+    ensures gap: whitens_gap(z, lq, mean_p, mean_q, units, n);
+    ensures value: is_ratio(m, lp, lq, n) && \result == kl_terms(m, z, n, n) / 2 && \result >= 0;
+    ensures kept: same_vector{Pre, Post}(units, n) && unchanged{Pre, Post}(lp, n, n) &&
+      unchanged{Pre, Post}(lq, n, n); */
+static double by_ratio(size_t n, const double *mean_p, const double *mean_q, const double *units,
+                       const double *lp, const double *lq, double *m, double *z) {
+  rescale_gap(n, mean_p, mean_q, units, z);
+  double kl = aniso_kl_ratio(n, lp, lq, m, z);
+  //@ assert inputs: same_gap{Pre, Here}(mean_p, mean_q, n) && same_vector{Pre, Here}(units, n);
+  return kl;
 }
 
-static void add_identity(size_t n, double *e, double *excess) {
-  for (size_t i = 0; i < n; i++) {
-    size_t cell = idx(n, n, i, i);
-    excess[i] = e[cell];
-    e[cell] += 1;
-  }
-}
-
-static double whitened_sum(size_t n, const double *m, const double *excess, const double *z) {
-  double sum = 0;
-  for (size_t i = 0; i < n; i++) {
-    double squares = aniso_row_squares(n, n, m, i, i);
-    sum += squares + x_minus_log1p(excess[i] - squares) + z[i] * z[i];
-  }
-  return sum;
-}
-
-double aniso_kl_whitened(size_t n, const double *lq, const double *z, double estimate,
-                         double *difference, double *scratch, double *excess) {
-  aniso_solve(n, n, lq, difference);
-  aniso_transpose(n, n, difference, scratch);
-  aniso_solve(n, n, lq, scratch);
-  add_identity(n, scratch, excess);
-  return aniso_cholesky(n, scratch, difference) ? whitened_sum(n, difference, excess, z) / 2
-                                                : estimate;
-}
-
-static void choose_units(size_t n, const double *p, const double *q, const double *gap,
-                         double *units, double *z) {
-  for (size_t i = 0; i < n; i++) {
-    size_t cell = idx(n, n, i, i);
-    double unit = unit_root_scale(p[cell] > q[cell] ? p[cell] : q[cell]) * 0x1p505;
-    units[i] = unit;
-    z[i] = gap[i] * unit;
-  }
-}
-
-ANISO_VECTORIZED static void rescale(size_t n, const double *a, const double *units,
-                                     double *scaled) {
-  for (size_t i = 0; i < n; i++) {
-    double unit = units[i];
-    for (size_t j = 0; j <= i; j++) scaled[idx(n, n, i, j)] = a[idx(n, n, i, j)] * unit * units[j];
-  }
-}
-
-static bool pivots_exceed(size_t n, const double *a, const double *l, double margin) {
-  for (size_t i = 0; i < n; i++) {
-    size_t cell = idx(n, n, i, i);
-    if (!(l[cell] * l[cell] > margin * a[cell])) return false;
-  }
-  return true;
-}
-
-static bool factor(size_t n, const double *a, const double *units, double margin, double *scratch,
-                   double *l) {
-  rescale(n, a, units, scratch);
-  return aniso_cholesky(n, scratch, l) && pivots_exceed(n, scratch, l, margin);
-}
-
+/* The lower triangle of P - Q. The units come first, since the difference may be subnormal. */
+/*@ requires order(n) && \valid_read(SQUARE(p, n)) && \valid_read(SQUARE(q, n)) &&
+      \valid_read(SPAN(units, n)) && \valid(SQUARE(difference, n)) &&
+      \separated(\union(SQUARE(p, n), SQUARE(q, n), SPAN(units, n)), SQUARE(difference, n));
+    assigns *SQUARE(difference, n);
+    ensures subtracted: subtracted_rows{Pre, Post}(p, q, units, difference, n, n); */
 ANISO_VECTORIZED static void rescale_difference(size_t n, const double *p, const double *q,
                                                 const double *units, double *difference) {
+  /*@ loop invariant 0 <= i <= n;
+      loop invariant rows: subtracted_rows{Pre, Here}(p, q, units, difference, n, i);
+      loop assigns i, *SQUARE(difference, n);
+      loop variant n - i; */
   for (size_t i = 0; i < n; i++) {
     double unit = units[i];
+    /*@ loop invariant 0 <= j <= i + 1;
+        loop invariant rows: subtracted_rows{Pre, Here}(p, q, units, difference, n, i);
+        loop invariant cells: \forall integer t; 0 <= t < j ==>
+          AT(difference, n, i, t) == cell_gap{Pre}(p, q, units, n, i, t);
+        loop assigns j, *SQUARE(difference, n);
+        loop variant i + 1 - j; */
     for (size_t j = 0; j <= i; j++) {
       size_t cell = idx(n, n, i, j);
-      difference[cell] = p[cell] * unit * units[j] - q[cell] * unit * units[j];
+      double gap = apply_units(p[cell], unit, units[j]) - apply_units(q[cell], unit, units[j]);
+      //@ assert gap: gap == cell_gap{Pre}(p, q, units, n, i, j);
+      difference[cell] = gap;
     }
   }
 }
 
-double aniso_kl_definite(size_t n, const double *p, const double *q, const double *gap,
-                         double margin, double *work) {
-  size_t square = cells(n, n);
-  double *units = work, *z = units + n, *excess = z + n, *lp = excess + n, *lq = lp + square;
-  double *m = lq + square, *difference = m + square, *scratch = difference + square;
-  choose_units(n, p, q, gap, units, z);
-  if (!factor(n, q, units, margin, m, lq) || !factor(n, p, units, margin, m, lp)) return -1;
-  double kl = aniso_kl_ratio(n, lp, lq, m, z);
+#define THROUGH(kl) kl_through(kl, n, mean_p, p, mean_q, q, units, lp, lq, m, z)
+
+/* The first route, and then the second if the first finds the Gaussians close. */
+/*@ requires order(n) && READABLE_PAIR(n, mean_p, p, mean_q, q) && \valid_read(SPAN(units, n)) &&
+      \valid_read(SQUARE(lp, n)) && \valid_read(SQUARE(lq, n)) && \valid(SQUARE(m, n)) &&
+      \valid(SPAN(z, n)) && \valid(SQUARE(difference, n)) && \valid(SQUARE(scratch, n)) &&
+      \valid(SPAN(excess, n));
+    requires \separated(
+      \union(PAIR_CELLS(n, mean_p, p, mean_q, q), SPAN(units, n), SQUARE(lp, n), SQUARE(lq, n)),
+      SQUARE(m, n), SPAN(z, n), SQUARE(difference, n), SQUARE(scratch, n), SPAN(excess, n));
+    requires are_units(units, n) && factors(lp, p, units, n) && factors(lq, q, units, n);
+    assigns *SQUARE(m, n), *SPAN(z, n), *SQUARE(difference, n), *SQUARE(scratch, n),
+      *SPAN(excess, n);
+    ensures value: THROUGH(\result);
+    ensures nonnegative: \result >= 0; */
+static double factored_kl(size_t n, const double *mean_p, const double *p, const double *mean_q,
+                          const double *q, const double *units, const double *lp, const double *lq,
+                          double *m, double *z, double *difference, double *scratch,
+                          double *excess) {
+  double kl = by_ratio(n, mean_p, mean_q, units, lp, lq, m, z);
+  //@ assert p_kept: factor_kept{Pre, Here}(lp, p, units, n);
+  //@ assert q_kept: factor_kept{Pre, Here}(lq, q, units, n);
+  //@ assert first: THROUGH(kl);
   if (!is_close_pair(n, kl)) return kl;
+  //@ ghost Close:;
   rescale_difference(n, p, q, units, difference);
   aniso_mirror_lower(n, difference);
-  return aniso_kl_whitened(n, lq, z, kl, difference, scratch, excess);
+  //@ assert kept: same_witnesses{Close, Here}(n, mean_p, p, mean_q, q, units, lp, lq, m, z);
+  //@ assert still: THROUGH(kl);
+  //@ assert subtracted: subtracted_rows{Close, Here}(p, q, units, difference, n, n);
+  //@ assert factored: subtracts_factors(p, q, units, difference, m, lp, lq, n);
+  //@ assert difference: is_difference(difference, m, lp, lq, n);
+  double refined = aniso_kl_whitened(n, lq, z, kl, difference, scratch, excess);
+  //@ assert routes_agree: refined == kl;
+  //@ assert left: same_witnesses{Close, Here}(n, mean_p, p, mean_q, q, units, lp, lq, m, z);
+  //@ assert second: THROUGH(refined);
+  return refined;
+}
+
+double aniso_kl_definite(size_t n, const double *mean_p, const double *p, const double *mean_q,
+                         const double *q, double margin, double *work) {
+  size_t square = cells(n, n);
+  double *units = work, *z = units + n, *lp = z + n, *lq = lp + square, *m = lq + square;
+  double *difference = m + square, *scratch = difference + square, *excess = scratch + square;
+  if (!aniso_kl_factor(n, p, q, margin, units, lp, lq, m)) return -1;
+  return factored_kl(n, mean_p, p, mean_q, q, units, lp, lq, m, z, difference, scratch, excess);
 }

@@ -14,6 +14,7 @@ static double line_value(double gap, double p, double q) {
 
 aniso_status aniso_kl_diagonal(size_t d, const double *mean_p, const double *variances_p,
                                const double *mean_q, const double *variances_q, double *kl) {
+  if (d > ANISO_MAX_CELLS) return ANISO_TOO_LARGE;
   if (kl == NULL || is_missing(variances_p, d) || is_missing(variances_q, d))
     return ANISO_NULL_POINTER;
   aniso_status status = first_fault(aniso_check_mean(d, mean_p), aniso_check_mean(d, mean_q));

@@ -2,6 +2,9 @@
 #include "kernels/arrays.h"
 #include "kernels/kl_gram.h"
 #include "linalg/linalg.h"
+#ifdef __FRAMAC__
+#include "proofs/lemmas/kl_sizes.acsl"
+#endif
 
 /* Columns taken at a time: with k = 100 a block stays in the second-level cache. */
 #define BLOCK 256
@@ -12,6 +15,11 @@ size_t aniso_kl_low_rank_workspace(size_t d, size_t k_p, size_t k_q) {
   return 7 * cells(n, n) + (BLOCK + 3) * n;
 }
 
+/*@ requires shape(k, d) && NULL_OR_READABLE(mean, d) && NULL_OR_READABLE(factor, ix(d, k, 0));
+    assigns \nothing;
+    ensures valid: \result == ANISO_OK <==> valid_low_rank(d, mean, k, factor, floor_level);
+    ensures cause: \result != ANISO_OK ==>
+      low_rank_fault(\result, d, mean, k, factor, floor_level); */
 static aniso_status check_low_rank(size_t d, const double *mean, size_t k, const double *factor,
                                    double floor_level) {
   if (is_missing(factor, cells(k, d))) return ANISO_NULL_POINTER;
@@ -22,18 +30,32 @@ static aniso_status check_low_rank(size_t d, const double *mean, size_t k, const
   return floor_level > 0 ? ANISO_OK : ANISO_BAD_ARGUMENT;
 }
 
+/*@ assigns \nothing;
+    ensures \result >= x && \result >= y; */
 static double larger(double x, double y) { return x > y ? x : y; }
 
+/*@ requires \valid_read(SPAN(row_p, d)) && \valid_read(SPAN(row_q, d));
+    assigns \nothing; */
 static bool rows_agree(size_t d, const double *row_p, const double *row_q, double weight,
                        double limit) {
+  /*@ loop invariant 0 <= j <= d;
+      loop assigns j;
+      loop variant d - j; */
   for (size_t j = 0; j < d; j++)
     if (real_abs(row_p[j] - weight * row_q[j]) > limit) return false;
   return true;
 }
 
+/* Pairs the rows that nearly agree, up to a sign. Returns the largest magnitude in Q's factor. */
+/*@ requires shape(k_p, d) && \valid_read(factor_p + CELLS(k_p, d)) &&
+      shape(k_q, d) && \valid_read(factor_q + CELLS(k_q, d)) && \valid(SPAN(signs, k_q));
+    assigns *SPAN(signs, k_q); */
 static double pair_rows(size_t d, size_t k_p, const double *factor_p, size_t k_q,
                         const double *factor_q, double *signs) {
   double largest = 0;
+  /*@ loop invariant 0 <= i <= k_q;
+      loop assigns i, largest, *SPAN(signs, k_q);
+      loop variant k_q - i; */
   for (size_t i = 0; i < k_q; i++) {
     const double *row_q = factor_q + row_start(k_q, d, i);
     double size = aniso_largest_magnitude(d, row_q);
@@ -49,33 +71,66 @@ static double pair_rows(size_t d, size_t k_p, const double *factor_p, size_t k_q
   return largest;
 }
 
+/*@ requires NULL_OR_READABLE(mean_p, d) && NULL_OR_READABLE(mean_q, d);
+    assigns \nothing; */
 static double largest_gap(size_t d, const double *mean_p, const double *mean_q) {
   double largest = 0;
+  /*@ loop invariant 0 <= j <= d;
+      loop assigns j, largest;
+      loop variant d - j; */
   for (size_t j = 0; j < d; j++)
     largest = larger(largest, real_abs(read_mean(mean_p, j) - read_mean(mean_q, j)));
   return largest;
 }
 
+/* `width` columns of a factor, from column `first` on, into the block from row `top` on. */
+/*@ requires shape(k, d) && shape(n, width) && first + width <= d && top + k <= n &&
+      \valid_read(factor + CELLS(k, d)) && \valid(block + CELLS(n, width));
+    assigns block[CELLS(n, width)]; */
 ANISO_VECTORIZED static void stack_rows(size_t k, size_t d, const double *factor, size_t first,
                                         double scale, size_t n, size_t width, size_t top,
                                         double *block) {
+  /*@ loop invariant 0 <= i <= k;
+      loop assigns i, block[CELLS(n, width)];
+      loop variant k - i; */
   for (size_t i = 0; i < k; i++)
+    /*@ loop invariant 0 <= j <= width;
+        loop assigns j, block[CELLS(n, width)];
+        loop variant width - j; */
     for (size_t j = 0; j < width; j++)
       block[idx(n, width, top + i, j)] = scale * factor[idx(k, d, i, first + j)];
 }
 
+/*@ requires shape(n, width) && n > 0 && first + width <= ANISO_MAX_CELLS &&
+      NULL_OR_READABLE(mean_p, first + width) && NULL_OR_READABLE(mean_q, first + width) &&
+      \valid(block + CELLS(n, width));
+    assigns block[CELLS(n, width)]; */
 static void stack_gap(const double *mean_p, const double *mean_q, size_t first, double scale,
                       size_t n, size_t width, double *block) {
+  /*@ loop invariant 0 <= j <= width;
+      loop assigns j, block[CELLS(n, width)];
+      loop variant width - j; */
   for (size_t j = 0; j < width; j++)
     block[idx(n, width, n - 1, j)] =
         scale * (read_mean(mean_p, first + j) - read_mean(mean_q, first + j));
 }
 
+/* The Gram matrix that aniso_kl_from_gram takes, of the vectors times `scale`. */
+/*@ requires shape(k_p, d) && \valid_read(factor_p + CELLS(k_p, d)) &&
+      shape(k_q, d) && \valid_read(factor_q + CELLS(k_q, d));
+    requires NULL_OR_READABLE(mean_p, d) && NULL_OR_READABLE(mean_q, d);
+    requires n == k_p + k_q + 1 && order(n) && shape(n, BLOCK) && \valid_read(SPAN(signs, k_q)) &&
+      \valid(SQUARE(gram, n)) && \valid(block + CELLS(n, BLOCK)) &&
+      \separated(SQUARE(gram, n), block + CELLS(n, BLOCK));
+    assigns *SQUARE(gram, n), block[CELLS(n, BLOCK)]; */
 static void inner_products(size_t d, const double *mean_p, size_t k_p, const double *factor_p,
                            const double *mean_q, size_t k_q, const double *factor_q,
                            const double *signs, double scale, size_t n, double *gram,
                            double *block) {
   aniso_fill(cells(n, n), 0, gram);
+  /*@ loop invariant 0 <= first <= d;
+      loop assigns first, *SQUARE(gram, n), block[CELLS(n, BLOCK)];
+      loop variant d - first; */
   for (size_t first = 0; first < d;) {
     size_t width = d - first < BLOCK ? d - first : BLOCK;
     stack_rows(k_q, d, factor_q, first, scale, n, width, 0, block);
@@ -88,6 +143,16 @@ static void inner_products(size_t d, const double *mean_p, size_t k_p, const dou
   aniso_mirror_lower(n, gram);
 }
 
+/*@ requires shape(k_p, d) && \valid_read(factor_p + CELLS(k_p, d)) &&
+      shape(k_q, d) && \valid_read(factor_q + CELLS(k_q, d));
+    requires NULL_OR_READABLE(mean_p, d) && NULL_OR_READABLE(mean_q, d);
+    requires n == k_p + k_q + 1 && order(n) && floor_p > 0 && \valid(kl) &&
+      \valid(SPAN(work, low_rank_work(n))) && \separated(kl, SPAN(work, low_rank_work(n)));
+    assigns *kl, *SPAN(work, low_rank_work(n));
+    ensures nonnegative: \result == ANISO_OK ==> is_nonnegative(*kl);
+    ensures untouched: \result != ANISO_OK ==> *kl == \old(*kl);
+    ensures status:
+      \result == ANISO_OK || \result == ANISO_OVERFLOW || \result == ANISO_INDEFINITE; */
 static aniso_status low_rank_kl(size_t d, const double *mean_p, size_t k_p, const double *factor_p,
                                 double floor_p, const double *mean_q, size_t k_q,
                                 const double *factor_q, double floor_q, double *kl, size_t n,

@@ -2,6 +2,7 @@
 #ifndef ANISO_KERNELS_KL_SUPPORT_H
 #define ANISO_KERNELS_KL_SUPPORT_H
 
+#include "aniso/kl.h"
 #include "kernels/divergence.h"
 #include "linalg/linalg.h"
 
