@@ -240,6 +240,11 @@ run_settings settings_leader(const run_settings *replay) {
   return leader;
 }
 
+bool settings_can_lead(const run_settings *settings) {
+  return settings->noise == NOISE_SREC && settings->trace == TRACE_COVARIANCE &&
+         settings->bound == BOUND_NONE;
+}
+
 static json_t *json_of(const run_settings *settings, const key_spec *key) {
   if (key->kind == POSITIVE) return json_real(real_of(settings, key));
   uint64_t count = count_of(settings, key);

@@ -42,6 +42,7 @@ uint32_t settings_checksum(const run_settings *settings, uint32_t checksum);
 
 /* The SREC run whose trace schedule `replay` follows. */
 run_settings settings_leader(const run_settings *replay);
+bool settings_can_lead(const run_settings *settings);
 
 json_t *settings_to_json(const run_settings *settings);
 bool settings_from_json(json_t *object, run_settings *settings, io_error *error);

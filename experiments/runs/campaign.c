@@ -61,9 +61,9 @@ static bool store(const run_record *record, const char *source, const char *targ
   }
   if (old.status == RUN_UNFINISHED) {
     /* First a bare run.json, so that an interrupted merge can be repeated. */
-    run_record bare = {
-        record->settings, record->data_checksum, record->origin, RUN_UNFINISHED, 0, old.metrics,
-        old.spectra};
+    run_record bare = {.settings = record->settings,
+                       .data_checksum = record->data_checksum,
+                       .origin = record->origin};
     return record_write(target, &bare, error) && record_write(target, record, error);
   }
   bool same = record_read_tables(target, &old, error) &&

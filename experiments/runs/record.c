@@ -14,16 +14,21 @@ static const char *const STATUSES[] = {"unfinished", "finished", "diverged", NUL
 
 typedef struct {
   const char *file;
+  int digits;
   const char *names[METRIC_COLUMNS]; /* after the first column, `format` */
 } table_layout;
 
 static const table_layout METRICS = {
     "metrics.csv",
+    9,
     {"step", "train_loss", "train_error", "test_loss", "test_error", "gradient_trace",
      "noise_trace", "realised_trace", "top_share", "kl", "kl_error"}};
 static const table_layout SPECTRA = {"spectra.csv",
+                                     9,
                                      {"step", "means", "group", "bits", "rank", "first", "indexed",
                                       "trace", "root_trace", "leading_share"}};
+/* A replay takes these numbers, so they keep every bit. */
+static const table_layout SCHEDULE = {"schedule.csv", 17, {"noise_trace"}};
 
 const char *record_status_name(run_status status) { return STATUSES[status]; }
 
@@ -37,7 +42,7 @@ static bool write_table(const char *folder, const table_layout *layout, const ta
   for (size_t r = 0; r < numbers->rows; r++) {
     fprintf(output.stream, "\n%d", FORMAT);
     for (size_t c = 0; c < numbers->columns; c++) {
-      fprintf(output.stream, ",%.9g", table_row(numbers, r)[c]);
+      fprintf(output.stream, ",%.*g", layout->digits, table_row(numbers, r)[c]);
     }
   }
   fputc('\n', output.stream);
@@ -67,6 +72,8 @@ static bool write_summary(const char *folder, const run_record *record, io_error
 bool record_write(const char *folder, const run_record *record, io_error *error) {
   return write_table(folder, &METRICS, &record->metrics, error) &&
          write_table(folder, &SPECTRA, &record->spectra, error) &&
+         (!settings_can_lead(&record->settings) ||
+          write_table(folder, &SCHEDULE, &record->schedule, error)) &&
          write_summary(folder, record, error);
 }
 
@@ -106,7 +113,8 @@ static bool read_summary(const char *path, run_record *record, io_error *error) 
 }
 
 static bool holds_no_stray_files(const char *folder, io_error *error) {
-  const char *const files[] = {METRICS.file, SPECTRA.file, "checkpoint", "parameters.npy"};
+  const char *const files[] = {METRICS.file, SPECTRA.file, SCHEDULE.file, "checkpoint",
+                               "parameters.npy"};
   for (size_t i = 0; i < sizeof files / sizeof *files; i++) {
     /* A job that starts meanwhile writes run.json first. */
     if (path_exists(folder, files[i]) && !path_exists(folder, "run.json")) {
@@ -120,7 +128,8 @@ bool record_inspect(const char *folder, const run_settings *settings, run_record
                     bool *found, io_error *error) {
   *record = (run_record){.settings = *settings,
                          .metrics = {.columns = METRIC_COLUMNS},
-                         .spectra = {.columns = SPECTRUM_COLUMNS}};
+                         .spectra = {.columns = SPECTRUM_COLUMNS},
+                         .schedule = {.columns = 1}};
   *found = path_exists(folder, "run.json");
   if (!*found) return holds_no_stray_files(folder, error);
   if (!read_summary(path_in(folder, "run.json").text, record, error)) return false;
@@ -165,6 +174,10 @@ bool record_read_tables(const char *folder, run_record *record, io_error *error)
   bool has_spectra = record->settings.spectrum_every || record_has_exact_spectrum(record);
   if (!read_table(folder, &METRICS, &record->metrics, error)) return false;
   if (has_spectra && !read_table(folder, &SPECTRA, &record->spectra, error)) return false;
+  if (path_exists(folder, SCHEDULE.file) &&
+      !read_table(folder, &SCHEDULE, &record->schedule, error)) {
+    return false;
+  }
   return table_last(&record->metrics)[METRIC_STEP] == (double)record->step ||
          record->status != RUN_FINISHED ||
          io_fail(error, "%s/%s ends before the run's last step", folder, METRICS.file);
@@ -173,4 +186,5 @@ bool record_read_tables(const char *folder, run_record *record, io_error *error)
 void record_free(run_record *record) {
   table_free(&record->metrics);
   table_free(&record->spectra);
+  table_free(&record->schedule);
 }

@@ -1,4 +1,4 @@
-/* The readable files of a run's folder: run.json, metrics.csv and spectra.csv. */
+/* The readable files of a run's folder: run.json, metrics.csv, spectra.csv and schedule.csv. */
 #ifndef LAB_RECORD_H
 #define LAB_RECORD_H
 
@@ -17,7 +17,7 @@ typedef struct {
   run_origin origin;
   run_status status;
   uint64_t step;
-  table metrics, spectra;
+  table metrics, spectra, schedule;
 } run_record;
 
 const char *record_status_name(run_status status);

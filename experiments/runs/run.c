@@ -52,6 +52,7 @@ static bool save(const char *folder, run_record record, const run_state *state, 
   record.step = state->step;
   record.metrics = state->metrics;
   record.spectra = state->spectra;
+  record.schedule = state->schedule;
   if (!checkpoint_write(path_in(folder, "checkpoint").text, owner_of(&record), state, error)) {
     return false;
   }
@@ -121,19 +122,21 @@ static bool complete(const char *folder, run_record *record, const table *replay
   return done;
 }
 
-static bool read_finished(const run_job *job, const dataset *data, run_state *state,
+static bool read_finished(const run_job *job, const dataset *data, run_record *record,
                           io_error *error) {
-  run_record record;
-  state_free(state);
-  return run_inspect(job, data, &record, error) && record.status != RUN_UNFINISHED &&
-         restore(job->folder, &record, state, error);
+  record_free(record);
+  return run_inspect(job, data, record, error) && record->status != RUN_UNFINISHED &&
+         record_read_tables(job->folder, record, error);
 }
 
-static bool fetch_leader(const run_job *job, const run_options *options, run_state *leader,
+static bool fetch_leader(const run_job *job, const run_options *options, run_record *leader,
                          io_error *error) {
   run_settings settings = settings_leader(job->settings);
   run_job shared = {job->leader_folder, &settings, NULL};
-  if (shared.folder && read_finished(&shared, options->data, leader, error)) return true;
+  if (shared.folder && read_finished(&shared, options->data, leader, error) &&
+      leader->schedule.rows > 0) {
+    return true;
+  }
   path_text folder = path_in(job->folder, "leader");
   run_job own = {folder.text, &settings, NULL};
   return run_execute(&own, options, error) && read_finished(&own, options->data, leader, error);
@@ -143,12 +146,11 @@ static bool execute_locked(const run_job *job, const run_options *options, io_er
   run_record record;
   if (!run_inspect(job, options->data, &record, error)) return false;
   if (record.status != RUN_UNFINISHED) return true;
-  run_state leader;
-  state_empty(&leader);
+  run_record leader = {0};
   bool done =
       (job->settings->trace != TRACE_REPLAY || fetch_leader(job, options, &leader, error)) &&
       complete(job->folder, &record, &leader.schedule, options, error);
-  state_free(&leader);
+  record_free(&leader);
   return done;
 }
 

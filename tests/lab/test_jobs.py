@@ -167,7 +167,7 @@ class Presets(LabTest):
             self.assertIn("merged 4 of the 4 runs", self.notes)
         self.assertEqual(self.contents("merged"), {
             name: data for name, data in self.contents("whole").items()
-            if name.endswith(("run.json", "metrics.csv"))})
+            if name.endswith((".json", ".csv"))})
 
     def test_merge_never_replaces_a_result(self):
         self.lab("run --preset two.ini --index 0 --out first")
@@ -189,6 +189,19 @@ class Presets(LabTest):
                          self.rows("both/copy-1/metrics.csv"))
         self.assertEqual(self.column("both/copy-1/metrics.csv", "noise_trace"),
                          self.column("both/srec-1/metrics.csv", "noise_trace"))
+
+    def test_a_preset_goes_on_from_merged_metrics_alone(self):
+        self.write("p.ini", f"[run]\n{SMALL}[run srec]\n[run copy]\nnoise = iso\ntrace = replay\n")
+        self.lab("run --preset p.ini --jobs 1 --out whole")
+        self.lab("run --preset p.ini --index 0 --out first")
+        self.lab("merge first --preset p.ini --out metrics")
+        self.lab("merge metrics --preset p.ini --out second")
+        self.lab("run --preset p.ini --out second")
+        self.assertEqual(self.contents("second/srec-1"), self.contents("metrics/srec-1"))
+        self.assertEqual(self.contents("second/copy-1"), self.contents("whole/copy-1"))
+        self.lab("merge second --preset p.ini --out metrics")
+        self.assertEqual(self.rows("metrics/copy-1/metrics.csv"),
+                         self.rows("whole/copy-1/metrics.csv"))
 
     def test_a_workers_failure_ends_the_job_with_its_message(self):
         self.write("runs/b-1", "a file in the way")
