@@ -112,10 +112,10 @@ def gemm_section(results: list[Result]) -> list[str]:
 def scale_section(series: list[Series]) -> list[str]:
     return section(
         "Scale",
-        "All cores. Memory is the peak of the whole process, inputs included. At ten times the "
-        f"size, flat\nmeans at most {FLAT}× and linear at most {LINEAR}×. Each answer is checked "
-        "against NumPy's. The largest\nspectrum and the command are timed once, and the rest are "
-        "the best of two or three calls.",
+        "All cores. Memory is the peak of the whole process, with its inputs and, for Python, its "
+        f"imports.\nAt ten times the size, flat means at most {FLAT}× and linear at most "
+        f"{LINEAR}×. Each answer is checked\nagainst NumPy's. The largest spectrum and the "
+        "command are timed once, and the rest are the best of\ntwo or three calls.",
         "Work | Size | Time | Memory | Ten times the size | Time | Memory | Target",
         ([s.title, *(cell for p in s.points
                      for cell in (p.size, duration(p.seconds), f"{p.peak_bytes / 2**20:,.1f} MiB")),

@@ -73,8 +73,9 @@ def low_rank_rows(threads: int) -> list[Row]:
 
 
 def gemm_rows(threads: int) -> list[Row]:
-    return [Row(work, f"{work}, order {GEMM_ORDER}", Problem(work, d=GEMM_ORDER), threads, rounds=3)
-            for work in ("sgemm", "dgemm")]
+    return [Row(work, f"{work}, order {GEMM_ORDER}", Problem(work, d=GEMM_ORDER), threads,
+                tolerance=tolerance, rounds=3)
+            for work, tolerance in (("sgemm", 1e-5), ("dgemm", 1e-11))]
 
 
 def all_rows(cores: int) -> list[Row]:
