@@ -221,7 +221,7 @@ static layout lay_out(const plot *figure) {
   layout grid = {.columns = figure->count > 1 ? 2 : 1, .rows = (figure->count + 1) / 2};
   for (size_t p = 0, unused = 0; p < figure->count; p++) {
     size_t lines = legend_lines(&figure->panels[p], WIDTH / grid.columns, &unused);
-    grid.legend = fmax(grid.legend, (double)(LINE * lines + LINE / 2));
+    grid.legend = fmax(grid.legend, LINE * ((double)lines + 0.5));
   }
   grid.panel = grid.columns == 1 ? 1.3 * PANEL_HEIGHT : PANEL_HEIGHT;
   if (figure->panels[0].kind == PANEL_ROWS) {

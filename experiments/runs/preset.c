@@ -181,11 +181,6 @@ static bool read_preset(const char *name, const char *text, size_t size,
   return read;
 }
 
-bool preset_parse(const char *name, const char *text, size_t size, const char *const *overrides,
-                  preset *plan, io_error *error) {
-  return read_preset(name, text ? text : "", size, overrides, plan, error);
-}
-
 bool preset_load(const char *source, const char *const *overrides, preset *plan, io_error *error) {
   *plan = (preset){0};
   if (is_path(source)) return read_preset(source, NULL, 0, overrides, plan, error);

@@ -22,8 +22,6 @@ typedef struct {
 /* `source` names a built-in preset, or is a path if it holds a slash or a dot. `overrides` are
    "key=value" for every run, and end with null. */
 bool preset_load(const char *source, const char *const *overrides, preset *plan, io_error *error);
-bool preset_parse(const char *name, const char *text, size_t size, const char *const *overrides,
-                  preset *plan, io_error *error);
 void preset_free(preset *plan);
 
 /* The faults of preset_load that lie in the command line, and not in a file. */
