@@ -39,8 +39,7 @@
   /@ requires eigenbasis(a, n, factor, dd, v) && tolerance >= 0;
      requires clamped_roots(n, factor, tolerance * AT(dd, n, 0, 0), dd, roots);
      assigns \nothing;
-     ensures \forall real bound, integer i, j;
-       cells_within(a, n, bound) && 0 <= i < n && 0 <= j < n ==>
+     ensures \forall real bound, integer i, j; cell_of_bounded(a, n, bound, i, j) ==>
        \abs(squared_sum(v, n, roots, i, j, n) - lower_cell(a, n, i, j)) <=
        root_residual(n, tolerance, bound); @/
   void clamping_residual(size_t n, const double *a, double factor, const double *dd,

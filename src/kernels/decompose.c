@@ -3,6 +3,7 @@
 #include "kernels/arrays.h"
 #include "kernels/guards.h"
 #ifdef __FRAMAC__
+#define CONCLUSIONS_ONLY
 #include "proofs/lemmas/eigenbasis_frame.acsl"
 #include "proofs/theorems/roots.h"
 #endif

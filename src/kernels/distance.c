@@ -16,6 +16,14 @@ size_t aniso_distance_workspace(size_t d) {
   return order_fits(d) ? 3 * cells(d, d) + 2 * d + polar_work_size(d) + 1 : 0;
 }
 
+/* The norm of cells whose squares sum to `squares` once each is multiplied by `unit`. */
+/*@ requires unit > 0;
+    assigns \nothing;
+    ensures \result >= 0; */
+static double unscaled_norm(double squares, double unit) {
+  return real_sqrt(real_abs(squares)) / unit;
+}
+
 /* The Euclidean norm of `rows` runs of `columns` finite cells. Summing run by run keeps the rounding
    error to that of a short sum. */
 /*@ requires shape(rows, columns) && \valid_read(x + CELLS(rows, columns));
@@ -37,14 +45,14 @@ static double norm_of(size_t rows, size_t columns, const double *x) {
     }
     sum += run;
   }
-  return real_sqrt(real_abs(sum)) / unit;
+  return unscaled_norm(sum, unit);
 }
 
 /*@ assigns \nothing;
     ensures \result >= 0; */
 static double hypotenuse(double x, double y) {
   double unit = unit_scale(x > y ? x : y), across = unit * x, along = unit * y;
-  return real_sqrt(real_abs(across * across + along * along)) / unit;
+  return unscaled_norm(across * across + along * along, unit);
 }
 
 /* Turns eigenvectors into the factor unit·diag(roots)·V. */

@@ -3,6 +3,7 @@
 #include "kernels/arrays.h"
 #include "kernels/variances.h"
 #ifdef __FRAMAC__
+#define CONCLUSIONS_ONLY
 #include "proofs/lemmas/noise_levels.acsl"
 #endif
 

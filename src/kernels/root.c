@@ -6,6 +6,7 @@
 #include "kernels/decompose.h"
 #include "kernels/guards.h"
 #ifdef __FRAMAC__
+#define CONCLUSIONS_ONLY
 #include "proofs/lemmas/eigenbasis_frame.acsl"
 #include "proofs/lemmas/scaled_form.acsl"
 #include "proofs/theorems/roots.h"
