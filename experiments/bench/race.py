@@ -10,8 +10,6 @@ from inputs import Stored, make_arrays, store
 from rows import ANISO, AVX2, PLAIN, Row
 
 TURN_SECONDS = 0.03
-# A first call may load code, so it counts only if it takes longer than this.
-LONG_CALL_SECONDS = 3
 # A peer this much slower than the best once warm is not timed again.
 HOPELESS = 2.5
 FORCED_PATHS = {AVX2: "avx2", PLAIN: "plain"}
@@ -48,9 +46,7 @@ def enter_compiled(setup: Setup, row: Row, stored: Stored) -> list[Contender]:
 
 def warm_up(contender: Contender) -> tuple[int, float]:
     """How many repeats fill a turn, and the seconds of one."""
-    seconds = contender.time(1)
-    if seconds > LONG_CALL_SECONDS:
-        return 1, seconds
+    contender.time(1)  # a first call may load code
     repeats = 1
     while (seconds := contender.time(repeats)) * repeats < TURN_SECONDS / 4:
         repeats *= 4
