@@ -8,7 +8,7 @@ prove: ## prove the library with Frama-C WP (FILE=, FUNCTION=, CLAUSE=, SMOKE=0,
 	@python3 -B proofs/gate/prove.py $(GATE_OPTIONS) $(if $(FILE),--file '$(FILE)') \
 	  $(if $(FUNCTION),--function '$(FUNCTION)') $(if $(CLAUSE),--clause '$(CLAUSE)') \
 	  $(if $(PASS),--pass '$(PASS)') $(if $(DUMP),--dump '$(DUMP)') \
-	  $(if $(filter 0,$(SMOKE)),--no-smoke)
+	  $(if $(filter 0,$(SMOKE)),--no-smoke) $(if $(FAIL_FAST),--fail-fast)
 
 proof-report: ## prove, then write reports/proofs.md
 	@python3 -B proofs/gate/prove.py $(GATE_OPTIONS) --report reports/proofs.md

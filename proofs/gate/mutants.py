@@ -18,7 +18,7 @@ from report import table
 
 COPIED = ("Makefile", "mk", "spec", "src", "proofs", "tests")
 # A bug may make a test loop for ever. Processor time, unlike wall time, does not depend on load.
-TEST_CPU_SECONDS = 300
+TEST_CPU_SECONDS = 60
 COMMENT = re.compile(r"/\*.*?\*/|//[^\n]*", re.S)
 INTRODUCTION = """# Seeded bugs
 `make mutants` writes this page from the bugs in [proofs/mutants](../proofs/mutants). Each goes into
@@ -39,6 +39,7 @@ class Mutant:
     before: str
     after: str
     caught_by: str
+    suite: str
 
     def mutated_source(self) -> str:
         source = self.file.read_text()
@@ -77,14 +78,15 @@ class Outcome:
 def read_mutants() -> list[Mutant]:
     mutants = []
     for path in sorted(Path("proofs/mutants").glob("*.ini")):
-        entries = configparser.ConfigParser(interpolation=None, defaults={"caught_by": "proofs"})
+        defaults = {"caught_by": "proofs", "suite": f"test_{path.stem}"}
+        entries = configparser.ConfigParser(interpolation=None, defaults=defaults)
         entries.read(path)
         for name in entries.sections():
             entry = entries[name]
             if entry["caught_by"] not in ("proofs", "tests"):
                 raise SystemExit(f"{path}: {name}: caught_by must be proofs or tests")
             mutants.append(Mutant(name, Path(entry["file"]), entry["function"], entry["from"],
-                                  entry["to"], entry["caught_by"]))
+                                  entry["to"], entry["caught_by"], entry["suite"]))
     return mutants
 
 
@@ -105,15 +107,17 @@ class Copy:
 
     def failed_clause(self, mutant: Mutant) -> str | None:
         done = self.make("prove", f"FILE={mutant.file}", f"FUNCTION={mutant.function}", "SMOKE=0",
-                         f"PROOF_CACHE={self.cache}")
+                         "FAIL_FAST=1", f"PROOF_CACHE={self.cache}")
         goal = re.search(rf"goal: (?:{mutant.function}_)?(\w+)", done.stdout)
         if done.returncode and not goal:
             raise SystemExit(f"{mutant.name}: the gate did not run:\n{done.stdout}")
         return goal[1] if goal else None
 
-    def tests_fail(self, name: str) -> bool:
-        done = self.make("test-kernels", "FAIL_FAST=1", limit=str(TEST_CPU_SECONDS))
-        if not re.search(r"^\d+ passed, \d+ failed", done.stdout, re.M):
+    def tests_fail(self, name: str, suite: str = "") -> bool:
+        done = self.make("test-kernels", "FAIL_FAST=1", f"SUITE={suite}",
+                         limit=str(TEST_CPU_SECONDS))
+        counts = re.search(r"^(\d+) passed, (\d+) failed", done.stdout, re.M)
+        if not counts or counts.groups() == ("0", "0"):
             raise SystemExit(f"{name}: the tests did not run:\n{done.stdout}")
         return done.returncode != 0
 
@@ -123,7 +127,8 @@ class Copy:
             raise SystemExit(f"{mutant.function} fails {clause} without any bug")
         (self.root / mutant.file).write_text(mutant.mutated_source())
         try:
-            return Outcome(mutant, self.failed_clause(mutant), self.tests_fail(mutant.name))
+            return Outcome(mutant, self.failed_clause(mutant),
+                           any(self.tests_fail(mutant.name, suite) for suite in (mutant.suite, "")))
         finally:
             (self.root / mutant.file).write_text(mutant.file.read_text())
 

@@ -29,6 +29,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--clause", type=project.words, default=(), help="only the clauses or lemmas so named")
     add("--pass", dest="proof_pass", help="only this pass: real, or one of proofs/passes.ini")
     add("--no-smoke", action="store_true", help="skip the smoke tests")
+    add("--fail-fast", action="store_true", help="leave a file at its first unproved goal")
     add("--jobs", type=int, default=os.cpu_count(), help="files to prove at once")
     add("--cache", type=Path, help="keep verdicts here, and redo only what changed")
     add("--dump", type=Path, help="write each file's log, with its goals, and the SMT files here")
@@ -98,7 +99,7 @@ def main() -> int:
     if arguments.dump:
         arguments.dump.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory() as scratch:
-        prover = Prover(Path(scratch), arguments.cache, arguments.dump)
+        prover = Prover(Path(scratch), arguments.cache, arguments.dump, arguments.fail_fast)
         verdicts = judge_all(prover, units, smoke, arguments.jobs)
     for verdict in verdicts if arguments.dump else ():
         name = f"{verdict.unit.file.stem}.{verdict.unit.proof_pass.name}.log"

@@ -82,8 +82,9 @@ def output_of(*command: str) -> str:
 class Prover:
     """Holds the provers' configuration and the caches: of whole runs, and WP's own of goals."""
 
-    def __init__(self, scratch: Path, cache: Path | None, dump: Path | None = None) -> None:
-        self.scratch, self.dump = scratch, dump
+    def __init__(self, scratch: Path, cache: Path | None, dump: Path | None = None,
+                 fail_fast: bool = False) -> None:
+        self.scratch, self.dump, self.fail_fast = scratch, dump, fail_fast
         data = output_of("why3", "--print-datadir")
         setup = {path.name: path.read_text() for path in sorted(PROVERS.iterdir())}
         for name, text in setup.items():
@@ -152,11 +153,18 @@ class Prover:
             cache = ["-wp-cache", "update", "-wp-cache-dir", str(self.cache / "goals")]
         dump = ["-wp-out", str(self.dump), "-wp-print"] if self.dump else []
         report = session / "report.csv"
-        done = subprocess.run(
-            ["frama-c", str(source), *options, *cache, *dump, "-wp-session", str(session),
-             "-then", "-report-untried", "-report-csv", str(report)],
-            env={**os.environ, "WHY3CONFIG": str(self.scratch / "why3.conf"), "PWD": os.getcwd()},
-            stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
-        if done.returncode:
-            return SUMMARY.sub("", done.stdout) + "\nFrama-C aborted", ""
-        return done.stdout, report.read_text()
+        log = ""
+        with subprocess.Popen(
+                ["frama-c", str(source), *options, *cache, *dump, "-wp-session", str(session),
+                 "-then", "-report-untried", "-report-csv", str(report)],
+                env={**os.environ, "WHY3CONFIG": str(self.scratch / "why3.conf"),
+                     "PWD": os.getcwd()},
+                stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as process:
+            for line in process.stdout or ():
+                log += line
+                if self.fail_fast and (goal := GOAL.match(line)) and not goal[3]:
+                    process.terminate()
+                    return f"{line}[wp] Proved goals: 0 / 1", ""
+        if process.returncode:
+            return SUMMARY.sub("", log) + "\nFrama-C aborted", ""
+        return log, report.read_text()
