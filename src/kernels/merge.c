@@ -2,7 +2,6 @@
 #include "kernels/summary.h"
 #ifdef __FRAMAC__
 #define CONCLUSIONS_ONLY
-#include "proofs/lemmas/empty_stream.acsl"
 #include "proofs/lemmas/merging.acsl"
 #endif
 
@@ -80,6 +79,7 @@ static void merge_units(size_t d, double fade, double other_fade, double couplin
     double merged = 1 / scale, link = apart * scale * coupling;
     /*@ assert refitted(fade, other_fade, coupling, unit[j], other_unit[j], apart, merged,
                         own * scale, theirs * scale, link); */
+    //@ assert \let q = j; other_unit[q] == \at(other_unit[q], Pre);
     factor[j] = own * scale;
     other_factor[j] = theirs * scale;
     gap[j] = link;
@@ -195,10 +195,12 @@ static void pool_scatters(size_t d, balance b, const double *other, const double
 }
 
 #define SHARE share_of(b.own, b.theirs)
+#define SCATTER_SUM(i, j)                                                      \
+  (stream_scatter{Pre}(state, d, i, j) + stream_scatter{Pre}(other, d, i, j) + \
+   between_means(true_weight(b.own + b.theirs, b.root_unit), SHARE, \at(work[i], Averaged), \
+                 \at(work[j], Averaged)))
 
 void aniso_merge_summaries(size_t d, const double *other, double *state, double *work) {
-  //@ assert is_positive(TOTAL(other)) || stream_is_empty(other, d);
-  if (TOTAL(other) <= 0) return;
   balance b = weigh_up(state, other);
   merge_means(d, b.own, b.theirs, CENTRE(other), RESIDUAL(other, d), CENTRE(state),
               RESIDUAL(state, d), work);
@@ -208,10 +210,13 @@ void aniso_merge_summaries(size_t d, const double *other, double *state, double 
                     work[j], stream_centre(state, d, j)); */
   /*@ assert scatters: \forall integer i, j; 0 <= j <= i < d ==>
         THREE_SCATTERS(SCATTER(state, d), UNIT(state, d), SCATTER(other, d), UNIT(other, d), work,
-                       i, j) ==
-        stream_scatter{Pre}(state, d, i, j) + stream_scatter{Pre}(other, d, i, j) +
-        between_means(true_weight(b.own + b.theirs, b.root_unit), SHARE, work[i], work[j]); */
+                       i, j) == SCATTER_SUM(i, j); */
   pool_scatters(d, b, SCATTER(other, d), UNIT(other, d), SCATTER(state, d), UNIT(state, d), work);
+  /*@ assert pooled: \forall integer i, j; 0 <= j <= i < d ==>
+        true_scatter(AT(SCATTER(state, d), d, i, j), UNIT(state, d)[i], UNIT(state, d)[j],
+                     b.root_unit) == SCATTER_SUM(i, j); */
+  /*@ assert still: \forall integer j; 0 <= j < d ==>
+        stream_centre(state, d, j) == stream_centre{Averaged}(state, d, j); */
   ROOT_UNIT(state) = b.root_unit;
   TOTAL(state) = b.own + b.theirs;
   PAIRS(state) = b.pairs;
@@ -221,10 +226,8 @@ void aniso_merge_summaries(size_t d, const double *other, double *state, double 
                stream_weight{Pre}(other)); */
   /*@ assert centres: \forall integer j; 0 <= j < d ==>
         stream_centre(state, d, j) == stream_centre{Averaged}(state, d, j); */
-  /*@ assert scatter: \forall integer i, j; 0 <= j <= i < d ==> stream_scatter(state, d, i, j) ==
-        stream_scatter{Pre}(state, d, i, j) + stream_scatter{Pre}(other, d, i, j) +
-        between_means(stream_weight(state), SHARE, \at(work[i], Averaged),
-                      \at(work[j], Averaged)); */
+  /*@ assert scatter: \forall integer i, j; 0 <= j <= i < d ==>
+        stream_scatter(state, d, i, j) == SCATTER_SUM(i, j); */
   /*@ assert first: \forall integer j; 0 <= j < d ==> stream_first(state, d, j) ==
         stream_first{Pre}(state, d, j) + stream_first{Pre}(other, d, j); */
   /*@ assert second: \forall integer i, j; 0 <= j <= i < d ==> stream_second(state, d, i, j) ==

@@ -43,6 +43,7 @@ aniso_status aniso_stream_merge(size_t d, const double *other, double *state, do
   if (!order_fits(d)) return ANISO_TOO_LARGE;
   if (!other || !state || !work) return ANISO_NULL_POINTER;
   if (work_size < aniso_stream_workspace(d)) return ANISO_WORKSPACE_TOO_SMALL;
-  aniso_merge_summaries(d, other, state, work);
+  //@ assert is_positive(TOTAL(other)) || stream_is_empty(other, d);
+  if (TOTAL(other) > 0) aniso_merge_summaries(d, other, state, work);
   return ANISO_OK;
 }

@@ -36,12 +36,14 @@ static inline size_t summary_size(size_t d) { return 4 + 3 * d + cells(d, d); }
     requires clear_of_samples(work, SUMMARY_WORK(d), x, weights, n, d);
     assigns state[0 .. stream_size(d) - 1], work[0 .. SUMMARY_WORK(d) - 1];
     ensures weighed: \result <==> weight_sum{Pre}(weights, n) > 0;
+    ensures positive: \result ==> is_positive(TOTAL(state));
     ensures holds: \result ==>
       is_stream(state) && stream_holds{Pre, Post}(state, x, weights, n, d); */
 bool aniso_summarise(size_t n, size_t d, const double *x, const double *weights, double *state,
                      double *work);
 
 /*@ requires order(d) && \valid_read(other + (0 .. stream_size(d) - 1)) && is_stream(other);
+    requires is_positive(TOTAL(other));
     requires \valid(state + (0 .. stream_size(d) - 1)) && is_stream(state);
     requires \valid(work + (0 .. 3 * d - 1));
     requires \separated(other + (0 .. stream_size(d) - 1), state + (0 .. stream_size(d) - 1),
