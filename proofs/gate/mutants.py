@@ -114,7 +114,7 @@ class Copy:
         return goal[1] if goal else None
 
     def tests_fail(self, name: str, suite: str = "") -> bool:
-        done = self.make("test-kernels", "FAIL_FAST=1", f"SUITE={suite}",
+        done = self.make("test-kernels", "FAIL_FAST=1", f"SUITE={suite}", "FILTER=",
                          limit=str(TEST_CPU_SECONDS))
         counts = re.search(r"^(\d+) passed, (\d+) failed", done.stdout, re.M)
         if not counts or counts.groups() == ("0", "0"):
