@@ -7,6 +7,7 @@ A skipped test is counted apart, never as a pass.
 import argparse
 import os
 import re
+import signal
 import subprocess
 import sys
 import threading
@@ -57,6 +58,8 @@ class CmockaStyleResult(unittest.TestResult):
 
 
 def run_unittest_file(path):
+    # A background job starts with Ctrl-C ignored, and the programs under test would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     sys.path[0] = str(path.resolve().parent)
     result = CmockaStyleResult()
     unittest.defaultTestLoader.loadTestsFromName(path.stem).run(result)
