@@ -25,7 +25,7 @@ def axioms(path: Path) -> list[str]:
 
 def unproved_forms(path: Path) -> list[str]:
     """Keywords that assume a fact without putting it on Frama-C's list of assumed properties."""
-    return re.findall(r"\b(admit|inductive|reads)\s", annotations(path))
+    return re.findall(r"\b(admit|inductive|reads|terminates)\s", annotations(path))
 
 
 def body_at(text: str, start: int) -> str:

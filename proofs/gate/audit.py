@@ -3,8 +3,8 @@ from collections import Counter
 from pathlib import Path
 
 import acsl
-from project import (Pass, annotated_files, compiled_functions, included_files, library_sources,
-                     shared_headers)
+import cycles
+from project import Pass, annotated_files, compiled_functions, library_sources, shared_headers
 from verdict import PROVED, Verdict
 
 TRUSTED = Path("proofs/trusted.txt")
@@ -75,11 +75,7 @@ def source_faults(files: list[Path]) -> list[str]:
         faults += [f"{path}: `{word}` is not allowed" for word in acsl.unproved_forms(path)]
         faults += [f"{path}: {name} does not plainly decrease; write `k <= 0 ? base : step`, "
                    "recursing on k - 1" for name in acsl.doubtful_recursions(path)]
-        # Two files that include each other could each prove its lemmas from the other's.
-        faults += [f"{path} and {other} include each other"
-                   for other in (included_files(path)[1:] if acsl.lemmas(path) else ())
-                   if path in included_files(other)]
-    return faults
+    return faults + cycles.faults(files)
 
 
 def project_faults(verdicts: list[Verdict]) -> list[str]:

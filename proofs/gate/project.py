@@ -14,6 +14,8 @@ from pathlib import Path
 import acsl
 
 INCLUDES = ("-Isrc/include", "-Isrc", "-I.")
+# A function's name, its parameters, any ghost parameters and its opening brace.
+DEFINITION = re.compile(r"\b(\w+)\s*\([^;{}()]*\)\s*(?:/\*@ ghost\s*\([^()]*\)\s*\*/\s*)?\{")
 KEYWORDS = ("if", "for", "while", "switch")
 PASSES = Path("proofs/passes.ini")
 
@@ -55,7 +57,7 @@ def library_sources() -> list[Path]:
 
 def defined_functions(file: Path) -> tuple[str, ...]:
     """The functions whose bodies stand in the text of `file`, in C or as ghost code."""
-    found = re.findall(r"\b(\w+)\s*\([^;{}()]*\)\s*\{", file.read_text())
+    found = DEFINITION.findall(file.read_text())
     return tuple(name for name in dict.fromkeys(found) if name not in KEYWORDS)
 
 

@@ -12,9 +12,15 @@ INTRODUCTION = """# What is proved
 
 {goals} goals are proved, with none left open, and {tests} smoke tests pass. Tools: {versions}.
 
-Each function below is proved to be memory safe, to overflow no integer, to write only what its
-contract lists and to terminate. "Postconditions" names what else is proved; the contracts stand in
-the headers. Qed is WP's simplifier, and Script an induction whose cases go to the other provers.
+Each function below is proved, in its section's model of arithmetic, to be memory safe, to overflow
+no integer, to write only what its contract lists and to terminate. "Postconditions" names what else
+is proved; the contracts stand in the headers. Qed is WP's simplifier, and Script an induction whose
+cases go to the other provers.
+
+## Trusted
+The default build trusts `src/linalg/openblas` to meet the seam's contracts, which the portable back
+end is proved to meet. Both builds trust these:
+
 """
 
 
@@ -71,5 +77,5 @@ def render(verdicts: list[Verdict], versions: list[str]) -> str:
     listed: set[tuple[str, str, str]] = set()
     library_first = sorted(verdicts, key=lambda verdict: verdict.unit.file.parts[0] != "src")
     return INTRODUCTION.format(goals=goals, tests=tests, versions="; ".join(versions)) + \
-        "\n## Trusted\n" + table(["Name", "What is assumed"], trusted) + \
+        table(["Name", "What is assumed"], trusted) + \
         "".join(section(verdict, listed) for verdict in library_first)

@@ -117,6 +117,18 @@ class Gate(unittest.TestCase):
                        f"/*@ lemma false_{this}: \\false; */\n#endif\n")
         self.assert_fails("include each other")
 
+    def test_functions_that_prove_each_other(self):
+        self.write("src/kernels/both.h", "".join(
+            f"/*@ assigns \\nothing; ensures \\false; */ void {name}(void);\n" for name in "ab"))
+        for this, other in ("ab", "ba"):
+            self.write(f"src/kernels/{this}.c",
+                       f'#include "both.h"\nvoid {this}(void) {{ {other}(); }}\n')
+        self.assert_fails("call each other", "--no-smoke")
+
+    def test_waived_termination(self):
+        self.write("src/kernels/twice.c", KERNEL.replace("<= 9;", "<= 9; terminates \\false;"))
+        self.assert_fails("`terminates` is not allowed", "--no-smoke")
+
     def test_endless_recursion(self):
         self.write("spec/extra.acsl", "/*@ logic integer f(integer k) = f(k) + 1; */\n")
         self.assert_fails("f does not plainly decrease")
