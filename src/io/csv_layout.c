@@ -70,6 +70,16 @@ static row summarise(const io_record *record, const io_cells *cells) {
   return summary;
 }
 
+/* A number in a title or a name, as in "Table 1", says nothing about the delimiter. */
+static double score_rows(const row *rows, size_t count) {
+  double score = 0;
+  for (const row *r = rows; r < rows + count; r++) {
+    bool prose = r->words > 0 && r->count != rows[count - 1].count;
+    if (r->filled && !prose) score += (double)r->numbers / (double)r->filled;
+  }
+  return score;
+}
+
 /* Takes the delimiter under which the most cells are numbers; the earlier one wins a tie. */
 static bool choose_delimiter(const io_record *records, sample *best, char *delimiter,
                              io_error *error) {
@@ -79,12 +89,11 @@ static bool choose_delimiter(const io_record *records, sample *best, char *delim
   bool done = true;
   for (const char *candidate = candidates; done && *candidate; candidate++) {
     row rows[IO_CSV_SAMPLE];
-    double score = 0;
     for (size_t i = 0; done && i < best->count; i++) {
       done = io_cells_split(&cells, &records[i], *candidate, error);
       if (done) rows[i] = summarise(&records[i], &cells);
-      if (done && rows[i].filled) score += (double)rows[i].numbers / (double)rows[i].filled;
     }
+    double score = done ? score_rows(rows, best->count) : 0;
     if (!done || score <= best_score) continue;
     best_score = score;
     *delimiter = *candidate;
@@ -99,7 +108,9 @@ static bool is_text(const row *r) { return r->words > 0 && r->numbers == 0; }
 /* The records up to the last one of text alone that comes before any data. */
 static size_t count_preamble(const sample *s) {
   size_t preamble = 0;
-  for (size_t i = 0; i < s->count && !s->rows[i].starts_with_number; i++) {
+  for (size_t i = 0; i < s->count; i++) {
+    /* The first line may be a title such as "2024 results". */
+    if (s->rows[i].starts_with_number && (i > 0 || s->rows[i].words == 0)) break;
     if (is_text(&s->rows[i])) {
       preamble = i + 1;
     } else if (preamble > 0 && s->rows[preamble - 1].unnamed > 0) {
@@ -144,6 +155,17 @@ static bool names_the_columns(const sample *s, size_t header, const io_csv_layou
   return !padded_title && (names->count == layout->width || names->end == layout->end);
 }
 
+/* pandas leaves an empty corner above its index, which counts from 0 or holds names. */
+static bool heads_an_index(const sample *s, size_t start) {
+  const row *r = &s->rows[start], *next = r + 1;
+  if (r->margin != 1 || r->filled + 1 != next->count || start + 2 >= s->count) return false;
+  if (next->label == 0 && next->margin == 0) return rows_are_numbered(s, start + 1);
+  for (; next < s->rows + s->count; next++) {
+    if (next->margin > 0 || next->starts_with_number || next->words != 1) return false;
+  }
+  return true;
+}
+
 /* Decides whether a first row that holds numbers is a header all the same. */
 static bool judge_numeric_header(const sample *s, size_t start, io_csv_layout *layout,
                                  io_error *error) {
@@ -152,7 +174,8 @@ static bool judge_numeric_header(const sample *s, size_t start, io_csv_layout *l
   bool quoted = r->starts_quoted && r->ends_quoted && !next->ends_quoted &&
                 r->integers == r->numbers && r->numbers + r->words == r->filled;
   bool indexed = r->margin > next->margin || (r->indented && r->count + 1 == next->count);
-  layout->has_header = (s->options & IO_READ_HEADER) || quoted || (r->counts_from_zero && indexed);
+  layout->has_header = (s->options & IO_READ_HEADER) || quoted ||
+                       (r->counts_from_zero && indexed) || heads_an_index(s, start);
   if (layout->has_header || !r->counts_from_zero || r->count != next->count) return true;
   size_t integers = 0, numbers = 0;
   for (; next < s->rows + s->count; next++) {

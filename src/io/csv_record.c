@@ -11,6 +11,16 @@ enum { MOST_LINES_IN_A_RECORD = 1000, PARSER_GROWTH = 1 << 16 };
 
 static const char SEPARATORS[] = ",;| \t";
 
+/* A # after a blank starts a comment, unless it stands in a name with cells after it: Run #1,x. */
+static bool starts_comment(const char *line, const char *hash) {
+  if (io_starts_with_sheet_error(hash)) return false;
+  const char *end = hash;
+  while (end > line && (end[-1] == ' ' || end[-1] == '\t')) end--;
+  if (end == line) return true;
+  bool in_name = !strchr("0123456789.\",;|", end[-1]) && strpbrk(hash, ",;\t");
+  return end < hash && !in_name;
+}
+
 /* Scans from `start`, cuts off a comment, and returns whether a quote is still open. */
 static bool scan(io_records *records, io_string *text, size_t start, bool quoted) {
   char *bytes = text->bytes;
@@ -19,8 +29,7 @@ static bool scan(io_records *records, io_string *text, size_t start, bool quoted
       c++;
     } else if (*c == '"') {
       quoted = !quoted && (c == bytes || strchr(SEPARATORS, c[-1]));
-    } else if (!quoted && (c == bytes || c[-1] == ' ' || c[-1] == '\t') &&
-               !io_starts_with_sheet_error(c)) {
+    } else if (!quoted && starts_comment(bytes, c)) {
       records->comments++;
       while (c > bytes && (c[-1] == ' ' || c[-1] == '\t')) c--;
       *c = '\0';

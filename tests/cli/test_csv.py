@@ -36,10 +36,12 @@ SAME = {
     "header and units": ("a,b\nm,kg\n" + CLEAN, "header on line 2"),
     "title": ('Run 7, 5" disks\n\na,b\n' + CLEAN, "1 title line"),
     "title with a number": ("Samples:,3\na,b\n" + CLEAN, "1 title line"),
+    "title from a number": ("2024 results\na b\n" + CLEAN.replace(",", " "), "1 title line"),
     "title alone": ("My small data set\n" + CLEAN.replace(",", " "), "1 title line"),
     "padded title": ("Results;\n;\na;b\n" + SEMICOLONS, "1 blank row"),
     "excel's hint": ("sep=;\n" + SEMICOLONS, "1 title line"),
     "comments": ("# it's \"odd\n" + each_line("{} # note") + "  # end\n", "5 comments"),
+    "comments with commas": ("a,b # names\n" + each_line("{} # m, kg"), "4 comments"),
     "markdown fence": ("```csv\na,b\n" + CLEAN + "```\n", "2 comments"),
     "blank rows": ("\n" + CLEAN.replace("\n", "\n \n"), "4 blank rows"),
     "empty edge columns": (",a,b,\n" + each_line(",{},"), "2 empty columns"),
@@ -48,6 +50,10 @@ SAME = {
     "pandas, numbered": (",0,1\n" + each_line("{1},{0}"), "index column"),
     "pandas, no index": ("0,1\n" + CLEAN, "header on line 1"),
     "pandas, labels": (",a,b\n" + each_line("2024-01-0{2},{0}"), "index column"),
+    "pandas, years": (",2019,2020\n" + each_line("{1},{0}"), "index column"),
+    "pandas, levels by name": (",0.1,0.5\n" + each_line("row{1},{0}"), "index column"),
+    "pandas, # in names": (",run #1,run #2\n" + each_line("{1},{0}"), "index column"),
+    "pandas, # in labels": (",a,b\n" + each_line("run #{2},{0}"), "index column"),
     "pandas, twice": (",Unnamed: 0,a,b\n" + each_line("{1},{1},{0}"), "2 unnamed index"),
     "pandas, spaces": ((",0,1\n" + each_line("{1},{0}")).replace(",", " "), "index column"),
     "write.csv": ('"","V1","V2"\n' + each_line('"{2}",{0}'), "index column"),
@@ -65,6 +71,9 @@ REFUSED = {
     "a b\n1 2 3\n2 5 6\n": ", line 1, column 3: the header has 2 cells",
     "1,,3\n4,5,6\n": ", line 1, column 2: the cell is empty",
     ",2,3\n4,5,6\n": ", line 1, column 1: the cell is empty",
+    ",2,3\n1,5,6\n2,7,8\n": ", line 1, column 1: the cell is empty",
+    ",2,3\n0,5,6\n0,7,8\n": ", line 1, column 1: the cell is empty",
+    ",2,3\nx,5,6\n4,7,8\n": ", line 1, column 1: the cell is empty",
     "1,2,\n4,5,6\n": ", line 1, column 3: the cell is empty",
     "1\t\t3\n4\t5\t6\n": ", line 1, column 2: the cell is empty",
     "a,b,c\n1,2,\n4,5,\n": ", line 2, column 3: the cell is empty",
@@ -127,6 +136,12 @@ class Csv(ProgramTest):
                 self.assert_prints(f"cov x.csv --only mean {flags}", [[m] for m in mean])
         self.assert_refused("cov - --decimal comma", "with a decimal comma", stdin=b"1.5;2\n")
         self.assert_refused("cov - --header yes", "no numbers", stdin=b"1,2\n")
+
+    def test_numbers_in_a_title_or_header_leave_two_columns_of_integers_apart(self):
+        for top in "Table 1\nx,y", "2024 results\nx,y", "Day 3 of 7\n\nx,y", "sample 1,sample 2":
+            with self.subTest(top):
+                self.assert_prints("cov - --only mean", [[5], [3]],
+                                   stdin=f"{top}\n4,2\n6,4\n".encode())
 
     def test_counting_integers_are_data_with_a_note(self):
         self.assert_prints("cov - --only mean", [[1.5], [2.5], [3.5]], stdin=b"0,1,2\n3,4,5\n")
