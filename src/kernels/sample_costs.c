@@ -115,6 +115,9 @@ static void all_costs(size_t n, size_t d, const double *gradients, const double 
     size_t rows = block_rows(n - first);
     /*@ assert smaller: 0 <= ix(d, rows, 0) <= ix(d, sample_block(n), 0) &&
           0 <= ix(k, rows, 0) <= ix(k, sample_block(n), 0); */
+    //@ assert gradients: unchanged{Pre, Here}(gradients, n, d);
+    //@ assert centre: same_centre{Pre, Here}(centre, d);
+    //@ assert deviations: same_deviations{Pre, Here}(gradients, centre, d, first, rows);
     centre_rows(n, d, gradients, centre, first, rows, block);
     //@ assert centred: holds_deviations{Pre, Here}(block, gradients, centre, d, first, rows);
     /*@ assert directions:
@@ -122,7 +125,11 @@ static void all_costs(size_t n, size_t d, const double *gradients, const double 
     aniso_gemm_rows(rows, k, d, block, directions, ANISO_STORE, coordinates);
     /*@ assert projected: holds_coordinates{Pre, Here}(coordinates, gradients, centre, directions,
                                                        d, k, first, rows); */
+    //@ assert block: holds_deviations{Pre, Here}(block, gradients, centre, d, first, rows);
     /*@ loop invariant 0 <= i <= rows;
+        loop invariant held: holds_deviations{Pre, Here}(block, gradients, centre, d, first, rows);
+        loop invariant along: holds_coordinates{Pre, Here}(coordinates, gradients, centre,
+                                                           directions, d, k, first, rows);
         loop invariant rows: \forall integer r; 0 <= r < first + i ==>
           costs[r] == sample_cost{Pre}(d, gradients, centre, k, directions, levels, floor_level, r);
         loop assigns i, *SPAN(costs, n);
