@@ -5,7 +5,7 @@
 #include "linalg/layout.h"
 #ifdef __FRAMAC__
 #define CONCLUSIONS_ONLY
-#include "proofs/lemmas/kl_frames.acsl"
+#include "proofs/lemmas/kl_spared.acsl"
 #include "proofs/lemmas/kl_whitening.acsl"
 #endif
 
@@ -33,14 +33,13 @@ static void rescale_gap(size_t n, const double *mean_p, const double *mean_q, co
     requires is_triangle(lp, n) && is_triangle(lq, n);
     assigns *SQUARE(m, n), *SPAN(z, n);
     ensures gap: whitens_gap(z, lq, mean_p, mean_q, units, n);
-    ensures value: is_ratio(m, lp, lq, n) && \result == kl_terms(m, z, n, n) / 2 && \result >= 0;
-    ensures kept: same_vector{Pre, Post}(units, n) && unchanged{Pre, Post}(lp, n, n) &&
-      unchanged{Pre, Post}(lq, n, n); */
+    ensures value: is_ratio(m, lp, lq, n) && \result == kl_terms(m, z, n, n) / 2 && \result >= 0; */
 static double by_ratio(size_t n, const double *mean_p, const double *mean_q, const double *units,
                        const double *lp, const double *lq, double *m, double *z) {
   rescale_gap(n, mean_p, mean_q, units, z);
   double kl = aniso_kl_ratio(n, lp, lq, m, z);
-  //@ assert inputs: same_gap{Pre, Here}(mean_p, mean_q, n) && same_vector{Pre, Here}(units, n);
+  //@ assert wrote: only_wrote{Pre, Here}(m, m, ix(n, n, 0), z, n);
+  //@ assert inputs: gap_spared{Pre, Here}(n, mean_p, mean_q, units, m, m, ix(n, n, 0), z, n);
   return kl;
 }
 
@@ -73,7 +72,9 @@ ANISO_VECTORIZED static void rescale_difference(size_t n, const double *p, const
   }
 }
 
-#define THROUGH(kl) kl_through(kl, n, mean_p, p, mean_q, q, units, lp, lq, m, z)
+#define ARRAYS mean_p, p, mean_q, q, units, lp, lq, m, z
+#define SCRATCH difference, scratch, ix(n, n, 0), excess, n
+#define THROUGH(kl) kl_through(kl, n, ARRAYS)
 
 /* The first route, and then the second if the first finds the Gaussians close. */
 /*@ requires order(n) && READABLE_PAIR(n, mean_p, p, mean_q, q) && \valid_read(SPAN(units, n)) &&
@@ -100,14 +101,16 @@ static double factored_kl(size_t n, const double *mean_p, const double *p, const
   //@ ghost Close:;
   rescale_difference(n, p, q, units, difference);
   aniso_mirror_lower(n, difference);
-  //@ assert kept: same_witnesses{Close, Here}(n, mean_p, p, mean_q, q, units, lp, lq, m, z);
+  //@ assert wrote_first: only_wrote{Close, Here}(SCRATCH);
+  //@ assert kept: witnesses_spared{Close, Here}(n, ARRAYS, SCRATCH);
   //@ assert still: THROUGH(kl);
   //@ assert subtracted: subtracted_rows{Close, Here}(p, q, units, difference, n, n);
   //@ assert factored: subtracts_factors(p, q, units, difference, m, lp, lq, n);
   //@ assert difference: is_difference(difference, m, lp, lq, n);
   double refined = aniso_kl_whitened(n, lq, z, kl, difference, scratch, excess);
   //@ assert routes_agree: refined == kl;
-  //@ assert left: same_witnesses{Close, Here}(n, mean_p, p, mean_q, q, units, lp, lq, m, z);
+  //@ assert wrote_second: only_wrote{Close, Here}(SCRATCH);
+  //@ assert left: witnesses_spared{Close, Here}(n, ARRAYS, SCRATCH);
   //@ assert second: THROUGH(refined);
   return refined;
 }

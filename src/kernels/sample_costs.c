@@ -116,11 +116,13 @@ static void all_costs(size_t n, size_t d, const double *gradients, const double 
     /*@ assert smaller: 0 <= ix(d, rows, 0) <= ix(d, sample_block(n), 0) &&
           0 <= ix(k, rows, 0) <= ix(k, sample_block(n), 0); */
     //@ assert gradients: unchanged{Pre, Here}(gradients, n, d);
+    //@ assert directions: unchanged{Pre, Here}(directions, k, d);
+    //@ assert levels: same_levels{Pre, Here}(levels, k);
     //@ assert centre: same_centre{Pre, Here}(centre, d);
     //@ assert deviations: same_deviations{Pre, Here}(gradients, centre, d, first, rows);
     centre_rows(n, d, gradients, centre, first, rows, block);
     //@ assert centred: holds_deviations{Pre, Here}(block, gradients, centre, d, first, rows);
-    /*@ assert directions:
+    /*@ assert projectable:
           ready_to_project{Pre, Here}(block, gradients, centre, directions, d, k, first, rows); */
     aniso_gemm_rows(rows, k, d, block, directions, ANISO_STORE, coordinates);
     /*@ assert projected: holds_coordinates{Pre, Here}(coordinates, gradients, centre, directions,
@@ -128,6 +130,7 @@ static void all_costs(size_t n, size_t d, const double *gradients, const double 
     //@ assert block: holds_deviations{Pre, Here}(block, gradients, centre, d, first, rows);
     /*@ loop invariant 0 <= i <= rows;
         loop invariant held: holds_deviations{Pre, Here}(block, gradients, centre, d, first, rows);
+        loop invariant same: same_levels{Pre, Here}(levels, k);
         loop invariant along: holds_coordinates{Pre, Here}(coordinates, gradients, centre,
                                                            directions, d, k, first, rows);
         loop invariant rows: \forall integer r; 0 <= r < first + i ==>
@@ -137,7 +140,10 @@ static void all_costs(size_t n, size_t d, const double *gradients, const double 
     for (size_t i = 0; i < rows; i++) {
       /*@ assert ready: ready_to_cost{Pre, Here}(block, coordinates, gradients, centre, directions,
                                                  levels, d, k, first, rows); */
-      costs[first + i] = row_cost(rows, d, block, k, coordinates, levels, floor_level, i);
+      double cost = row_cost(rows, d, block, k, coordinates, levels, floor_level, i);
+      /*@ assert cost: cost ==
+            sample_cost{Pre}(d, gradients, centre, k, directions, levels, floor_level, first + i); */
+      costs[first + i] = cost;
     }
     first += rows;
   }
