@@ -16,8 +16,9 @@ ANISO_API size_t aniso_kl_workspace(size_t d);
 
 /* Dense covariances (d×d). The relative error is of order d·ε·κ however nearly equal the two are,
    κ being the condition number of Q with its diagonal scaled to 1, or P's where that is worse.
+   Digits are lost where a coordinate's two variances are more than 2^2030 apart.
 
-   `tolerance` is 16·d·ε by default, and no rule depends on the units of a coordinate:
+   `tolerance` is 16·d·ε by default, and no rule but the last depends on a coordinate's units:
    - A matrix is ANISO_ASYMMETRIC if some |a_ij - a_ji| exceeds tolerance·√|a_ii a_jj|. Otherwise
      its lower triangle is used.
    - Its rank is full if each Cholesky pivot exceeds √tolerance times its diagonal cell. Unless both
@@ -28,9 +29,11 @@ ANISO_API size_t aniso_kl_workspace(size_t d);
    - Two supports are the same if the ranks are, and the gap of the means and each covariance lie in
      the other's span as closely as errors of that size allow. A coordinate without variance must
      match exactly. The KL is then taken within the support.
+   - A variance that is not positive has no unit, so its row is judged in that of the largest one:
+     diag(1e20, -5) passes for singular.
 
-   The contract gives the value for pairs that pass the first test of rank. With a tolerance of 0,
-   those are all positive definite pairs. */
+   The value is proved, over the reals, for pairs that pass the first test of rank. With a tolerance
+   of 0, those are all positive definite pairs. For the others it is tested. */
 /*@ requires order(d) ==> NULL_OR_READABLE(mean_p, d) && NULL_OR_READABLE(cov_p, ix(d, d, 0));
     requires order(d) ==> NULL_OR_READABLE(mean_q, d) && NULL_OR_READABLE(cov_q, ix(d, d, 0));
     requires (kl == \null || \valid(kl)) && NULL_OR_WRITABLE(work, work_size);
