@@ -44,6 +44,12 @@ ANISO_INLINE size_t partner_of(size_t n, size_t round, size_t p) {
   return p <= round ? round - p : round + n - p;
 }
 
+/*@ assigns \nothing;
+    ensures \result ==> !is_zero(pq); */
+ANISO_INLINE bool needs_clearing(double pp, double pq, double qq) {
+  return pq != 0 && !is_negligible(pq, pp, qq, ANISO_EIGEN_TOLERANCE);
+}
+
 #define PLANNED(u) would_clear(d, n, rows[u], partner(n, round, rows[u]), plan[u])
 
 /* Clears a batch of a round's cells from row `first` on, and returns the row to go on from. The
@@ -69,7 +75,7 @@ ANISO_INLINE size_t clear_batch(size_t n, double *d, size_t width, double *v, si
       continue;
     }
     double pp = d[idx(n, n, p, p)], pq = d[idx(n, n, p, q)], qq = d[idx(n, n, q, q)];
-    if (is_negligible(pq, pp, qq, ANISO_EIGEN_TOLERANCE)) continue;
+    if (!needs_clearing(pp, pq, qq)) continue;
     rotation g = clearing_rotation(pp, pq, qq);
     //@ assert would_clear(d, n, p, q, g);
     plan[count] = g;

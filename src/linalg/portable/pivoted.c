@@ -122,7 +122,8 @@ static void reduce_left(size_t n, const double *f, size_t s, double *left) {
 /*@ requires p < n && \valid(LIST(left)) && \valid(LIST(taken));
     requires \separated(LIST(left), LIST(taken));
     assigns left[p], taken[p];
-    ensures is_zero(left[p]) && is_positive(taken[p]); */
+    ensures is_zero(left[p]) && is_positive(taken[p]);
+    ensures \forall integer i; IN(i) && i != p ==> taken[i] == \old(taken[i]); */
 static void mark_taken(size_t n, size_t p, double *left, double *taken) {
   (void)n;
   left[p] = 0;
@@ -150,7 +151,11 @@ static void take_pivot(size_t n, const double *a, size_t p, size_t s, double *f,
   //@ ghost Reduced:;
   /*@ assert reduced: \forall integer i; IN(i) ==>
         left[i] == \at(left[i], Pre) - \at(AT(f, n, i, s) * AT(f, n, i, s), Filled); */
+  //@ assert unchanged{Filled, Reduced}(f, n, n);
+  //@ assert flags: \forall integer i; IN(i) ==> taken[i] == \at(taken[i], Pre);
   mark_taken(n, p, left, taken);
+  //@ assert others: \forall integer i; IN(i) && i != p ==> taken[i] == \at(taken[i], Reduced);
+  //@ assert unchanged{Reduced, Here}(f, n, n);
   //@ assert unchanged{Filled, Here}(f, n, n);
   //@ assert same_columns{Pre, Here}(f, n, s);
   //@ assert raised: flag_raised{Pre, Here}(taken, n, p);

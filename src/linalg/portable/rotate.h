@@ -4,6 +4,7 @@
 
 #include "linalg/portable/angle.h"
 #ifdef __FRAMAC__
+#define CONCLUSIONS_ONLY
 #include "proofs/lemmas/jacobi.acsl"
 #include "proofs/lemmas/rotation.acsl"
 #include "proofs/lemmas/symmetry.acsl"
