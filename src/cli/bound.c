@@ -14,7 +14,8 @@ typedef struct {
   size_t work_size;
 } held_out;
 
-static bool read_held_out(cli_job *job, const char *path, const cli_gradients *gradients,
+/* The costs are then in H's scale, which replaces G's exponent: the shapes do not depend on it. */
+static bool read_held_out(cli_job *job, const char *path, cli_gradients *gradients,
                           held_out *held) {
   const cli_input *g = &gradients->g, *h = &held->h;
   double *own_mean;
@@ -23,6 +24,7 @@ static bool read_held_out(cli_job *job, const char *path, const cli_gradients *g
     return io_fail(job->error, "%s has %zu columns, but %s has %zu", h->name, h->columns, g->name,
                    g->columns);
   }
+  int exponent = gradients_rescale(&held->h, gradients->origin, gradients->exponent);
   held->work_size = aniso_sample_costs_workspace(h->rows, h->columns, gradients->k);
   if (!gradients_find_mean(job, g, &held->centre) || !gradients_find_mean(job, h, &own_mean) ||
       !gradients_find_variances(job, h, &held->second_moments) ||
@@ -31,8 +33,11 @@ static bool read_held_out(cli_job *job, const char *path, const cli_gradients *g
     return false;
   }
   for (size_t j = 0; j < h->columns; j++) {
+    /* With the origin gone from both, this is the part of G's mean that the origin rounded off. */
+    held->centre[j] = ldexp(held->centre[j], gradients->exponent - exponent);
     held->second_moments[j] += pow(own_mean[j] - held->centre[j], 2);
   }
+  gradients->exponent = exponent;
   return true;
 }
 
@@ -89,11 +94,12 @@ static void describe_table(const cli_gradients *gradients, bool has_prior, bool 
         "the rows are the greedy prior's KL, then the fixed prior's KL(posterior || prior) and "
         "KL(prior || posterior)");
   }
+  gradients_note_rank(gradients);
   if (!has_held_out && gradients->rank < gradients->g.columns && gradients->rest == 0) {
     io_note(
-        "%s spans %zu of %zu dimensions, and a gradient outside them makes the KL of ec and "
-        "srec infinite; see --rank, --floor and --held-out",
-        gradients->g.name, gradients->rank, gradients->g.columns);
+        "ec and srec noise spans %zu of %zu dimensions, and a gradient outside them makes the KL "
+        "infinite; see --rank, --floor and --held-out",
+        gradients->rank, gradients->g.columns);
   }
 }
 
@@ -103,9 +109,11 @@ static bool bound(cli_job *job) {
   cli_gradients gradients;
   held_out held;
   if (!job_excludes(job, "held-out", "sigma") || !gradients_read(job, &gradients) ||
+      !gradients_normalise(job, &gradients) ||
       !gradients_decompose(job, held_path != NULL, &gradients) ||
       !gradients_find_variances(job, &gradients.g, &gradients.variances) ||
-      (held_path && !read_held_out(job, held_path, &gradients, &held))) {
+      (held_path && !read_held_out(job, held_path, &gradients, &held)) ||
+      !gradients_balance(job, &gradients)) {
     return false;
   }
   size_t shapes = has_prior ? MOST_SHAPES : MOST_SHAPES - 1;

@@ -1,8 +1,13 @@
 #include "cli/gradients.h"
 
+#include <float.h>
+#include <math.h>
 #include <stdint.h>
 
 #include "cli/tolerance.h"
+
+/* 2^e and 2^-e are both normal up to the first. The second leaves some room on either side. */
+enum { LARGEST_EXPONENT = 1 - DBL_MIN_EXP, WIDEST_BALANCE = 1000 };
 
 const char *const SHAPE_NAMES[] = {"iso", "diagonal", "ec", "srec", "fixed-prior", NULL};
 
@@ -30,6 +35,47 @@ bool gradients_read(cli_job *job, cli_gradients *gradients) {
   return gradients->batch <= gradients->samples ||
          io_fail(job->error, "--batch %zu exceeds the %zu training examples (--samples sets them)",
                  gradients->batch, gradients->samples);
+}
+
+int gradients_rescale(cli_input *x, const double *origin, int least) {
+  size_t d = x->columns;
+  double spread = ldexp(1, least);
+  for (size_t i = 0; i < x->rows; i++) {
+    for (size_t j = 0; j < d; j++) {
+      double gap = fabs(x->values[i * d + j] - origin[j]);
+      if (gap > spread) spread = gap;
+    }
+  }
+  int exponent = ilogb(fmin(spread, ldexp(1, LARGEST_EXPONENT)));
+  /* Shrinking before the subtraction, and growing after it, keeps either from overflowing. */
+  double shrink = fmin(ldexp(1, -exponent), 1), grow = fmax(ldexp(1, -exponent), 1);
+  for (size_t i = 0; i < x->rows; i++) {
+    double *row = x->values + i * d;
+    for (size_t j = 0; j < d; j++) row[j] = (row[j] * shrink - origin[j] * shrink) * grow;
+  }
+  return exponent;
+}
+
+bool gradients_normalise(cli_job *job, cli_gradients *gradients) {
+  if (!gradients_find_mean(job, &gradients->g, &gradients->origin)) return false;
+  gradients->exponent = gradients_rescale(&gradients->g, gradients->origin, -LARGEST_EXPONENT);
+  return true;
+}
+
+bool gradients_balance(cli_job *job, cli_gradients *gradients) {
+  /* The exponents of three lengths: the roots of trace and sigma, and a step. */
+  double noise = gradients->trace > 0 ? logb(gradients->trace) / 2 : 0;
+  double prior = gradients->sigma > 0 ? logb(gradients->sigma) / 2 : noise;
+  double step = logb(gradients->eta) + gradients->exponent;
+  /* A step far below the other two adds nothing, so it may underflow. */
+  double low = fmin(noise, prior), high = fmax(fmax(noise, prior), step);
+  if (high - low > WIDEST_BALANCE) return job_check(job, gradients->g.name, ANISO_OVERFLOW);
+  int middle = (int)((low + high) / 2);
+  gradients->noise_exponent = 2 * middle;
+  gradients->trace = ldexp(gradients->trace, -2 * middle);
+  gradients->sigma = ldexp(gradients->sigma, -2 * middle);
+  gradients->eta = fmax(ldexp(gradients->eta, gradients->exponent - middle), DBL_MIN);
+  return true;
 }
 
 bool gradients_decompose(cli_job *job, bool with_directions, cli_gradients *gradients) {
@@ -66,14 +112,24 @@ bool gradients_find_variances(cli_job *job, const cli_input *g, double **varianc
 bool gradients_find_mean(cli_job *job, const cli_input *g, double **mean) {
   size_t d = g->columns;
   if (!JOB_TAKE(job, "the mean", {mean, cells(1, d)})) return false;
-  /* Summing gaps from the first row keeps a large offset out of the sum. */
+  /* Summing gaps from the first row keeps a large offset out of the sum. They are halved, since a
+     whole gap can overflow. */
   for (size_t i = 1; i < g->rows; i++) {
     for (size_t j = 0; j < d; j++) {
-      (*mean)[j] += (g->values[i * d + j] - g->values[j]) / (double)g->rows;
+      (*mean)[j] += (g->values[i * d + j] / 2 - g->values[j] / 2) / (double)g->rows;
     }
   }
-  for (size_t j = 0; j < d; j++) (*mean)[j] += g->values[j];
+  for (size_t j = 0; j < d; j++) (*mean)[j] = 2 * ((*mean)[j] + g->values[j] / 2);
   return true;
+}
+
+void gradients_note_rank(const cli_gradients *gradients) {
+  size_t possible = smaller(gradients->g.rows - 1, gradients->g.columns);
+  if (gradients->rank >= possible) return;
+  io_note(
+      "%s has numerical rank %zu of a possible %zu, and any variance in the other directions "
+      "counts as zero (--tolerance sets the threshold)",
+      gradients->g.name, gradients->rank, possible);
 }
 
 bool gradients_kappa(cli_job *job, const cli_gradients *gradients, double *kappa) {
@@ -93,7 +149,7 @@ static bool shape_for_fixed_prior(cli_job *job, const cli_gradients *gradients, 
   if (status != ANISO_TRACE_OUT_OF_RANGE) return job_check(job, gradients->g.name, status);
   for (size_t i = 0; i < noise->k; i++) total += gradients->values[i];
   return io_fail(job->error, "%s, which ends at %.9g", aniso_strerror(status),
-                 (double)d * gradients->sigma + kappa * total);
+                 ldexp((double)d * gradients->sigma + kappa * total, gradients->noise_exponent));
 }
 
 bool gradients_shape_noise(cli_job *job, const cli_gradients *gradients, cli_shape shape,

@@ -27,6 +27,11 @@ typedef struct {
   size_t ddof, wanted_rank, batch, samples;
   double tolerance, trace, eta, sigma;
   cli_input g;
+  /* From gradients_normalise: a gradient is origin + 2^exponent times its row of g. */
+  double *origin;
+  int exponent;
+  /* From gradients_balance: trace, sigma and the noise's levels are in units of 2^noise_exponent. */
+  int noise_exponent;
   /* From gradients_decompose: `values` has min(n, d) entries, or wanted_rank if that is more. */
   size_t rank, k;
   double *values, *directions, rest;
@@ -43,10 +48,24 @@ typedef struct {
 /* Reads whichever of the flags above the command has, and then G. */
 bool gradients_read(cli_job *job, cli_gradients *gradients);
 
+/* Centres and scales G in place, so that its squares stay within the range of doubles. */
+bool gradients_normalise(cli_job *job, cli_gradients *gradients);
+
+/* Replaces x by (x - origin) / 2^exponent, with cells of order 1 at most, and returns the exponent,
+   which is `least` or more. */
+int gradients_rescale(cli_input *x, const double *origin, int least);
+
+/* Folds G's scale into eta, and gives eta, trace and sigma a unit that suits all three. No KL
+   depends on that unit. */
+bool gradients_balance(cli_job *job, cli_gradients *gradients);
+
 /* k is the smaller of --rank and the numerical rank, and `rest` the sum of the other eigenvalues. */
 bool gradients_decompose(cli_job *job, bool with_directions, cli_gradients *gradients);
 bool gradients_find_variances(cli_job *job, const cli_input *g, double **variances);
 bool gradients_find_mean(cli_job *job, const cli_input *g, double **mean);
+
+/* Says so if the tolerance may have hidden some directions of G. */
+void gradients_note_rank(const cli_gradients *gradients);
 
 bool gradients_kappa(cli_job *job, const cli_gradients *gradients, double *kappa);
 

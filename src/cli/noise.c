@@ -1,4 +1,5 @@
 /* aniso noise. */
+#include <math.h>
 #include <stdint.h>
 
 #include "cli/commands.h"
@@ -90,6 +91,23 @@ static bool read_request(cli_job *job, noise_request *request) {
          io_fail(job->error, "--shape fixed-prior needs --eta, --batch and --sigma");
 }
 
+static bool find_noise(cli_job *job, cli_gradients *gradients, cli_shape shape, cli_noise *noise) {
+  if ((shape != SHAPE_ISO && !gradients_normalise(job, gradients)) ||
+      (shape == SHAPE_DIAGONAL &&
+       !gradients_find_variances(job, &gradients->g, &gradients->variances)) ||
+      (shape > SHAPE_DIAGONAL && !gradients_decompose(job, true, gradients)) ||
+      (shape == SHAPE_FIXED_PRIOR && !gradients_balance(job, gradients)) ||
+      !gradients_shape_noise(job, gradients, shape, noise)) {
+    return false;
+  }
+  for (size_t i = 0; i < noise->k; i++) {
+    noise->levels[i] = ldexp(noise->levels[i], gradients->noise_exponent);
+  }
+  noise->floor_level = ldexp(noise->floor_level, gradients->noise_exponent);
+  if (shape > SHAPE_DIAGONAL) gradients_note_rank(gradients);
+  return true;
+}
+
 static bool noise(cli_job *job) {
   noise_request request;
   cli_gradients gradients;
@@ -98,12 +116,7 @@ static bool noise(cli_job *job) {
   if (!request.draws && !job_check_order(job, gradients.g.name, gradients.g.columns)) {
     return io_fail(job->error, "%s (--draws has none)", job->error->text);
   }
-  if (request.shape == SHAPE_DIAGONAL &&
-      !gradients_find_variances(job, &gradients.g, &gradients.variances)) {
-    return false;
-  }
-  if (request.shape > SHAPE_DIAGONAL && !gradients_decompose(job, true, &gradients)) return false;
-  return gradients_shape_noise(job, &gradients, request.shape, &shaped) &&
+  return find_noise(job, &gradients, request.shape, &shaped) &&
          (request.draws ? write_draws(job, &gradients, &request, &shaped)
                         : write_covariance(job, &gradients, request.shape, &shaped));
 }
