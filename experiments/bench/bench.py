@@ -5,9 +5,12 @@ import fnmatch
 import os
 import platform
 import re
+import signal
 import subprocess
 import sys
 import tempfile
+import time
+import traceback
 from pathlib import Path
 
 import report
@@ -24,7 +27,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--data", type=Path, required=True, help="the Fashion-MNIST folder")
     parser.add_argument("--current", type=Path, help="a worker linked to a current OpenBLAS")
     parser.add_argument("--openblas", type=Path, help="that OpenBLAS, for NumPy and SciPy")
-    parser.add_argument("--report", type=Path, required=True, help="written if every row runs")
+    parser.add_argument("--report", type=Path, required=True, help="written if no row fails")
     parser.add_argument("--rows", default="", help="patterns such as 'kl-* root-64/1'; these rows "
                         "alone run, and their results are printed")
     return parser.parse_args()
@@ -82,41 +85,62 @@ def choose(keys: list[str], patterns: list[str]) -> list[str]:
     return [key for key in keys if key in chosen]
 
 
-def run(setup: Setup, patterns: list[str]) -> str:
+def write_whole(path: Path, text: str) -> None:
+    unfinished = path.with_suffix(".tmp")
+    path.parent.mkdir(exist_ok=True)
+    unfinished.write_text(text, encoding="utf-8")
+    unfinished.replace(path)
+
+
+def run(setup: Setup, patterns: list[str], draft: Path) -> report.Findings:
+    """Carries on past a row that fails, and rewrites `draft` after every row."""
     rows = {f"{row.key}/{row.threads}": row for row in all_rows(setup.cores)}
     thread_counts = {f"repeat/{threads}": threads for threads in (1, setup.cores)}
     keys = choose([*rows, *thread_counts, *scale.SERIES], patterns)
-    results, series, repeats = [], [], []
+    found = report.Findings(describe_machine(setup), dict.fromkeys(keys, "not run"))
+    print(f"bench: the results so far are kept in {draft}", file=sys.stderr)
+    start = time.monotonic()
     for number, key in enumerate(keys, 1):
-        print(f"bench: {key} ({number} of {len(keys)})", file=sys.stderr)
-        if key in rows:
-            results.append(race(setup, rows[key]))
-        elif key in thread_counts:
-            repeats.append(scale.repeat(setup, thread_counts[key]))
-        else:
-            series += scale.SERIES[key](setup)
-    return report.render(describe_machine(setup), results, series, repeats)
+        print(f"bench: {key} ({number} of {len(keys)}, {time.monotonic() - start:.0f} s in)",
+              file=sys.stderr)
+        try:
+            if key in rows:
+                found.results.append(race(setup, rows[key]))
+            elif key in thread_counts:
+                found.repeats.append(scale.repeat(setup, thread_counts[key]))
+            else:
+                found.series += scale.SERIES[key](setup)
+            del found.missing[key]
+        except Exception as error:
+            found.missing[key] = "**failed**"
+            cause = error if isinstance(error, BenchError) else traceback.format_exc()
+            print(f"bench: {key} failed: {cause}", file=sys.stderr)
+        write_whole(draft, report.render(found))
+    return found
 
 
 def main() -> None:
     arguments = parse_arguments()
     if not arguments.data.is_dir():
         raise BenchError(f"{arguments.data} is missing: run `make setup`, or set ANISO_DATA")
+    # Leave as on Ctrl-C, so that stopped contenders and large inputs do not stay behind.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    patterns = arguments.rows.split()
+    draft = arguments.build / "bench" / ("rows.md" if patterns else "performance.md")
     with tempfile.TemporaryDirectory(dir=arguments.build / "bench") as folder:
         scratch = Path(folder)
         setup = Setup(arguments.build, find_workers(arguments.build, arguments.current),
                       find_libraries(arguments.openblas), scratch / "data", scratch,
                       len(os.sched_getaffinity(0)))
         unpack_data_set(arguments.data, setup.data)
-        text = run(setup, arguments.rows.split())
-    if arguments.rows.split():
-        print(text)
-        return
-    draft = arguments.report.with_suffix(".tmp")
-    draft.parent.mkdir(exist_ok=True)
-    draft.write_text(text, encoding="utf-8")
-    draft.replace(arguments.report)
-    print(f"bench: wrote {arguments.report}", file=sys.stderr)
+        found = run(setup, patterns, draft)
+    if patterns:
+        print(report.render(found))
+    if found.missing:
+        raise BenchError(f"{' '.join(found.missing)} failed; the other results are in {draft}")
+    if not patterns:
+        write_whole(arguments.report, report.render(found))
+        print(f"bench: wrote {arguments.report}", file=sys.stderr)
 
 
 if __name__ == "__main__":
@@ -124,3 +148,5 @@ if __name__ == "__main__":
         main()
     except (BenchError, OSError) as error:
         sys.exit(f"bench: {error}")
+    except KeyboardInterrupt:
+        sys.exit("bench: interrupted")

@@ -1,6 +1,7 @@
 """The measurements as Markdown. A section with no measurements is left out."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass, field
 
 from race import HOPELESS, Result
 from rows import ANISO, AVX2, CURRENT, EIGEN, GEMM_ORDER, PLAIN, PORTABLE
@@ -12,6 +13,15 @@ DIRECT_PRODUCTS = 2 * 24 * 24 * 25 * 10 + 3 * 8 * 8 * 25 * 100 + DENSE_PRODUCTS
 WINOGRAD_PRODUCTS = 24 * 6 * 8 * 5 * 10 + 2 * 4 * 64 * 100
 POOL_WINNER_PRODUCTS = 12 * 12 * 10 * 25 + 4 * 4 * 10 * 250
 TUNED_PRODUCTS = WINOGRAD_PRODUCTS + POOL_WINNER_PRODUCTS + DENSE_PRODUCTS
+
+
+@dataclass
+class Findings:
+    machine: dict[str, str]
+    missing: dict[str, str]  # why a row has no result
+    results: list[Result] = field(default_factory=list)
+    series: list[Series] = field(default_factory=list)
+    repeats: list[Repeat] = field(default_factory=list)
 
 
 def duration(seconds: float) -> str:
@@ -41,8 +51,10 @@ def time_of(result: Result, name: str) -> str:
 
 
 def against_peer(result: Result, name: str) -> list[str]:
-    quartiles, target = result.ratio(result.best_peer(), name), result.row.target
-    return [spread(quartiles), verdict(f"{target:g}×", quartiles[1] >= target) if target else ""]
+    quartiles = result.ratio(result.best_peer(), name)
+    goals = (("", result.row.target), ("aim of ", result.row.aim))
+    return [spread(quartiles), "; ".join(verdict(f"{kind}{least:g}×", quartiles[1] >= least)
+                                         for kind, least in goals if least)]
 
 
 def is_gemm(result: Result) -> bool:
@@ -137,20 +149,24 @@ def peers_section(results: list[Result]) -> list[str]:
         "The gap is the largest relative distance from aniso's answer to another contender's; "
         "past its\nlimit the benchmark fails. Random draws compare their mean square, and SREC "
         "runs their training\nloss and tr Σ at step 250. A slow peer over "
-        f"{HOPELESS}× behind the best is timed once.",
+        f"{HOPELESS}× behind the best is timed once.\nPyTorch always runs on the BLAS that it "
+        "comes with. Where the gemm rows show that BLAS to be the\nslower, it accounts for part of "
+        "the low-rank and SREC ratios, whose only peer is PyTorch.",
         "Work | Threads | Peers | Gap | Limit",
         ([r.row.title, r.row.threads, "; ".join(f"{p} {time_of(r, p)}" for p in r.peers),
-          f"{r.gap:.0e}", f"{r.row.tolerance:g}"] for r in results if not is_gemm(r)))
+          f"{r.gap:.0e}", f"{r.row.tolerance:g}"] for r in results))
 
 
-def render(machine: dict[str, str], results: list[Result], series: list[Series],
-           repeats: list[Repeat]) -> str:
+def render(found: Findings) -> str:
+    results = found.results
     return "\n".join([
         "# Performance", "",
         "Written by `make bench`. aniso and its peers take turns on the same inputs and thread "
         "count, for\n3 to 15 rounds. A time is the median of the rounds. A ratio is taken within "
         "each round, and shown\nas its median and quartiles. aniso's input checks are on, and its "
         "workspace is allocated once.\n[The benchmark](../docs/benchmarks.md) has the method.", "",
+        *section("Rows with no result", "This run is incomplete.", "Row | Why",
+                 found.missing.items()),
         *python_section(results),
         *variant_section(results, "With a current OpenBLAS",
                          "The same source, linked through `BLAS_CFLAGS` and `BLAS_LIBS`.",
@@ -158,7 +174,7 @@ def render(machine: dict[str, str], results: list[Result], series: list[Series],
         *variant_section(results, "The network's other paths",
                          "The peer still uses every instruction that this processor has.",
                          [AVX2, PLAIN]),
-        *small_section(results), *gemm_section(results), *scale_section(series),
-        *repeat_section(repeats), *peers_section(results),
+        *small_section(results), *gemm_section(results), *scale_section(found.series),
+        *repeat_section(found.repeats), *peers_section(results),
         *section("Machine and versions", "As the programs report them.", "Part | Version",
-                 machine.items())])
+                 found.machine.items())])

@@ -37,6 +37,7 @@ class Row:
     gap: Callable[[Array, Array], float] = relative_gap
     tolerance: float = 1e-11
     rounds: int = 9
+    aim: float | None = None  # a ratio that is hoped for, beyond the target
 
 
 def network_rows(threads: int) -> list[Row]:
@@ -59,7 +60,7 @@ def dense_rows(threads: int) -> list[Row]:
             rows.append(Row(f"{work}-{d}", f"{title}, d = {d}", Problem(work, 4 * d, d), threads,
                             1 if (work, d) == ("root", 64) else target,
                             (CURRENT, PORTABLE, EIGEN) if small else (CURRENT,),
-                            rounds=9 if d <= 64 else 5))
+                            rounds=9 if d <= 64 else 5, aim=None if d <= 64 else 1.3))
     return rows
 
 
