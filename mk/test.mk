@@ -72,7 +72,9 @@ sanitize: ## run the tests under AddressSanitizer and UndefinedBehaviorSanitizer
 	  CASES=$(or $(CASES),60)
 
 COVERED := $(BUILD)/coverage
-COVERAGE_FLAGS := --coverage -fprofile-abs-path -fprofile-update=atomic -DANISO_NO_CLONES
+# Atomic counters are ten times slower, so only the code that starts threads gets them.
+COVERAGE_FLAGS := --coverage -fprofile-abs-path -DANISO_NO_CLONES -DTESTS_COUNTED \
+  $$(if $$(findstring experiments/,$$@),-fprofile-update=atomic)
 
 coverage: ## measure what the tests reach, and fail if it is too little
 	@mkdir -p $(COVERED) && find $(COVERED) -name '*.gcda' -delete

@@ -8,7 +8,11 @@
 #include "support/catalogue.h"
 #include "support/runner.h"
 
+#ifdef TESTS_COUNTED
+enum { THREADS = 1 }; /* more would race on the coverage counters */
+#else
 enum { THREADS = 3 };
+#endif
 
 #define EACH_KERNEL(f) for (const kernel *f = kernels; (f) < kernels + kernel_count; (f)++)
 
