@@ -148,10 +148,12 @@ def peers_section(results: list[Result]) -> list[str]:
         "Every Python peer, and agreement",
         "The gap is the largest relative distance from aniso's answer to another contender's; "
         "past its\nlimit the benchmark fails. Random draws compare their mean square, and SREC "
-        "runs their training\nloss and tr Σ at step 250. A slow peer over "
-        f"{HOPELESS}× behind the best is timed once.\nPyTorch always runs on the BLAS that it "
-        "comes with. Where the gemm rows show that BLAS to be the\nslower, it accounts for part of "
-        "the low-rank and SREC ratios, whose only peer is PyTorch.",
+        "runs their training\nloss and tr Σ at step 250. The loss has not begun to fall by "
+        "then, so this checks their start and\nthe scale of Σ, and not their training. "
+        f"A slow peer over {HOPELESS}× behind the best is timed once.\n\n"
+        "PyTorch always runs on the BLAS that it comes with. Where the gemm rows show that BLAS "
+        "to be the\nslower, it accounts for part of the low-rank and SREC ratios, whose only peer "
+        "is PyTorch.",
         "Work | Threads | Peers | Gap | Limit",
         ([r.row.title, r.row.threads, "; ".join(f"{p} {time_of(r, p)}" for p in r.peers),
           f"{r.gap:.0e}", f"{r.row.tolerance:g}"] for r in results))
