@@ -4,7 +4,11 @@
    exceeds tolerance·√|a_ii a_jj|; otherwise its lower triangle is used. It is refused as
    ANISO_INDEFINITE if an eigenvalue is below -tolerance times the largest; other negative
    eigenvalues count as zero. So do positive ones of rounding size, at most (4 + √d)·ε of the
-   largest, unless the matrix is graded and its cells determine them. */
+   largest, unless the matrix is graded and its cells determine them.
+
+   The small cells of a graded matrix keep their digits, at the price of Jacobi's slower method.
+   OpenBLAS builds pay it only if the diagonal spans more than 2^10, or 2^26 when d > 256; below
+   that, errors are relative to the largest cell. */
 #ifndef ANISO_ROOT_H
 #define ANISO_ROOT_H
 
