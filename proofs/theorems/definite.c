@@ -59,6 +59,7 @@ static void null_vector(size_t n, const double *l, size_t j, double *x) {
     ensures nonzero: is_positive(x[j]);
     ensures not_definite: energy(a, x, n, n) <= 0; */
 static void refute(size_t n, const double *a, const double *l, size_t j, double *x) {
+  (void)a;
   null_vector(n, l, j, x);
   //@ assert unchanged{Pre, Here}(a, n, n) && same_columns{Pre, Here}(l, n, n);
 #define SLACK (AT(a, n, j, j) - row_dot(l, l, n, j, j, j))

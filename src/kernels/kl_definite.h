@@ -8,8 +8,9 @@
 #define ANISO_KL_DEFINITE_WORK(n, square) (5 * (square) + 3 * (n))
 
 /* Where the workspace holds the units, L_p, L_q, M and z on return. */
-#define WITNESSES(work, n) \
-  work, work + n + n, work + n + n + ix(n, n, 0), work + n + n + ix(n, n, 0) + ix(n, n, 0), work + n
+#define WITNESSES(work, n)                                      \
+  (work), (work) + (n) + (n), (work) + (n) + (n) + ix(n, n, 0), \
+      (work) + (n) + (n) + ix(n, n, 0) + ix(n, n, 0), (work) + (n)
 
 /* The KL, from the lower triangles of p and q. Returns -1 at a Cholesky pivot that does not exceed
    `margin` times its diagonal cell. */

@@ -92,7 +92,7 @@ static double find_intensity(size_t n, size_t d, const double *x, aniso_shrinkag
 }
 
 #define BLENDED(p, q) \
-  (AT(cov, d, p, q) == shrunk(\at(AT(cov, d, p, q), Pre), intensity, p == q ? level : 0.0))
+  (AT(cov, d, p, q) == shrunk(\at(AT(cov, d, p, q), Pre), intensity, (p) == (q) ? level : 0.0))
 #define KEPT(p, q) (AT(cov, d, p, q) == \at(AT(cov, d, p, q), Pre))
 
 /*@ assigns \nothing;
