@@ -1,6 +1,7 @@
 #include "aniso/kl.h"
 #include "kernels/arrays.h"
 #include "kernels/kl_gram.h"
+#include "kernels/kl_turn.h"
 #include "linalg/linalg.h"
 #ifdef __FRAMAC__
 #include "proofs/lemmas/kl_sizes.acsl"
@@ -12,7 +13,7 @@
 size_t aniso_kl_low_rank_workspace(size_t d, size_t k_p, size_t k_q) {
   if (!aniso_fits(k_p, d) || !aniso_fits(k_q, d) || !order_fits(k_p + k_q + 1)) return 0;
   size_t n = k_p + k_q + 1;
-  return 7 * cells(n, n) + (BLOCK + 3) * n;
+  return 8 * cells(n, n) + (2 * BLOCK + 1) * n;
 }
 
 /*@ requires shape(k, d) && NULL_OR_READABLE(mean, d) && NULL_OR_READABLE(factor, ix(d, k, 0));
@@ -115,32 +116,77 @@ static void stack_gap(const double *mean_p, const double *mean_q, size_t first, 
         scale * (read_mean(mean_p, first + j) - read_mean(mean_q, first + j));
 }
 
-/* The Gram matrix that aniso_kl_from_gram takes, of the vectors times `scale`. */
+/* As stack_rows, with the factor's rows turned by `turn` (k×k). */
+/*@ requires shape(k, d) && order(k) && shape(n, width) && first + width <= d && top + k <= n &&
+      \valid_read(factor + CELLS(k, d)) && \valid_read(SQUARE(turn, k)) &&
+      \valid(block + CELLS(n, width)) && \valid(spare + CELLS(n, width));
+    requires \separated(block + CELLS(n, width), \union(SQUARE(turn, k), spare + CELLS(n, width)));
+    assigns block[CELLS(n, width)], spare[CELLS(n, width)]; */
+static void stack_turned(size_t k, size_t d, const double *factor, const double *turn, size_t first,
+                         double scale, size_t n, size_t width, size_t top, double *block,
+                         double *spare) {
+  //@ assert rows: ix(width, top, 0) + ix(width, k, 0) <= ix(width, n, 0);
+  stack_rows(k, d, factor, first, scale, k, width, 0, spare);
+  aniso_gemm(k, width, k, turn, spare, ANISO_STORE, block + row_start(n, width, top));
+}
+
+/* The Gram matrix that aniso_kl_from_gram takes, of the vectors times `scale`. P's rows are turned
+   first, unless `turn` is null. */
 /*@ requires shape(k_p, d) && \valid_read(factor_p + CELLS(k_p, d)) &&
       shape(k_q, d) && \valid_read(factor_q + CELLS(k_q, d));
     requires NULL_OR_READABLE(mean_p, d) && NULL_OR_READABLE(mean_q, d);
-    requires n == k_p + k_q + 1 && order(n) && shape(n, BLOCK) && \valid_read(SPAN(signs, k_q)) &&
-      \valid(SQUARE(gram, n)) && \valid(block + CELLS(n, BLOCK)) &&
-      \separated(SQUARE(gram, n), block + CELLS(n, BLOCK));
-    assigns *SQUARE(gram, n), block[CELLS(n, BLOCK)]; */
+    requires n == k_p + k_q + 1 && order(n) && \valid_read(SPAN(signs, k_q)) &&
+      NULL_OR_READABLE(turn, ix(k_p, k_p, 0)) && \valid(SQUARE(gram, n)) &&
+      \valid(SPAN(block, 2 * BLOCK * n)) &&
+      \separated(\union(SQUARE(gram, n), SQUARE(turn, k_p)), SPAN(block, 2 * BLOCK * n));
+    assigns *SQUARE(gram, n), *SPAN(block, 2 * BLOCK * n); */
 static void inner_products(size_t d, const double *mean_p, size_t k_p, const double *factor_p,
                            const double *mean_q, size_t k_q, const double *factor_q,
-                           const double *signs, double scale, size_t n, double *gram,
-                           double *block) {
+                           const double *signs, const double *turn, double scale, size_t n,
+                           double *gram, double *block) {
+  //@ assert sizes: shape(n, BLOCK) && order(k_p);
   aniso_fill(cells(n, n), 0, gram);
   /*@ loop invariant 0 <= first <= d;
-      loop assigns first, *SQUARE(gram, n), block[CELLS(n, BLOCK)];
+      loop assigns first, *SQUARE(gram, n), *SPAN(block, 2 * BLOCK * n);
       loop variant d - first; */
   for (size_t first = 0; first < d;) {
     size_t width = d - first < BLOCK ? d - first : BLOCK;
+    //@ assert room: 0 <= ix(width, n, 0) <= ix(BLOCK, n, 0);
     stack_rows(k_q, d, factor_q, first, scale, n, width, 0, block);
-    stack_rows(k_p, d, factor_p, first, scale, n, width, k_q, block);
+    if (turn == NULL)
+      stack_rows(k_p, d, factor_p, first, scale, n, width, k_q, block);
+    else
+      stack_turned(k_p, d, factor_p, turn, first, scale, n, width, k_q, block, block + BLOCK * n);
     stack_gap(mean_p, mean_q, first, scale, n, width, block);
     aniso_add_pairs(n, width, k_q, signs, -1, block);
     aniso_syrk_rows(n, width, block, ANISO_ADD, gram);
     first += width;
   }
   aniso_mirror_lower(n, gram);
+}
+
+/* The KL, or a negative number as aniso_kl_from_gram gives. The floors come scaled, and `work`
+   starts with the signs of the paired rows. */
+/*@ requires shape(k_p, d) && \valid_read(factor_p + CELLS(k_p, d)) &&
+      shape(k_q, d) && \valid_read(factor_q + CELLS(k_q, d));
+    requires NULL_OR_READABLE(mean_p, d) && NULL_OR_READABLE(mean_q, d);
+    requires n == k_p + k_q + 1 && order(n) && floor_p > 0 && floor_q > 0 &&
+      \valid(SPAN(work, low_rank_work(n)));
+    assigns *SPAN(work, low_rank_work(n)); */
+static double scaled_kl(size_t d, const double *mean_p, size_t k_p, const double *factor_p,
+                        double floor_p, const double *mean_q, size_t k_q, const double *factor_q,
+                        double floor_q, double scale, size_t n, double *work) {
+  //@ assert sizes: order(k_p) && ix(k_p, k_p, 0) <= ix(n, n, 0);
+  double *signs = work, *gram = signs + n, *turn = gram + cells(n, n), *rest = turn + cells(n, n);
+  inner_products(d, mean_p, k_p, factor_p, mean_q, k_q, factor_q, signs, NULL, scale, n, gram,
+                 rest);
+  double kl = aniso_kl_from_gram(d, n, k_q, gram, signs, floor_p, floor_q, rest);
+  if (kl < 0 || k_p != k_q || !aniso_find_turn(n, k_p, gram, signs, floor_q, kl, turn, rest))
+    return kl;
+  aniso_fill(k_q, 1, signs);
+  inner_products(d, mean_p, k_p, factor_p, mean_q, k_q, factor_q, signs, turn, scale, n, gram,
+                 rest);
+  return aniso_kl_from_gram(d, n, k_q, gram, signs, floor_p, floor_q, rest);
 }
 
 /*@ requires shape(k_p, d) && \valid_read(factor_p + CELLS(k_p, d)) &&
@@ -157,8 +203,7 @@ static aniso_status low_rank_kl(size_t d, const double *mean_p, size_t k_p, cons
                                 double floor_p, const double *mean_q, size_t k_q,
                                 const double *factor_q, double floor_q, double *kl, size_t n,
                                 double *work) {
-  double *signs = work, *gram = signs + n, *rest = gram + cells(n, n);
-  double largest = pair_rows(d, k_p, factor_p, k_q, factor_q, signs);
+  double largest = pair_rows(d, k_p, factor_p, k_q, factor_q, work);
   largest = larger(largest, aniso_largest_magnitude(cells(k_p, d), factor_p));
   largest = larger(largest, largest_gap(d, mean_p, mean_q));
   largest = larger(largest, real_sqrt(larger(floor_p, floor_q)));
@@ -166,8 +211,8 @@ static aniso_status low_rank_kl(size_t d, const double *mean_p, size_t k_p, cons
   double scale = unit_scale(largest) * 0x1p480;
   double scaled_p = floor_p * scale * scale, scaled_q = floor_q * scale * scale;
   if (!is_finite(largest) || scaled_p < 0x1p-1040 || scaled_q < 0x1p-1040) return ANISO_OVERFLOW;
-  inner_products(d, mean_p, k_p, factor_p, mean_q, k_q, factor_q, signs, scale, n, gram, rest);
-  double value = aniso_kl_from_gram(d, n, k_q, gram, signs, scaled_p, scaled_q, rest);
+  double value = scaled_kl(d, mean_p, k_p, factor_p, scaled_p, mean_q, k_q, factor_q, scaled_q,
+                           scale, n, work);
   return value < 0 ? ANISO_INDEFINITE : aniso_store_finite(value, kl);
 }
 

@@ -43,6 +43,40 @@ static void marginal_gap(size_t d, const double *mean_p, const double *mean_q, s
   }
 }
 
+/* Whether two variances are too far apart to share a unit. */
+/*@ assigns \nothing; */
+static bool dwarfs(double large, double small) { return small * 0x1p1000 < large * 0x1p-1000; }
+
+/*@ requires order(n) && s < n && \valid(SQUARE(a, n));
+    assigns *SQUARE(a, n); */
+static void stretch_coordinate(size_t n, size_t s, double factor, double *a) {
+  /*@ loop invariant 0 <= t <= n;
+      loop assigns t, *SQUARE(a, n);
+      loop variant n - t; */
+  for (size_t t = 0; t < n; t++) a[t < s ? idx(n, n, s, t) : idx(n, n, t, s)] *= factor;
+  a[idx(n, n, s, s)] *= factor;
+}
+
+/* Stretches the coordinates in which Q dwarfs P, which changes ln det P and nothing else that a
+   double can show. Returns what that takes from the KL, or +inf if P dwarfs Q anywhere. */
+/*@ requires order(n) && \valid(SQUARE(p, n)) && \valid_read(SQUARE(q, n));
+    assigns *SQUARE(p, n); */
+static double stretch_collapsed(size_t n, const double *q, double *p) {
+  double taken = 0;
+  /*@ loop invariant 0 <= s <= n;
+      loop assigns s, taken, *SQUARE(p, n);
+      loop variant n - s; */
+  for (size_t s = 0; s < n; s++) {
+    size_t cell = idx(n, n, s, s);
+    if (dwarfs(p[cell], q[cell])) return plus_infinity();
+    if (dwarfs(q[cell], p[cell])) {
+      stretch_coordinate(n, s, 0x1p100, p);
+      taken += real_log(0x1p100);
+    }
+  }
+  return taken;
+}
+
 #define MARGINAL_WORK(rank) (7 * ix(rank, rank, 0) + 4 * (rank))
 
 /* On a shared support the KL is that of any coordinates that determine the others. */
@@ -58,7 +92,10 @@ static double marginal_kl(size_t d, const double *mean_p, const double *cov_p, c
   marginal_gap(d, mean_p, mean_q, rank, pivots, gap);
   marginal(d, cov_p, rank, pivots, part_p);
   marginal(d, cov_q, rank, pivots, part_q);
-  return aniso_kl_definite(rank, gap, part_p, NULL, part_q, 0, rest);
+  double taken = stretch_collapsed(rank, part_q, part_p);
+  if (!is_finite(taken)) return taken;
+  double value = aniso_kl_definite(rank, gap, part_p, NULL, part_q, 0, rest);
+  return value < 0 ? value : value + taken;
 }
 
 aniso_status aniso_kl_singular(size_t d, const double *mean_p, const double *cov_p,

@@ -78,7 +78,7 @@ static void draw_together(trial *t, pair *g, double step) {
         g->q[e] + (one_cell && e != i * d + j && e != j * d + i ? 0 : step * (g->p[e] - g->q[e]));
 }
 
-enum { APART, NEAR, GRADED, COLLAPSED, INFLATED, NARROW };
+enum { APART, NEAR, GRADED, COLLAPSED, INFLATED, NARROW, TURNED };
 
 static void dense_matches_mpfr(trial *t) {
   size_t d = t->size;
@@ -132,6 +132,18 @@ static void multiples_have_a_closed_form(trial *t) {
   scale_by_power_of_two(d * d, g.p, exponent);
   scale_by_power_of_two(d * d, g.q, exponent);
   expect_kl(t, &g, d * exact_dense_kl(t, 1, NULL, &multiple, NULL, &one), condition);
+}
+
+/* The first coordinate's variances lie at the two ends of the range of doubles. */
+static void extreme_variances_have_a_value(trial *t) {
+  size_t d = t->size + 1;
+  pair g = {.d = d, .p = filled(t, d * d, 0), .q = filled(t, d * d, 0)};
+  for (size_t i = 0; i < d; i++) g.p[i * d + i] = g.q[i * d + i] = 1 + uniform(t);
+  g.p[0] = ldexp(g.p[0], -choose_int(t, 1066, 1074));
+  g.q[0] = ldexp(g.q[0], 1023);
+  expect_kl(t, &g, exact_dense_kl(t, 1, NULL, g.p, NULL, g.q), 1);
+  pair reverse = {.d = d, .p = g.q, .q = g.p};
+  EXPECT(t, try_kl(t, &reverse, blank(t, 1)) == ANISO_OVERFLOW);
 }
 
 static void equal_gaussians_give_zero(trial *t) {
@@ -294,6 +306,16 @@ static low_rank nudged(trial *t, size_t d, low_rank c, double step) {
   return c;
 }
 
+/* Another factor of the same covariance, up to rounding: its rows reversed, or rotated. */
+static low_rank turned(trial *t, size_t d, low_rank c) {
+  double *turn = orthonormal_rows(t, c.k, c.k);
+  if (choose(t, 2))
+    for (size_t e = 0; e < c.k * c.k; e++) turn[e] = e / c.k + e % c.k + 1 == c.k;
+  wide *rows = product(t, c.k, c.k, d, widen(t, c.k * c.k, turn), widen(t, c.k * d, c.factor));
+  c.factor = narrow(t, c.k * d, rows);
+  return c;
+}
+
 /* κ is 1 + ‖F‖² / floor, for the worse of the two: the form has no units to scale away. */
 static wide low_rank_condition(trial *t, size_t d, low_rank c) {
   return 1 + powl(norm_of(c.k * d, widen(t, c.k * d, c.factor)), 2) / c.floor;
@@ -314,9 +336,10 @@ static double low_rank_kl(trial *t, const pair *g, low_rank p, low_rank q) {
 
 static void low_rank_matches_mpfr(trial *t) {
   size_t d = t->size;
-  double step = t->variant == NEAR ? choose_decades(t, -16, -1) : 1;
+  double step = t->variant == APART ? 1 : choose_decades(t, t->variant == NEAR ? -16 : -11, -1);
   low_rank q = choose_low_rank(t, d, d + 2);
-  low_rank p = t->variant == NEAR ? nudged(t, d, q, step) : choose_low_rank(t, d, d + 2);
+  low_rank p = t->variant == APART ? choose_low_rank(t, d, d + 2) : nudged(t, d, q, step);
+  if (t->variant == TURNED) p = turned(t, d, p);
   pair g = {.d = d};
   choose_means(t, &g, step);
   int half = choose(t, 2) ? choose_int(t, -480, 505) : 0;
@@ -330,8 +353,11 @@ static void low_rank_matches_mpfr(trial *t) {
                          exact_low_rank(t, d, q.k, q.factor, q.floor));
   describe(t, "wanted %.17Lg\n", wanted);
   wide condition = fmaxl(low_rank_condition(t, d, p), low_rank_condition(t, d, q));
-  expect_ratio(t, RELATIVE_ERROR, low_rank_kl(t, &g, p, q) - wanted,
-               order(d) * EPS * condition * wanted);
+  wide error = low_rank_kl(t, &g, p, q) - wanted, unit = order(d) * EPS * condition;
+  if (t->variant == TURNED)
+    expect_ratio(t, "error / (d ε κ √KL)", error, unit * fmaxl(wanted, sqrtl(wanted) + unit));
+  else
+    expect_ratio(t, RELATIVE_ERROR, error, unit * wanted);
 }
 
 /* Factors that lie in a small subspace give the KL within it, plus the floors' outside it. */
@@ -360,6 +386,7 @@ static const property properties[] = {
     {"kl.inflated", dense_matches_mpfr, 7, 40, INFLATED},
     {"kl.narrow", dense_matches_mpfr, 7, 40, NARROW},
     {"kl.multiples", multiples_have_a_closed_form, 10, 140, 0},
+    {"kl.extreme", extreme_variances_have_a_value, 4, 4, 0},
     {"kl.equal", equal_gaussians_give_zero, 12, 70, 0},
     {"kl.affine", affine_maps_change_nothing, 10, 70, 0},
     {"kl.shared_support", shared_support_gives_the_kl_within_it, 10, 70, 0},
@@ -369,6 +396,7 @@ static const property properties[] = {
     {"kl_diagonal.other_support", diagonal_supports_must_agree, 20, 1100, 0},
     {"kl_low_rank.apart", low_rank_matches_mpfr, 7, 40, APART},
     {"kl_low_rank.near", low_rank_matches_mpfr, 7, 40, NEAR},
+    {"kl_low_rank.turned", low_rank_matches_mpfr, 7, 40, TURNED},
     {"kl_low_rank.long", low_rank_scales_to_long_rows, 100, 40000, 0},
 };
 
