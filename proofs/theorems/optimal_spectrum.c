@@ -1,6 +1,7 @@
 /* Theorem 2 for what aniso_noise_levels returns: SREC costs (tr Σ^½)² / tr C, the least that
-   optimal_matrix.c allows, and isotropic noise costs no less. The two theorems call the kernel, so
-   they are plain C, which nothing compiles. */
+   optimal_matrix.c allows, and isotropic noise costs no less. With k < d, the other eigenvalues of
+   Σ are taken to be equal. The two theorems call the kernel, so they are plain C, which nothing
+   compiles. */
 #include "aniso/noise.h"
 #ifdef __FRAMAC__
 #include "proofs/lemmas/noise_cost.acsl"
