@@ -119,7 +119,7 @@ aniso_status aniso_variances(size_t n, size_t d, const double *x, size_t ddof, d
     ensures \result == term_sum(terms, count); */
 static double compensated_sum(size_t count, const double *terms) {
   double sum = 0, excess = 0;
-  /*@ loop invariant 0 <= j <= count && is_zero(excess) && sum == term_sum(terms, j);
+  /*@ loop invariant 0 <= j <= count && excess == 0 && sum == term_sum(terms, j);
       loop assigns j, sum, excess;
       loop variant count - j; */
   for (size_t j = 0; j < count; j++) {

@@ -27,6 +27,9 @@ aniso_status aniso_covariance_weighted(size_t n, size_t d, const double *x, cons
   if (!aniso_summarise(n, d, x, weights, work, rest)) return ANISO_BAD_WEIGHTS;
   //@ assert summarised: stream_holds{Pre, Here}(work, x, weights, n, d);
   //@ assert same_divisor: stream_divisor(work, ddof) == sample_divisor{Pre}(weights, n, ddof);
+  /*@ assert same_cells: \forall integer i, j; 0 <= j <= i < d ==>
+        stream_covariance(work, d, ddof, i, j) ==
+        sample_covariance{Pre}(x, weights, n, d, ddof, i, j); */
   status = aniso_stream_covariance(d, work, ddof, cov);
   //@ assert defined: status == ANISO_OK ==> is_covariance{Pre, Here}(cov, x, weights, n, d, ddof);
   /*@ assert overflow: status == ANISO_OVERFLOW ==>

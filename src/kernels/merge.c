@@ -213,21 +213,13 @@ void aniso_merge_summaries(size_t d, const double *other, double *state, double 
                        i, j) == SCATTER_SUM(i, j); */
   pool_scatters(d, b, SCATTER(other, d), UNIT(other, d), SCATTER(state, d), UNIT(state, d), work);
   /*@ assert pooled: \forall integer i, j; 0 <= j <= i < d ==>
-        true_scatter(AT(SCATTER(state, d), d, i, j), UNIT(state, d)[i], UNIT(state, d)[j],
-                     b.root_unit) == SCATTER_SUM(i, j); */
-  /*@ assert still: \forall integer j; 0 <= j < d ==>
+        scatter_in(state, d, i, j, b.root_unit) == SCATTER_SUM(i, j); */
+  /*@ assert centres: \forall integer j; 0 <= j < d ==>
         stream_centre(state, d, j) == stream_centre{Averaged}(state, d, j); */
-  ROOT_UNIT(state) = b.root_unit;
-  TOTAL(state) = b.own + b.theirs;
-  PAIRS(state) = b.pairs;
-  //@ assert weight: stream_weight(state) == true_weight(b.own + b.theirs, b.root_unit);
+  store_weights(d, b.root_unit, b.own + b.theirs, b.pairs, state);
   /*@ assert shares:
         splits(stream_weight(state), SHARE, stream_weight{Pre}(state),
                stream_weight{Pre}(other)); */
-  /*@ assert centres: \forall integer j; 0 <= j < d ==>
-        stream_centre(state, d, j) == stream_centre{Averaged}(state, d, j); */
-  /*@ assert scatter: \forall integer i, j; 0 <= j <= i < d ==>
-        stream_scatter(state, d, i, j) == SCATTER_SUM(i, j); */
   /*@ assert first: \forall integer j; 0 <= j < d ==> stream_first(state, d, j) ==
         stream_first{Pre}(state, d, j) + stream_first{Pre}(other, d, j); */
   /*@ assert second: \forall integer i, j; 0 <= j <= i < d ==> stream_second(state, d, i, j) ==

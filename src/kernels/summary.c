@@ -143,6 +143,33 @@ static void take_moments(size_t n, size_t d, const double *x, const double *weig
                   \at(residual[i], Summed), \at(residual[j], Summed), total); */
 }
 
+/* All of a summary but its weights. */
+/*@ requires usable_samples(x, weights, n, d) && order(d) && anchor < n;
+    requires is_scaled_weight(total, gain, weight_sum(weights, n));
+    requires \valid(state + (0 .. stream_size(d) - 1)) && \valid(work + (0 .. SUMMARY_WORK(d) - 1));
+    requires \separated(state + (0 .. stream_size(d) - 1), work + (0 .. SUMMARY_WORK(d) - 1));
+    requires clear_of_samples(state, stream_size(d), x, weights, n, d);
+    requires clear_of_samples(work, SUMMARY_WORK(d), x, weights, n, d);
+    assigns state[0 .. stream_size(d) - 1], work[0 .. SUMMARY_WORK(d) - 1];
+    ensures first: \forall integer j; 0 <= j < d ==>
+      WEIGHT * stream_centre(state, d, j) == FIRST(j);
+    ensures second: \forall integer i, j; 0 <= j <= i < d ==>
+      weighted_mac(scatter_in(state, d, i, j, 1 / gain), WEIGHT, stream_centre(state, d, i),
+                   stream_centre(state, d, j)) == SECOND(i, j); */
+static void summarise_columns(size_t n, size_t d, const double *x, const double *weights,
+                              size_t anchor, double gain, double total, double *state,
+                              double *work) {
+  aniso_choose_frame(n, d, x, weights, anchor, gain, total, CENTRE(state), UNIT(state, d));
+  //@ assert samples: same_samples{Pre, Here}(x, weights, n, d);
+  //@ assert equal_weight: weight_sum(weights, n) == WEIGHT;
+  /*@ assert same_first: \forall integer j; 0 <= j < d ==>
+        first_moment(x, weights, d, j, n) == FIRST(j); */
+  /*@ assert same_second: \forall integer i, j; 0 <= j <= i < d ==>
+        second_moment(x, weights, d, i, j, n) == SECOND(i, j); */
+  take_moments(n, d, x, weights, gain, total, CENTRE(state), RESIDUAL(state, d), UNIT(state, d),
+               SCATTER(state, d), work);
+}
+
 bool aniso_summarise(size_t n, size_t d, const double *x, const double *weights, double *state,
                      double *work) {
   if (n == 0) return false;
@@ -151,18 +178,9 @@ bool aniso_summarise(size_t n, size_t d, const double *x, const double *weights,
   tally sum = weigh(n, weights, gain);
   if (sum.total <= 0) return false;
   //@ assert weight: is_scaled_weight(sum.total, gain, WEIGHT);
-  aniso_choose_frame(n, d, x, weights, anchor, gain, sum.total, CENTRE(state), UNIT(state, d));
-  //@ assert samples: same_samples{Pre, Here}(x, weights, n, d);
-  /*@ assert same_first: \forall integer j; 0 <= j < d ==>
-        first_moment(x, weights, d, j, n) == FIRST(j); */
-  /*@ assert same_second: \forall integer i, j; 0 <= j <= i < d ==>
-        second_moment(x, weights, d, i, j, n) == SECOND(i, j); */
-  take_moments(n, d, x, weights, gain, sum.total, CENTRE(state), RESIDUAL(state, d), UNIT(state, d),
-               SCATTER(state, d), work);
-  ROOT_UNIT(state) = 1 / gain;
-  TOTAL(state) = sum.total;
-  PAIRS(state) = sum.pairs;
-  /*@ assert totals: is_stream(state) && stream_weight(state) == WEIGHT &&
+  summarise_columns(n, d, x, weights, anchor, gain, sum.total, state, work);
+  store_weights(d, 1 / gain, sum.total, sum.pairs, state);
+  /*@ assert totals: stream_weight(state) == WEIGHT &&
         stream_squares(state) == weight_squares{Pre}(weights, n); */
   //@ assert first: \forall integer j; 0 <= j < d ==> stream_first(state, d, j) == FIRST(j);
   /*@ assert second: \forall integer i, j; 0 <= j <= i < d ==>

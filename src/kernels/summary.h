@@ -28,6 +28,23 @@
     ensures \result == stream_size(d); */
 static inline size_t summary_size(size_t d) { return 4 + 3 * d + cells(d, d); }
 
+/*@ requires order(d) && \valid(state + (0 .. 2)) && root_unit > 0 && total > 0;
+    assigns state[0 .. 2];
+    ensures stream: is_stream(state) && is_positive(TOTAL(state));
+    ensures weight: stream_weight(state) == true_weight(total, root_unit);
+    ensures squares: stream_squares(state) == true_squares(total, pairs, root_unit);
+    ensures centres: \forall integer j; 0 <= j < d ==>
+      stream_centre(state, d, j) == \old(stream_centre(state, d, j));
+    ensures scatter: \forall integer i, j; 0 <= j <= i < d ==>
+      stream_scatter(state, d, i, j) == \old(scatter_in(state, d, i, j, root_unit)); */
+static inline void store_weights(size_t d, double root_unit, double total, double pairs,
+                                 double *state) {
+  (void)d;
+  ROOT_UNIT(state) = root_unit;
+  TOTAL(state) = total;
+  PAIRS(state) = pairs;
+}
+
 /* Returns false, and leaves no summary, if the rows weigh nothing. */
 /*@ requires usable_samples(x, weights, n, d) && order(d);
     requires \valid(state + (0 .. stream_size(d) - 1)) && \valid(work + (0 .. SUMMARY_WORK(d) - 1));
