@@ -16,6 +16,17 @@ typedef struct {
 /*@ predicate leaves(rotation g, real pp, real pq, real qq) =
       on_circle(g.c, g.s) && rotates_block(g.c, g.s, pp, pq, qq, g.pp, g.pq, g.qq); */
 
+/* The tangent and the cosine of half the angle of (x, y), whose signed length is r. */
+/*@ requires x + r != 0;
+    assigns \nothing;
+    ensures quotient_of(\result, y, x + r); */
+ANISO_INLINE double tangent_of_half(double x, double y, double r) { return y / (x + r); }
+
+/*@ requires r != 0 && (x + r) / (2 * r) >= 0;
+    assigns \nothing;
+    ensures half_cosine(x, r, \result * \result); */
+ANISO_INLINE double cosine_of_half(double x, double r) { return real_sqrt((x + r) / (2 * r)); }
+
 /* The smaller of the two rotations that make the block diagonal. */
 /*@ requires !is_zero(pq);
     assigns \nothing;
@@ -32,9 +43,7 @@ ANISO_INLINE rotation clearing_rotation(double pp, double pq, double qq) {
   //@ assert scaled: scaled_block(pp, pq, qq, used, x, y) && y != 0;
   double r = with_sign_of(real_sqrt(x * x + y * y), x);
   //@ assert length: signed_length(x, y, r);
-  double t = y / (x + r), c = real_sqrt((x + r) / (2 * r));
-  //@ assert tangent: quotient_of(t, y, x + r);
-  //@ assert cosine: half_cosine(x, r, c * c);
+  double t = tangent_of_half(x, y, r), c = cosine_of_half(x, r);
   //@ assert half: half_tangent(x, y, r, t);
   //@ assert solves: tangent_for(x, y, t) && cosine_for(t, c * c);
   //@ assert cleared: clears(pp, pq, qq, t, c);
