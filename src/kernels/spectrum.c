@@ -121,18 +121,19 @@ static size_t lift_directions(size_t n, size_t d, const double *x, const double 
                               double *vectors, double *directions, double *matrix, double *work) {
   //@ assert lies_within(wanted, n, n, n);
   aniso_combine_samples(n, d, x, shift, scale, wanted, vectors, directions, work);
+  size_t count = wanted;
   /*@ loop invariant 0 <= count <= wanted;
       loop assigns count, directions[CELLS(wanted, d)], vectors[CELLS(n, n)], matrix[CELLS(n, n)];
       loop variant count; */
-  for (size_t count = wanted; count > 0; count--) {
+  for (; count > 0; count--) {
     //@ assert lies_within(count, count, n, n) && lies_within(count, d, wanted, d);
     if (!aniso_orthonormalise(count, d, directions, matrix, vectors)) continue;
     /* One pass loses orthogonality in step with the range of the eigenvalues. */
     if (eigenvalues[count - 1] < 0x1p-36 * eigenvalues[0])
       aniso_orthonormalise(count, d, directions, matrix, vectors);
-    return count;
+    break;
   }
-  return 0;
+  return count;
 }
 
 /* Writes the k directions, zero past the rank, and returns the rank, which lifting may lower. */

@@ -40,7 +40,8 @@ ANISO_API size_t aniso_scale_workspace(size_t d);
        !(all_finite{Pre}(a, ix(d, d, 0)) && finite(trace) && finite(tolerance))) ||
       (\result == ANISO_ASYMMETRIC && !nearly_symmetric{Pre}(a, d, tolerance_for(tolerance, d))) ||
       (\result == ANISO_INDEFINITE && !nearly_definite{Pre}(a, d, tolerance_for(tolerance, d))) ||
-      (\result == ANISO_ZERO_TRACE && diagonal_sum{Pre}(a, d, d) <= 0) ||
+      (\result == ANISO_ZERO_TRACE && diagonal_sum{Pre}(a, d, d) <= 0 &&
+       (trace > 0 || \exists integer e; 0 <= e < ix(d, d, 0) && !is_zero(\old(a[e])))) ||
       (\result == ANISO_OVERFLOW && scaling_overflows{Pre}(a, d, trace));
     ensures untouched: \result != ANISO_OK && scaled != \null ==>
       \forall integer e; 0 <= e < ix(d, d, 0) ==> scaled[e] == \old(scaled[e]); */
