@@ -99,10 +99,10 @@ static void dense_matches_mpfr(trial *t) {
     /* Shrinking Q is how P is inflated; the common factor keeps Q clear of subnormals. */
     scale_by_power_of_two(d * d, g.p, 100);
     scale_by_power_of_two(d * d, g.q, 100);
-    for (size_t e = 0; e < d * d; e++) {
-      double *cell = (t->variant == COLLAPSED ? g.p : g.q) + e;
-      *cell = (double)((wide)*cell * units[e / d] * units[e % d]);
-    }
+    double *shrunk = t->variant == COLLAPSED ? g.p : g.q;
+    for (size_t i = 0; i < d; i++)
+      for (size_t j = 0; j < d; j++)
+        shrunk[i * d + j] = (double)((wide)shrunk[i * d + j] * units[i] * units[j]);
   }
   if (t->variant == GRADED) choose_pair_units(t, &g, choose(t, 2) ? 490 : 30);
   wide condition = equilibrated_condition(t, d, g.q, d);
