@@ -1,9 +1,9 @@
 #include "kernels/kl_turn.h"
 
-/* Rows left unpaired put an error of about ε·unpaired/floor into the KL, and the rounding of a turn
-   one of about ε·√KL·total/floor, these being sums of squared lengths. Returns the total, or 0 if
-   the turn is not clearly better. */
-/*@ requires order(n) && k <= n && kl >= 0 && \valid_read(SQUARE(gram, n)) &&
+/* What pairing leaves of the rows puts an error of about ε·unpaired/floor into the KL, and the
+   rounding of a turn one of about ε·√KL·total/floor, these being sums of squared lengths. Returns
+   the total, or 0 if the turn is not clearly better. */
+/*@ requires order(n) && k + k < n && kl >= 0 && \valid_read(SQUARE(gram, n)) &&
       \valid_read(SPAN(signs, k));
     assigns \nothing; */
 static double size_to_turn(size_t n, size_t k, const double *gram, const double *signs,
@@ -15,7 +15,7 @@ static double size_to_turn(size_t n, size_t k, const double *gram, const double 
   for (size_t i = 0; i < k; i++) {
     double length = gram[idx(n, n, i, i)];
     total += length;
-    unpaired += (1 - real_abs(signs[i])) * length;
+    unpaired += (1 - real_abs(signs[i])) * length + gram[idx(n, n, k + i, k + i)];
   }
   return 8 * real_sqrt(kl) * (total + floor_q) < unpaired ? total : 0;
 }
