@@ -1,27 +1,11 @@
 /* S = Uᵀ diag(levels) U is semidefinite, and with orthonormal rows its square squares the levels. */
 #include "proofs/theorems/roots.h"
 #ifdef __FRAMAC__
-#include "proofs/lemmas/exchange.acsl"
+#define CONCLUSIONS_ONLY
+#include "proofs/lemmas/partial_sums.acsl"
 #endif
 
 /*@
-  // With y row p of x, and S cut to h directions: entry j of S y, and yᵀ S y.
-  logic real partial_image{L}(double *u, integer n, double *levels, double *x, integer p, integer j,
-                              integer h, integer k) =
-    k <= 0 ? 0 : mac(partial_image(u, n, levels, x, p, j, h, k - 1),
-                     spectral_sum(u, n, levels, 0.0, j, k - 1, h), AT(x, n, p, k - 1));
-  logic real partial_form{L}(double *u, integer n, double *levels, double *x, integer p, integer h,
-                             integer k) =
-    k <= 0 ? 0 : mac(partial_form(u, n, levels, x, p, h, k - 1),
-                     partial_image(u, n, levels, x, p, k - 1, h, n), AT(x, n, p, k - 1));
-
-  lemma partial_image_empty_ind{L}: \forall double *u, *levels, *x, integer n, p, j, h, k;
-    h <= 0 ==> partial_image(u, n, levels, x, p, j, h, k) == 0;
-  lemma partial_image_step_ind{L}: \forall double *u, *levels, *x, integer n, p, j, h, k;
-    h > 0 ==> partial_image(u, n, levels, x, p, j, h, k) ==
-    mac(partial_image(u, n, levels, x, p, j, h - 1, k), levels[h - 1] * AT(u, n, h - 1, j),
-        row_dot(u, x, n, h - 1, p, k));
-
   // Each direction is an eigenvector.
   lemma direction_image_ind{L}: \forall double *u, *levels, integer n, p, j, k;
     orthonormal_rows(u, n, n) && 0 <= p < n && k <= n ==>
@@ -41,17 +25,7 @@
     assembled(s, n, u, levels) && symmetric(s, n) && 0 <= j < n && k <= n ==>
     mat_dot(s, n, s, n, i, j, k) == partial_image(u, n, levels, s, i, j, n, k);
 
-  lemma weighted_exchange: \forall real sum, level, whole, inner, part, b, x;
-    mac(mac(sum, level * whole, inner), mac(part, level * b, whole), x) ==
-    mac(mac(sum, part, x), level * whole, mac(inner, b, x));
   lemma weighted_square: \forall real sum, level, x; level >= 0 ==> mac(sum, level * x, x) >= sum;
-
-  lemma partial_form_empty_ind{L}: \forall double *u, *levels, *x, integer n, p, h, k;
-    h <= 0 ==> partial_form(u, n, levels, x, p, h, k) == 0;
-  lemma partial_form_step_ind{L}: \forall double *u, *levels, *x, integer n, p, h, k;
-    h > 0 ==> partial_form(u, n, levels, x, p, h, k) ==
-    mac(partial_form(u, n, levels, x, p, h - 1, k), levels[h - 1] * row_dot(u, x, n, h - 1, p, n),
-        row_dot(u, x, n, h - 1, p, k));
   lemma partial_form_nonnegative_ind{L}: \forall double *u, *levels, *x, integer n, p, k;
     all_at_least(levels, n, 0.0) && k <= n ==> partial_form(u, n, levels, x, p, k, n) >= 0;
 
