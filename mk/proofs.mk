@@ -1,7 +1,7 @@
 # The proof gate. docs/proofs.md explains the variables.
 
 PROOF_CACHE ?= $(BUILD)/proofs/cache
-GATE_OPTIONS = --jobs $(or $(JOBS),$(CORES)) $(if $(filter 0,$(CACHE)),,--cache $(PROOF_CACHE))
+GATE_OPTIONS = $(JOBS:%=--jobs %) $(if $(filter 0,$(CACHE)),,--cache $(PROOF_CACHE))
 
 .PHONY: prove proof-report
 prove: ## prove the library with Frama-C WP (FILE=, FUNCTION=, CLAUSE=, SMOKE=0, CACHE=0)

@@ -30,7 +30,8 @@ def parse_arguments() -> argparse.Namespace:
     add("--pass", dest="proof_pass", help="only this pass: real, or one of proofs/passes.ini")
     add("--no-smoke", action="store_true", help="skip the smoke tests")
     add("--fail-fast", action="store_true", help="leave a file at its first unproved goal")
-    add("--jobs", type=int, default=os.cpu_count(), help="files to prove at once")
+    # Frama-C sleeps between looks at its prover, so one file cannot keep a core busy.
+    add("--jobs", type=int, default=2 * len(os.sched_getaffinity(0)), help="files to prove at once")
     add("--cache", type=Path, help="keep verdicts here, and redo only what changed")
     add("--dump", type=Path, help="write each file's log, with its goals, and the SMT files here")
     add("--report", type=Path, help="write the table of what is proved here")

@@ -9,11 +9,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import acsl
-from project import INCLUDES, Unit, borrowed_functions, included_files
+from project import INCLUDES, Pass, Unit, borrowed_functions, included_files
 
 PROVERS = Path(__file__).resolve().parent.parent / "provers"
 ONLY_SMOKE = "-@ensures,-@assigns,-@assert,-@check,-@invariant,-@variant,-@requires,-@lemma," \
     "-@terminates,-@exits,-@complete_behaviors,-@disjoint_behaviors"
+# Simplifications that cannot close a healthy smoke test, and take a quarter of its time.
+LIGHT_QED = [f"-wp-no-{step}" for step in ("pruning", "filter", "reduce", "ground", "parasite",
+                                           "core")]
 # The provers stop on their own resource limits. This one only has to stay out of their way.
 WALL_SECONDS = "900"
 GOAL = re.compile(r"^\[wp\] \[([^\] ]+)[^\]]*\] Goal typed_(?:real_)?(\w+)( : Valid)?", re.M)
@@ -90,6 +93,10 @@ class Prover:
         for name, text in setup.items():
             text = text.replace("@WHY3@", data).replace("@DIR@", str(scratch))
             (scratch / name.removesuffix(".in")).write_text(text)
+        heap = scratch / "heap.cmxs"
+        output_of("ocamlopt", "-shared", "-o", str(heap), str(scratch / "heap.ml"))
+        self.plugins = ["-no-autoload-plugins", "-load-module",
+                        f"{heap},frama-c-wp,frama-c-rtegen,frama-c-report"]
         self.versions = [f"Frama-C {output_of('frama-c', '-version')}"] + [
             output_of(tool, "--version").splitlines()[0].removeprefix("This is ")
             for tool in ("why3", "z3", "cvc5")]
@@ -106,8 +113,13 @@ class Prover:
 
     def smoke(self, unit: Unit) -> Run:
         # A healthy smoke test exhausts every prover that it meets, so it gets only one.
-        return self.run(unit, ["-wp-prover", unit.proof_pass.smoke_prover, "-wp-smoke-tests",
-                               "-wp-smoke-timeout", WALL_SECONDS, f"-wp-prop={ONLY_SMOKE}"])
+        options = ["-wp-prover", unit.proof_pass.smoke_prover, "-wp-smoke-tests", *LIGHT_QED,
+                   "-wp-smoke-timeout", WALL_SECONDS, f"-wp-prop={ONLY_SMOKE}"]
+        # A function that is proved to end, and to meet its contract, cannot kill the code after
+        # its call. A trusted one could, and proofs/theorems/trusted.c calls each of those.
+        if unit.proof_pass == Pass() and unit.file.parts[0] == "src":
+            options.append("-wp-no-smoke-dead-call")
+        return self.run(unit, options)
 
     def run(self, unit: Unit, selection: list[str]) -> Run:
         options = [
@@ -155,7 +167,8 @@ class Prover:
         report = session / "report.csv"
         log = ""
         with subprocess.Popen(
-                ["frama-c", str(source), *options, *cache, *dump, "-wp-session", str(session),
+                ["frama-c", *self.plugins, str(source), *options, *cache, *dump,
+                 "-wp-session", str(session),
                  "-then", "-report-untried", "-report-csv", str(report)],
                 env={**os.environ, "WHY3CONFIG": str(self.scratch / "why3.conf"),
                      "PWD": os.getcwd()},
