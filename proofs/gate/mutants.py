@@ -105,8 +105,8 @@ class Copy:
             ["prlimit", f"--cpu={limit}", "make", "JOBS=1", "BUILD=build", *arguments], text=True,
             cwd=self.root, env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
 
-    def failed_clause(self, mutant: Mutant) -> str | None:
-        done = self.make("prove", f"FILE={mutant.file}", f"FUNCTION={mutant.function}", "SMOKE=0",
+    def failed_clause(self, mutant: Mutant, function: str) -> str | None:
+        done = self.make("prove", f"FILE={mutant.file}", f"FUNCTION={function}", "SMOKE=0",
                          "FAIL_FAST=1", f"PROOF_CACHE={self.cache}")
         goal = re.search(rf"goal: (?:{mutant.function}_)?(\w+)", done.stdout)
         if done.returncode and not goal:
@@ -122,12 +122,13 @@ class Copy:
         return done.returncode != 0
 
     def try_mutant(self, mutant: Mutant) -> Outcome:
-        # A check that fails without the bug says nothing about the bug.
-        if clause := self.failed_clause(mutant):
-            raise SystemExit(f"{mutant.function} fails {clause} without any bug")
+        # A check that fails without the bug says nothing about the bug. The whole file's verdict is
+        # in the cache after `make prove`.
+        if clause := self.failed_clause(mutant, ""):
+            raise SystemExit(f"{mutant.file} fails {clause} without any bug")
         (self.root / mutant.file).write_text(mutant.mutated_source())
         try:
-            return Outcome(mutant, self.failed_clause(mutant),
+            return Outcome(mutant, self.failed_clause(mutant, mutant.function),
                            any(self.tests_fail(mutant.name, suite) for suite in (mutant.suite, "")))
         finally:
             (self.root / mutant.file).write_text(mutant.file.read_text())

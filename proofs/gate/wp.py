@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import acsl
-from project import INCLUDES, Pass, Unit, borrowed_functions, included_files
+from project import INCLUDES, Unit, borrowed_functions, included_files
 
 PROVERS = Path(__file__).resolve().parent.parent / "provers"
 ONLY_SMOKE = "-@ensures,-@assigns,-@assert,-@check,-@invariant,-@variant,-@requires,-@lemma," \
@@ -115,11 +115,9 @@ class Prover:
         # A healthy smoke test exhausts every prover that it meets, so it gets only one.
         options = ["-wp-prover", unit.proof_pass.smoke_prover, "-wp-smoke-tests", *LIGHT_QED,
                    "-wp-smoke-timeout", WALL_SECONDS, f"-wp-prop={ONLY_SMOKE}"]
-        # A function that is proved to end, and to meet its contract, cannot kill the code after
-        # its call. A trusted one could, and proofs/theorems/trusted.c calls each of those.
-        if unit.proof_pass == Pass() and unit.file.parts[0] == "src":
-            options.append("-wp-no-smoke-dead-call")
-        return self.run(unit, options)
+        # WP's test of a call passes whenever the callee might exit, so it cannot fail here. The
+        # statement after the call is tested instead, as dead code.
+        return self.run(unit, [*options, "-wp-no-smoke-dead-call"])
 
     def run(self, unit: Unit, selection: list[str]) -> Run:
         options = [

@@ -60,6 +60,10 @@ class Gate(unittest.TestCase):
         self.write("src/kernels/twice.c", KERNEL.replace("0 <= n <= 9", "9 <= n <= 0"))
         self.assert_fails("smoke test failed")
 
+    def test_contradictory_trusted_contract(self):
+        self.write("src/kernels/twice.c", KERNEL.replace(">= 0;", ">= 0 && \\result < 0;"))
+        self.assert_fails("smoke test failed")
+
     def test_dead_branch(self):
         self.write("src/kernels/twice.c", KERNEL.replace("> 3", "< 0"))
         self.assert_fails("smoke test failed")
