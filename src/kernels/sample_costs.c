@@ -14,8 +14,7 @@ static size_t block_rows(size_t n) { return n < 128 ? n : 128; }
 
 size_t aniso_sample_costs_workspace(size_t n, size_t d, size_t k) {
   size_t rows = block_rows(n);
-  if (!aniso_fits(n, d) || !aniso_fits(k, d) || !aniso_fits(rows, d) || !aniso_fits(rows, k))
-    return 0;
+  if (!aniso_fits(n, d) || !aniso_fits(k, d) || !aniso_fits(rows, k)) return 0;
   return n + cells(rows, d) + cells(rows, k) + 1;
 }
 
