@@ -5,6 +5,8 @@ LINT_C = $(filter %.c %.h %.cpp,$(FILES))
 LINT_SHELL = $(filter %.sh .ci/run,$(FILES))
 LINT_PYTHON = $(filter %.py,$(FILES))
 LINT_TYPED = $(filter-out tests/%,$(LINT_PYTHON))
+# Each folder of scripts is a program of its own, with its own module names.
+MYPY = mypy --strict --ignore-missing-imports --cache-dir $(BUILD)/mypy
 # A part adds the definitions that its sources need to TIDY_FLAGS.
 TIDY = clang-tidy --quiet {} -- -std=c11 -D_XOPEN_SOURCE=700 -fopenmp $(INCLUDES) $(BLAS_CFLAGS) \
   $(TIDY_FLAGS)
@@ -14,7 +16,7 @@ lint: ## clang-format, clang-tidy, shellcheck, flake8 and mypy
 	$(if $(LINT_C),@clang-format --dry-run --Werror $(LINT_C))
 	$(if $(LINT_SHELL),@shellcheck -x $(LINT_SHELL))
 	$(if $(LINT_PYTHON),@flake8 $(LINT_PYTHON))
-	$(if $(LINT_TYPED),@mypy --strict --ignore-missing-imports --cache-dir $(BUILD)/mypy $(LINT_TYPED))
+	@$(foreach folder,$(sort $(dir $(LINT_TYPED))),$(MYPY) $(filter $(folder)%,$(LINT_TYPED)) &&) true
 	@printf '%s\n' $(filter %.c,$(FILES)) | xargs -r -P $(or $(JOBS),$(CORES)) -I{} $(TIDY)
 	@echo 'lint: clean'
 

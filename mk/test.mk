@@ -86,7 +86,7 @@ coverage: ## measure what the tests reach, and fail if it is too little
 	@$(PYTHON) tests/support/check_coverage.py $(COVERED)/coverage.json
 
 accuracy: $(PROPERTY_SUITES) ## write reports/accuracy.md: worst ratios, beside LAPACKE's
-	@ANISO_REPORT=1 $(MAKE) test-kernels SUITE=property/ V=1 CASES=$(or $(CASES),1000) \
+	@ANISO_REPORT=1 $(MAKE) test-kernels SUITE=property/ V=1 CASES=$(or $(CASES),4000) \
 	  >$(BUILD)/accuracy.log || { grep -A 20 ' failed at ' $(BUILD)/accuracy.log; exit 1; }
 	@$(PYTHON) tests/support/accuracy_report.py $(BUILD)/accuracy.log reports/accuracy.md \
 	  --seed $(or $(SEED),1) --compiler "$$($(CC) --version | head -n 1)" \
