@@ -6,6 +6,7 @@ import acsl
 import cycles
 from project import Pass, annotated_files, compiled_functions, library_sources, shared_headers
 from verdict import PROVED, Verdict
+from wp import Property
 
 TRUSTED = Path("proofs/trusted.txt")
 
@@ -16,14 +17,19 @@ def trusted_list() -> dict[str, str]:
     return {line[0]: " ".join(line[1:]) for line in lines if line and not line[0].startswith("#")}
 
 
+def clause_key(row: Property) -> tuple[str, str]:
+    """`assigns \\nothing` has no line of its own: it moves with the declaration or definition."""
+    return row.function, row.text if row.text == "assigns \\nothing;" else f"{row.file}:{row.line}"
+
+
 def assumed(verdicts: list[Verdict]) -> set[str]:
     """The axioms, and the functions with a clause that some unit assumes and none proves."""
     rows = [row for verdict in verdicts for row in verdict.proof.properties]
-    proved = {(row.file, row.line, row.function) for row in rows
+    proved = {clause_key(row) for row in rows
               if row.status in PROVED and row.kind != "precondition"}
     contracts = {row.function for row in rows
                  if row.status == "Considered valid" and row.kind != "termination clause"
-                 and (row.file, row.line, row.function) not in proved}
+                 and clause_key(row) not in proved}
     # Frama-C's table has no rows for global properties, so axioms are read from the source.
     return contracts | {axiom for path in annotated_files() for axiom in acsl.axioms(path)}
 

@@ -91,6 +91,15 @@ class Gate(unittest.TestCase):
         self.assertEqual(done.returncode, 1)
         self.assertEqual(done.stdout.count("unit: postcondition: one"), 1)
 
+    def test_function_proved_in_another_file_is_not_trusted(self):
+        self.write("src/kernels/outside.h", KERNEL.split("\n\n")[0] + "\n")
+        self.write("src/kernels/twice.c", '#include "outside.h"\n' + KERNEL.split("\n\n")[1])
+        self.write("src/kernels/outside.c",
+                   '#include "outside.h"\nint outside(void) { return 4; }\n')
+        self.write("proofs/trusted.txt", "")
+        done = self.gate("--no-smoke")
+        self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
+
     def test_trusted_list_differs(self):
         self.write("proofs/trusted.txt", "inside  is not used\n")
         self.assert_fails("outside is assumed, but is not in")
