@@ -28,7 +28,7 @@ static inline int fill_fixture(void **state) {
     labels[i] = (uint8_t)(lrand48() % NETWORK_CLASSES);
     for (size_t p = 0; p < NETWORK_PIXELS; p++) {
       bool border = i % 2 && (p % NETWORK_SIDE < 7 || p / NETWORK_SIDE > 20);
-      images[i][p] = border ? 0 : (uint8_t)(lrand48() % 256);
+      images[i][p] = (uint8_t)(border ? 0 : lrand48() % 256);
     }
   }
   for (size_t i = 0; i < NETWORK_PARAMETERS; i++) parameters[i] = (float)(0.4 * (drand48() - 0.5));
