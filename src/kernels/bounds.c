@@ -55,7 +55,7 @@ aniso_status aniso_descent_bound(double eta, size_t batch, size_t samples, doubl
     assigns \nothing;
     ensures value: \result == greedy_step(eta, batch, samples, cost); */
 static double greedy_value(double eta, double batch, double samples, double cost) {
-  return eta * cost * (eta / (2 * batch * samples));
+  return eta * (cost * (eta / (2 * batch * samples)));
 }
 
 aniso_status aniso_step_kl(double eta, size_t batch, size_t samples, double cost, double *kl) {

@@ -334,6 +334,25 @@ static double low_rank_kl(trial *t, const pair *g, low_rank p, low_rank q) {
   return kl;
 }
 
+/* Whether the changes to the rows and the floor mostly cancel in P - Q. In few dimensions, a random
+   nudge can happen to be a small turn. */
+static bool changes_cancel(size_t d, low_rank p, low_rank q) {
+  wide net = 0, gross = 0;
+  for (size_t e = 0; e < d * d; e++) {
+    size_t i = e / d, j = e % d;
+    wide sum = i == j ? (wide)p.floor - q.floor : 0, size = fabsl(sum);
+    for (size_t r = 0; r < p.k; r++) {
+      const double *x = p.factor + r * d, *y = q.factor + r * d;
+      wide term = ((wide)x[i] - y[i]) * x[j] + y[i] * ((wide)x[j] - y[j]);
+      sum += term;
+      size += fabsl(term);
+    }
+    net += sum * sum;
+    gross += size * size;
+  }
+  return 16 * 16 * net < gross;
+}
+
 static void low_rank_matches_mpfr(trial *t) {
   size_t d = t->size;
   double step = t->variant == APART ? 1 : choose_decades(t, t->variant == NEAR ? -16 : -11, -1);
@@ -354,7 +373,7 @@ static void low_rank_matches_mpfr(trial *t) {
   describe(t, "wanted %.17Lg\n", wanted);
   wide condition = fmaxl(low_rank_condition(t, d, p), low_rank_condition(t, d, q));
   wide error = low_rank_kl(t, &g, p, q) - wanted, unit = order(d) * EPS * condition;
-  if (t->variant == TURNED)
+  if (t->variant == TURNED || (t->variant == NEAR && changes_cancel(d, p, q)))
     expect_ratio(t, "error / (d ε κ √KL)", error, unit * fmaxl(wanted, sqrtl(wanted) + unit));
   else
     expect_ratio(t, RELATIVE_ERROR, error, unit * wanted);

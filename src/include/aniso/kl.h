@@ -97,9 +97,9 @@ ANISO_API aniso_status aniso_kl_diagonal(size_t d, const double *mean_p, const d
 ANISO_API size_t aniso_kl_low_rank_workspace(size_t d, size_t k_p, size_t k_q);
 
 /* Covariances FᵀF + floor·I, with F any k×d factor and floor > 0, in O(d k²). The relative error is
-   of order d·ε·(1 + ‖F‖² / floor). For nearly equal Gaussians, that holds if row i of one factor is
-   close to row i of the other, or to its negative. Otherwise it grows by 1/√KL if k_p = k_q, as for
-   swapped or rotated rows, which take a second pass, and by 1/KL if the counts differ.
+   of order d·ε·(1 + ‖F‖² / floor). For nearly equal Gaussians, that holds if the factors, row by
+   row and up to sign, are about as close as the covariances. Otherwise it grows by 1/√KL if
+   k_p = k_q, as for swapped or rotated rows, and by 1/KL if the counts differ.
 
    A zero floor is ANISO_BAD_ARGUMENT. A negative one is ANISO_INDEFINITE, and so may be one that is
    lost in the rounding of FᵀF. One below about 2^-2000 of the largest square in the input is
