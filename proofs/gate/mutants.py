@@ -97,7 +97,10 @@ class Copy:
         self.root, self.cache = root, cache
         root.mkdir()
         for name in COPIED:
-            (shutil.copytree if Path(name).is_dir() else shutil.copy)(name, root / name)
+            if Path(name).is_dir():
+                shutil.copytree(name, root / name)
+            else:
+                shutil.copy(name, root / name)
 
     def make(self, *arguments: str, limit: str = "unlimited") -> subprocess.CompletedProcess[str]:
         environment = {name: value for name, value in os.environ.items() if "MAKE" not in name}
