@@ -228,9 +228,11 @@ wide exact_bures_squared(trial *t, size_t d, const double *p, const double *q) {
   mpfr_prec_t bits = bits_for(d, p) + bits_for(d, q);
   mpfr_ptr y = exact_zeros(t, d * d, bits), sum = exact_zeros(t, 2, bits);
   mpfr_ptr left = copy_with_bits(t, d * d, p, 53), right = copy_with_bits(t, d * d, q, 53);
-  for (size_t i = 0; i < d * d; i++) {
-    mpfr_neg(left + i, left + i, NEAREST);
-    subtract_multiple(d, y + i / d * d, left + i, right + i % d * d, sum + 1);
+  for (size_t i = 0; i < d; i++) {
+    for (size_t j = 0; j < d; j++) {
+      mpfr_neg(left + i * d + j, left + i * d + j, NEAREST);
+      subtract_multiple(d, y + i * d, left + i * d + j, right + j * d, sum + 1);
+    }
   }
   denman_beavers(t, d, y, bits);
   for (size_t i = 0; i < d * d; i += d + 1) {
