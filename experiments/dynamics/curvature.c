@@ -15,12 +15,12 @@ void curvature_needs(const run_settings *settings, workbench_needs *needs) {
 
 static uint8_t draw_label(const float *probabilities, uint64_t bits) {
   double left = (double)(bits >> 11) * 0x1p-53;
-  uint8_t label = 0;
+  int label = 0;
   for (; label < NETWORK_CLASSES - 1; label++) {
     left -= probabilities[label];
     if (left < 0) break;
   }
-  return label;
+  return (uint8_t)label;
 }
 
 static void draw_probe(workbench *bench, uint64_t number, float *probe) {

@@ -165,7 +165,7 @@ static double *stream_rows(trial *t, const sample_set *s, size_t from, size_t to
 
 /* Shards, some empty, merged in a random order. */
 static double *merge_shards(trial *t, const sample_set *s) {
-  double *states[5];
+  double *states[5] = {0};
   size_t count = 2 + choose(t, COUNT(states) - 1), size = aniso_stream_workspace(s->d);
   for (size_t i = 0, from = 0; i < count; i++) {
     size_t to = i + 1 == count ? s->n : from + choose_up_to(t, s->n - from);

@@ -14,7 +14,7 @@ enum { THREADS = 1 }; /* more would race on the coverage counters */
 enum { THREADS = 3 };
 #endif
 
-#define EACH_KERNEL(f) for (const kernel *f = kernels; (f) < kernels + kernel_count; (f)++)
+#define EACH_KERNEL(f) for (const kernel *(f) = kernels; (f) < kernels + kernel_count; (f)++)
 
 static bool is(const kernel *f, const char *name) { return strcmp(f->name, name) == 0; }
 

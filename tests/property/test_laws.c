@@ -287,6 +287,7 @@ static void descent_bound_holds_on_quadratics(trial *t) {
 /* Two random walks with the same steps' covariance and different drifts, taken as wholes. */
 static void trajectories_add_their_steps(trial *t) {
   size_t steps = t->size, d = 1 + choose(t, 3), whole = steps * d;
+  EXPECT(t, d > 0);
   double *c = definite_matrix(t, d, 1), *drifts = normals(t, whole), *step_kls = blank(t, steps);
   double *path = copy_of(t, whole, drifts), *joint = blank(t, whole * whole);
   for (size_t i = 0; i < whole; i++) {

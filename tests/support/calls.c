@@ -67,7 +67,8 @@ QUERY(noise_dense, aniso_noise_dense_workspace(c->d, c->k))
 QUERY(noise_draw, aniso_noise_draw_workspace(c->n, c->k))
 QUERY(sample_costs, aniso_sample_costs_workspace(c->n, c->d, c->k))
 
-#define SAMPLES (BIT(SIZE_N) | BIT(SIZE_D) | BIT(X))
+#define ROWS (BIT(SIZE_N) | BIT(X))
+#define SAMPLES (BIT(SIZE_D) | ROWS)
 #define STREAM (BIT(SIZE_D) | BIT(SQUARE) | BIT(STATE))
 #define MATRIX (BIT(SIZE_D) | BIT(SQUARE) | BIT(COV_P) | BIT(TOLERANCE))
 #define MEANS (BIT(MEAN_P) | BIT(MEAN_Q))
@@ -85,8 +86,7 @@ const kernel kernels[] = {
     {"variances", call_variances, variances_size, SAMPLES | BIT(DDOF) | BIT(RESULT), 0},
     {"total_variance", call_total_variance, variances_size, SAMPLES | BIT(DDOF) | BIT(RESULT), 0},
     {"stream_init", call_stream_init, NULL, STREAM, 0},
-    {"stream_update", call_stream_update, stream_size, STREAM | SAMPLES | BIT(WEIGHTS),
-     BIT(WEIGHTS)},
+    {"stream_update", call_stream_update, stream_size, STREAM | ROWS | BIT(WEIGHTS), BIT(WEIGHTS)},
     {"stream_merge", call_stream_merge, stream_size, STREAM | BIT(OTHER_STATE), 0},
     {"stream_mean", call_stream_mean, NULL, STREAM | BIT(RESULT), 0},
     {"stream_covariance", call_stream_covariance, NULL, STREAM | BIT(DDOF) | BIT(RESULT), 0},
@@ -114,19 +114,19 @@ const kernel kernels[] = {
     {"noise_dense", call_noise_dense, noise_dense_size,
      NOISE | BIT(DIRECTIONS) | BIT(SQUARE) | BIT(RESULT), 0},
     {"noise_draw", call_noise_draw, noise_draw_size,
-     SAMPLES | NOISE | BIT(DIRECTIONS) | BIT(NORMALS) | BIT(RESULT), 0},
+     ROWS | NOISE | BIT(DIRECTIONS) | BIT(NORMALS) | BIT(RESULT), 0},
     {"noise_draw_diagonal", call_noise_draw_diagonal, NULL,
      SAMPLES | BIT(VARIANCES_P) | BIT(RESULT), 0},
     {"descent_bound", call_descent_bound, NULL,
      STEP | BIT(SMOOTHNESS) | BIT(GRADIENT_NORM) | BIT(GRADIENT_TRACE) | BIT(TRACE) | BIT(RESULT),
      0},
-    {"noise_cost", call_noise_cost, NULL, SPECTRUM | NOISE | BIT(RESULT), 0},
+    {"noise_cost", call_noise_cost, NULL, SPECTRUM | BIT(LEVELS) | BIT(FLOOR) | BIT(RESULT), 0},
     {"sample_costs", call_sample_costs, sample_costs_size,
-     SAMPLES | NOISE | BIT(DIRECTIONS) | BIT(MEAN_P) | BIT(RESULT), BIT(MEAN_P)},
+     ROWS | NOISE | BIT(DIRECTIONS) | BIT(MEAN_P) | BIT(RESULT), BIT(MEAN_P)},
     {"step_kl", call_step_kl, NULL, STEP | BIT(COST) | BIT(RESULT), 0},
     {"fixed_prior_kappa", call_fixed_prior_kappa, NULL, STEP | BIT(RESULT), 0},
     {"fixed_prior_step_kl", call_fixed_prior_step_kl, NULL,
-     SPECTRUM | NOISE | BIT(OPTION) | BIT(KAPPA) | BIT(SIGMA) | BIT(RESULT), 0},
+     SPECTRUM | BIT(LEVELS) | BIT(FLOOR) | BIT(OPTION) | BIT(KAPPA) | BIT(SIGMA) | BIT(RESULT), 0},
     {"generalization_bound", call_generalization_bound, NULL,
      BIT(SIZE_N) | BIT(STEP_KLS) | BIT(LOSS_RANGE) | BIT(RESULT), 0},
 };
