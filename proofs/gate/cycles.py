@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from project import DEFINITION, INCLUDES, KEYWORDS
+from project import DEFINITION, INCLUDES, KEYWORDS, block_end
 
 
 def cycle_in(graph: dict[str, set[str]]) -> list[str]:
@@ -26,12 +26,8 @@ def bodies(path: Path) -> Iterator[tuple[str, str]]:
     """Each function that `path` defines, with its text."""
     text = path.read_text()
     for head in DEFINITION.finditer(text):
-        end, depth = head.end(), 1
-        while depth and end < len(text) and head[1] not in KEYWORDS:
-            depth += (text[end] == "{") - (text[end] == "}")
-            end += 1
-        if not depth:
-            yield head[1], text[head.end():end]
+        if head[1] not in KEYWORDS:
+            yield head[1], text[head.end():block_end(text, head.end())]
 
 
 def call_graph(files: list[Path]) -> dict[str, set[str]]:

@@ -14,6 +14,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
+from project import block_end
 from report import table
 
 COPIED = ("Makefile", "mk", "spec", "src", "proofs", "tests")
@@ -48,10 +49,7 @@ class Mutant:
         head = re.search(rf"^\S[^\n;]*?\b{self.function}\s*\([^;{{]*\)\s*\{{", code, re.M)
         if not head:
             raise SystemExit(f"{self.name}: {self.file} does not define {self.function}")
-        end, depth = head.end(), 1
-        while depth:
-            depth += (code[end] == "{") - (code[end] == "}")
-            end += 1
+        end = block_end(code, head.end())
         if (count := code.count(self.before, head.end(), end)) != 1:
             raise SystemExit(f"{self.name}: {self.function} has `{self.before}` {count} times")
         start = code.index(self.before, head.end())

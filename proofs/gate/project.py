@@ -55,6 +55,15 @@ def library_sources() -> list[Path]:
                   for path in Path(folder).rglob("*.c") if "openblas" not in path.parts)
 
 
+def block_end(text: str, start: int) -> int:
+    """Just past the brace that closes the block opened before `start`."""
+    end, depth = start, 1
+    while depth:
+        depth += (text[end] == "{") - (text[end] == "}")
+        end += 1
+    return end
+
+
 def defined_functions(file: Path) -> tuple[str, ...]:
     """The functions whose bodies stand in the text of `file`, in C or as ghost code."""
     found = DEFINITION.findall(file.read_text())
