@@ -15,13 +15,17 @@ aniso_status aniso_check_scalar(double x) { return status_for(limits_met(x)); }
     assigns \nothing;
     ensures \result <==> all_finite(x, count); */
 ANISO_VECTORIZED static bool scan_finite(size_t count, const double *x) {
-  size_t passed = 0;
-  /*@ loop invariant 0 <= passed <= i <= count;
-      loop invariant passed == i <==> all_finite(x, i);
-      loop assigns i, passed;
+  size_t above = 0, below = 0;
+  /*@ loop invariant 0 <= above <= i <= count && 0 <= below <= i;
+      loop invariant above == i && below == i <==> all_finite(x, i);
+      loop assigns i, above, below;
       loop variant count - i; */
-  for (size_t i = 0; i < count; i++) passed += limits_met(x[i]) / 2;
-  return passed == count;
+  ANISO_UNROLLED
+  for (size_t i = 0; i < count; i++) {
+    above += (size_t)(x[i] >= -ANISO_MAX_DOUBLE);
+    below += (size_t)(x[i] <= ANISO_MAX_DOUBLE);
+  }
+  return above == count && below == count;
 }
 
 aniso_status aniso_check_finite(size_t count, const double *x) {

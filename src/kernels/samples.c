@@ -29,6 +29,38 @@ aniso_status aniso_check_samples(size_t n, size_t d, const double *x, const doub
   return check_weights(n, weights);
 }
 
+/* Rows surveyed in one pass over the running figures. */
+#define BAND 4
+
+/*@ requires usable_samples(x, weights, n, d) && anchor < n && count <= BAND && first + count <= n;
+    requires \valid(shift + (0 .. d - 1)) && \valid(spread + (0 .. d - 1));
+    assigns shift[0 .. d - 1], spread[0 .. d - 1]; */
+ANISO_INLINE void survey_band(size_t n, size_t d, const double *x, const double *weights,
+                              size_t anchor, double gain, double per_weight, size_t first,
+                              size_t count, double *restrict shift, double *restrict spread) {
+  double roots[BAND] = {0};
+  /*@ loop invariant 0 <= k <= count;
+      loop assigns k, roots[0 .. BAND - 1];
+      loop variant count - k; */
+  for (size_t k = 0; k < count; k++) roots[k] = root_weight(weights, first + k, gain);
+  /*@ loop invariant 0 <= j <= d;
+      loop assigns j, shift[0 .. d - 1], spread[0 .. d - 1];
+      loop variant d - j; */
+  for (size_t j = 0; j < d; j++) {
+    double origin = QUARTER * x[idx(n, d, anchor, j)], sum = shift[j], widest = spread[j];
+    /*@ loop invariant 0 <= k <= count;
+        loop assigns k, sum, widest;
+        loop variant count - k; */
+    for (size_t k = 0; k < count; k++) {
+      double gap = QUARTER * x[idx(n, d, first + k, j)] - origin, reach = roots[k] * real_abs(gap);
+      sum += roots[k] * roots[k] * per_weight * gap;
+      widest = reach > widest ? reach : widest;
+    }
+    shift[j] = sum;
+    spread[j] = widest;
+  }
+}
+
 /*@ requires usable_samples(x, weights, n, d) && anchor < n;
     requires \valid(shift + (0 .. d - 1)) && \valid(spread + (0 .. d - 1));
     requires clear_of_samples(shift, d, x, weights, n, d);
@@ -39,20 +71,17 @@ static void survey_rows(size_t n, size_t d, const double *x, const double *weigh
                         double gain, double total, double *restrict shift,
                         double *restrict spread) {
   double per_weight = 1 / total;
-  /*@ loop invariant 0 <= k <= n;
-      loop assigns k, shift[0 .. d - 1], spread[0 .. d - 1];
-      loop variant n - k; */
-  for (size_t k = 0; k < n; k++) {
-    //@ assert weight_of(weights, k) == weight_of{Pre}(weights, k);
-    double root = root_weight(weights, k, gain), share = root * root * per_weight;
-    /*@ loop invariant 0 <= j <= d;
-        loop assigns j, shift[0 .. d - 1], spread[0 .. d - 1];
-        loop variant d - j; */
-    for (size_t j = 0; j < d; j++) {
-      double gap = QUARTER * x[idx(n, d, k, j)] - QUARTER * x[idx(n, d, anchor, j)];
-      double reach = root * real_abs(gap);
-      shift[j] += share * gap;
-      spread[j] = reach > spread[j] ? reach : spread[j];
+  /*@ loop invariant 0 <= first <= n;
+      loop assigns first, shift[0 .. d - 1], spread[0 .. d - 1];
+      loop variant n - first; */
+  for (size_t first = 0; first < n;) {
+    /*@ assert \forall integer k; 0 <= k < n ==>
+          weight_of(weights, k) == weight_of{Pre}(weights, k); */
+    if (n - first >= BAND) {
+      survey_band(n, d, x, weights, anchor, gain, per_weight, first, BAND, shift, spread);
+      first += BAND;
+    } else {
+      survey_band(n, d, x, weights, anchor, gain, per_weight, first++, 1, shift, spread);
     }
   }
 }

@@ -24,9 +24,12 @@
 #define ANISO_INDEPENDENT _Pragma("GCC ivdep")
 /* Before a short loop over lanes: unrolled early, it would never reach the vectoriser. */
 #define ANISO_ROLLED _Pragma("GCC unroll 4")
+/* Before a long loop with so little in it that the counting would show. */
+#define ANISO_UNROLLED _Pragma("GCC unroll 4")
 #else
 #define ANISO_VECTORIZED
 #define ANISO_ROLLED
+#define ANISO_UNROLLED
 #define ANISO_INDEPENDENT
 #define ANISO_INLINE static inline
 #endif
