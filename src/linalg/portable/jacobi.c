@@ -44,9 +44,11 @@ ANISO_INLINE size_t partner_of(size_t n, size_t round, size_t p) {
   return p <= round ? round - p : round + n - p;
 }
 
+/* A sum bounds the geometric mean, and settles most cells without its two roots. */
 /*@ assigns \nothing;
     ensures \result ==> !is_zero(pq); */
 ANISO_INLINE bool needs_clearing(double pp, double pq, double qq) {
+  if (real_abs(pq) > ANISO_EIGEN_TOLERANCE * (real_abs(pp) + real_abs(qq))) return true;
   return pq != 0 && !is_negligible(pq, pp, qq, ANISO_EIGEN_TOLERANCE);
 }
 
