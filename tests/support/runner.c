@@ -13,7 +13,8 @@
 
 enum { DEFAULT_SEED = 1, DEFAULT_CASES = 250, MOST_PROPERTIES = 64 };
 
-static const size_t block_sizes[] = {8, 16, 24, 32, 48, 64, 96, 128, 256, 512, 1024, 2048, 4096};
+static const size_t block_sizes[] = {8,  16,  24,  32,  48,   64,   80,
+                                     96, 128, 256, 512, 1024, 2048, 4096};
 
 static const char *suite_name = "property";
 static run_settings suite_settings;

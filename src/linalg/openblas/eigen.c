@@ -5,10 +5,13 @@
 #include <math.h>
 #include <string.h>
 
+#include "linalg/layout.h"
 #include "linalg/portable/portable.h"
 
 /* Up to this order Jacobi's method is faster. */
 #define PORTABLE_ORDER 12
+/* Up to this order gemv and gemm stay on one thread. */
+#define UNTHREADED_ORDER 96
 /* From this order the reduction in two stages is faster, when no vectors are wanted. */
 #define TWO_STAGE_ORDER 1500
 
@@ -33,7 +36,38 @@ static lapack_int at_most_int(size_t count) {
    to keep the products of a large one at full speed. */
 static int reflector_block(int n) { return n <= 256 ? 16 : n <= 512 ? 32 : 64; }
 
-/* dormtr's work, v := Q v for the reflectors that dsytrd left in a, without its transposed copies.
+/* dsytd2's work through gemv and gemm, on both triangles. OpenBLAS starts threads for symv and syr2
+   at any size, which makes a small reduction four times slower. `work` holds 3n cells. */
+static void reduce_small(int n, double *a, double *diagonal, double *beside, double *tau,
+                         double *work) {
+  for (int i = 0; i < n - 1; i++) {
+    int m = n - 1 - i;
+    double *h = a + (size_t)i * (size_t)(n + 1) + 1, *rest = h + n, *w = work + m;
+    LAPACKE_dlarfg_work(m, h, h + 1, 1, tau + i);
+    beside[i] = h[0];
+    h[0] = 1;
+    cblas_dgemv(CblasColMajor, CblasNoTrans, m, m, tau[i], rest, n, h, 1, 0, w, 1);
+    cblas_daxpy(m, -0.5 * tau[i] * cblas_ddot(m, w, 1, h, 1), h, 1, w, 1);
+    /* With the columns h, w, h side by side, one product subtracts h wᵀ + w hᵀ. */
+    cblas_dcopy(m, h, 1, work, 1);
+    cblas_dcopy(m, h, 1, w + m, 1);
+    cblas_dgemm(CblasColMajor, CblasNoTrans, CblasTrans, m, m, 2, -1, work, m, w, m, 1, rest, n);
+  }
+  cblas_dcopy(n, a, n + 1, diagonal, 1);
+}
+
+/* To tridiagonal form, with the reflectors left in a. `work` holds 32n cells. */
+static void reduce(int n, double *a, double *diagonal, double *beside, double *tau, double *work) {
+  if (n <= UNTHREADED_ORDER) {
+    reduce_small(n, a, diagonal, beside, tau, work);
+  } else {
+    /* dsytrd narrows its blocks to fit the workspace that it is told of. */
+    LAPACKE_dsytrd_work(LAPACK_COL_MAJOR, 'L', n, a, n, diagonal, beside, tau, work,
+                        (n <= 256 ? 16 : 32) * n);
+  }
+}
+
+/* dormtr's work, v := Q v for the reflectors that are left in a, without its transposed copies.
    Each block of reflectors is I - H T Hᵀ. `work` holds (n + block) × block cells. */
 static void apply_reflectors(int n, double *a, const double *tau, double *v, double *work) {
   int block = reflector_block(n);
@@ -61,10 +95,7 @@ bool aniso_eigen(size_t n, double *a, bool relative, double *v, double *work) {
   double *values = work, *beside = work + n, *tau = work + 2 * n, *rest = work + 9 * n;
   lapack_int *integers = (lapack_int *)(work + 3 * n);
   lapack_int order = (lapack_int)n, rest_size = at_most_int(eigen_work_size(n) - 9 * n);
-  /* dsytrd narrows its blocks to fit the workspace that it is told of. */
-  lapack_int panel_size = (order <= 256 ? 16 : 32) * order;
-  LAPACKE_dsytrd_work(LAPACK_COL_MAJOR, 'L', order, a, order, values, beside, tau, rest,
-                      panel_size);
+  reduce(order, a, values, beside, tau, rest);
   /* LAPACK sorts upward, so it is given the negative. */
   for (size_t i = 0; i < n; i++) values[i] = -values[i];
   for (size_t i = 0; i + 1 < n; i++) beside[i] = -beside[i];
@@ -80,17 +111,19 @@ bool aniso_eigen(size_t n, double *a, bool relative, double *v, double *work) {
 static bool suits_two_stages(lapack_int order, double *a, double *values, lapack_int work_size) {
   double wanted = INFINITY;
   if (order >= TWO_STAGE_ORDER) {
-    LAPACKE_dsyev_2stage_work(LAPACK_COL_MAJOR, 'N', 'U', order, a, order, values, &wanted, -1);
+    LAPACKE_dsyev_2stage_work(LAPACK_COL_MAJOR, 'N', 'L', order, a, order, values, &wanted, -1);
   }
   return wanted <= work_size;
 }
 
 bool aniso_eigenvalues(size_t n, double *a, double *values, double *work) {
   if (n <= PORTABLE_ORDER / 2) return aniso_portable_eigenvalues(n, a, values, work);
+  /* LAPACK is faster on the other triangle, whose reflectors lie along memory. */
+  aniso_mirror_lower(n, a);
   lapack_int order = (lapack_int)n, size = ANISO_EIGENVALUES_WORK(order);
   lapack_int info =
       (suits_two_stages(order, a, values, size) ? LAPACKE_dsyev_2stage_work : LAPACKE_dsyev_work)(
-          LAPACK_COL_MAJOR, 'N', 'U', order, a, order, values, work, size);
+          LAPACK_COL_MAJOR, 'N', 'L', order, a, order, values, work, size);
   for (size_t i = 0; i < n / 2; i++) {
     double low = values[i];
     values[i] = values[n - 1 - i];

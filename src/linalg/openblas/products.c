@@ -9,9 +9,10 @@
 #define SYRK_AS_GEMM_ORDER 32
 /* Up to this many multiplications, a solve costs less than the call of trsm. */
 #define PORTABLE_SOLVE_WORK 32768
-/* The fewest and the most columns of a triangular right-hand side that are solved at once. */
-#define NARROWEST_SOLVE 16
-#define WIDEST_SOLVE 128
+/* The fewest and the most columns of a triangular right-hand side that are solved at once. trsm
+   starts threads from 1024 cells, which the fewest stay under while threads would only cost. */
+#define NARROWEST_SOLVE 12
+#define WIDEST_SOLVE 96
 
 const char *aniso_backend(void) { return "openblas"; }
 
