@@ -19,7 +19,7 @@ from unittest import mock
 import numpy as np
 
 import peers
-from inputs import Array, Stored
+from inputs import SREC_COLUMNS, Array, Stored
 
 # Peers are forked from a server that has imported PyTorch once and has started no threads.
 FORKS = multiprocessing.get_context("forkserver")
@@ -207,7 +207,7 @@ class LabRun(Contender):
         lines = (self.folder / "metrics.csv").read_text().splitlines()
         rows = list(csv.DictReader(line for line in lines if not line.startswith("#")))
         return np.array([float(row[column]) for row in rows[1:]
-                         for column in ("train_loss", "gradient_trace")])
+                         for column in SREC_COLUMNS])
 
     def close(self) -> None:
         shutil.rmtree(self.folder, ignore_errors=True)

@@ -15,6 +15,8 @@ Works = dict[str, Callable[..., Methods]]
 PARAMETERS = 11330
 SIDE = 28
 DATA_SET_SIZE = 10000
+# The columns of metrics.csv by which two SREC runs are compared.
+SREC_COLUMNS = ("train_loss", "gradient_trace", "realised_trace", "top_share")
 
 
 @dataclass(frozen=True)

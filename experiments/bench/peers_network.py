@@ -67,8 +67,9 @@ def evaluate(w: list[Tensor], x: Tensor, labels: Tensor) -> tuple[float, float]:
         return float(functional.cross_entropy(z, labels)), float(errors.float().mean())
 
 
-def srec_noise(w: list[Tensor], x: Tensor, labels: Tensor) -> tuple[Tensor, float]:
-    """The draws until the next refresh, and tr Σ. The spectrum is in float64, as the harness's."""
+def srec_noise(w: list[Tensor], x: Tensor, labels: Tensor) -> tuple[Tensor, float, float]:
+    """The draws until the next refresh, tr Σ, and the share of their variance in the first
+    direction. The spectrum is in float64, as the harness's."""
     chosen = torch.randperm(len(x))[:MEANS * GROUP].split(EXAMPLES_AT_ONCE)
     means = torch.cat([group_gradients(w, x[i], labels[i], GROUP) for i in chosen]).double()
     means -= means.mean(0)
@@ -78,11 +79,11 @@ def srec_noise(w: list[Tensor], x: Tensor, labels: Tensor) -> tuple[Tensor, floa
     directions = (vectors[:, -RANK:] / roots).T @ means
     deviations = (roots / roots.sum() * (ETA ** 2 / GROUP * trace)).sqrt()
     normals = torch.randn(REFRESH, RANK, dtype=torch.float64)
-    return ((normals * deviations) @ directions).float(), trace
+    return ((normals * deviations) @ directions).float(), trace, float(roots[-1] / roots.sum())
 
 
 def srec_run(steps: int, data: Path) -> Array:
-    """Returns the training loss and tr Σ, as last measured, at each evaluation after the first."""
+    """Returns SREC_COLUMNS at each evaluation after the first."""
     torch.manual_seed(1)
     sets = []
     for part in ("train", "t10k"):
@@ -90,18 +91,21 @@ def srec_run(steps: int, data: Path) -> Array:
         sets.append((normalised(images), torch.tensor(labels).long()))
     x, y = sets[0]
     flat = torch.nn.init.trunc_normal_(torch.empty(PARAMETERS), std=0.02, a=-0.04, b=0.04)
-    log, trace = [], math.nan
+    log, trace, top_share, length = [], math.nan, math.nan, 0.0
     for step in range(steps + 1):
         w = unflatten(flat)
         if step % EVALUATE_EVERY == 0:
             scores = [evaluate(w, *examples) for examples in sets]
-            log.append((scores[0][0], trace))
+            log.append((scores[0][0], trace, length / EVALUATE_EVERY, top_share))
+            length = 0.0
         if step == steps:
             break
         if step % REFRESH == 0:
-            noise, trace = srec_noise(w, x, y)
+            noise, trace, top_share = srec_noise(w, x, y)
         batch = torch.randperm(len(x))[:BATCH]
-        flat = flat - ETA * mean_gradient(w, x[batch], y[batch]) + noise[step % REFRESH]
+        draw = noise[step % REFRESH]
+        flat = flat - ETA * mean_gradient(w, x[batch], y[batch]) + draw
+        length += float(draw @ draw)
     return np.array(log[1:])
 
 

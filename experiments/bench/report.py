@@ -148,8 +148,9 @@ def peers_section(results: list[Result]) -> list[str]:
         "Every Python peer, and agreement",
         "The gap is the largest relative distance from aniso's answer to another contender's; "
         "past its\nlimit the benchmark fails. Random draws compare their mean square, and SREC "
-        "runs their training\nloss and tr Σ at step 250. The loss has not begun to fall by "
-        "then, so this checks their start and\nthe scale of Σ, and not their training. "
+        "runs their training\nloss, tr Σ, the noise's realised trace and its top share at step "
+        "250. The loss has not begun to\nfall by then, so this checks the size and shape of their "
+        "noise; the gradient rows check the rest of\na step. "
         f"A slow peer over {HOPELESS}× behind the best is timed once.\n\n"
         "PyTorch always runs on the BLAS that it comes with. Where the gemm rows show that BLAS "
         "to be the\nslower, it accounts for part of the low-rank and SREC ratios, whose only peer "

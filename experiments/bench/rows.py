@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from inputs import PARAMETERS, Array, Problem
+from inputs import PARAMETERS, SREC_COLUMNS, Array, Problem
 
 ANISO, CURRENT, PORTABLE, EIGEN = "aniso", "aniso, current OpenBLAS", "aniso, portable", "Eigen"
 AVX2, PLAIN = "aniso, AVX2 path", "aniso, plain path"
@@ -23,7 +23,8 @@ def mean_square_gap(ours: Array, theirs: Array) -> float:
 
 def early_run_gap(ours: Array, theirs: Array) -> float:
     """Runs with different random numbers part ways, so only the first evaluation compares."""
-    return float(np.abs(ours[:2] / theirs[:2] - 1).max())
+    first = slice(len(SREC_COLUMNS))
+    return float(np.abs(ours[first] / theirs[first] - 1).max())
 
 
 @dataclass(frozen=True)
