@@ -32,6 +32,13 @@ static bool write_figure(const plot *figure, int number, const char *folder, io_
   return true;
 }
 
+bool figures_check_folder(const char *folder, io_error *error) {
+  int lock = -1;
+  bool usable = io_make_folder(folder, error) && io_lock_folder(folder, true, &lock, error);
+  io_unlock_folder(lock);
+  return usable;
+}
+
 bool figures_write(const results *found, const char *folder, bool drawn[FIGURE_COUNT],
                    io_error *error) {
   int lock = -1;

@@ -11,6 +11,9 @@ enum { FIGURE_COUNT = 7 };
 #define PAPER_GAP_LOW 0.11
 #define PAPER_GAP_HIGH 0.16
 
+/* Whether the figures could be written in `folder`, which is made if it is missing. */
+bool figures_check_folder(const char *folder, io_error *error);
+
 /* Writes figN.csv, figN.png and figN.svg in `folder`. `drawn` may be null; drawn[N - 1] tells
    whether there is a Figure N. */
 bool figures_write(const results *found, const char *folder, bool drawn[FIGURE_COUNT],

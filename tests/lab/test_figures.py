@@ -66,6 +66,12 @@ class Figures(LabTest):
         self.assert_refused("figures --preset smoke --out out", "apt-get install gnuplot-nox")
         self.assertFalse((self.folder / "out").exists())
 
+    def test_without_a_folder_for_the_figures_nothing_is_trained(self):
+        self.write("p.ini", f"[run]\n{SMALL}[run srec]\n")
+        self.assert_refused("figures --preset p.ini --runs runs --out p.ini/out",
+                            "cannot make the folder p.ini/out: Not a directory")
+        self.assertFalse((self.folder / "runs").exists())
+
     def test_a_failed_drawing_keeps_the_earlier_figure(self):
         self.replace_gnuplot("grep -q multiplot || exit 0; echo part; echo 'no font' >&2; exit 1")
         self.write("p.ini", f"[run]\n{SMALL}[run srec]\n")
