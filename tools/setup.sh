@@ -10,7 +10,7 @@ packages=(
   # the figures
   gnuplot-nox fonts-dejavu-core dataset-fashion-mnist
   # the proofs
-  python3 frama-c-base why3 z3 cvc5 gappa
+  python3 frama-c-base why3 z3 cvc5
   # tests, coverage, fuzzing and benchmarks
   libcmocka-dev libmpfr-dev gcovr g++ clang libclang-rt-dev libomp-dev libeigen3-dev time
   # lint

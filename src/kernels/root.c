@@ -77,12 +77,6 @@ aniso_status aniso_sqrt(size_t d, const double *a, double tolerance, double *roo
   return square_root(d, a, resolve_tolerance(tolerance, d), root, work, v, roots, roots + d);
 }
 
-/* Keeps the laws of powers out of the callers' proofs: Z3 applies them without end. */
-/*@ requires x > 0;
-    assigns \nothing;
-    ensures \result > 0; */
-static double raised(double x, double power) { return real_pow(x, power); }
-
 /* An eigenvalue of the result can be d times its largest cell. This factor keeps it in range. */
 /*@ requires \valid_read(roots + (0 .. d - 1));
     assigns \nothing;
@@ -92,7 +86,7 @@ static double headroom(size_t d, const double *roots, double power) {
       loop assigns p;
       loop variant d - p; */
   for (size_t p = 0; p < d; p++)
-    if (roots[p] > 0 && raised(roots[p], power) > 0x1p500) return 2.0 * ANISO_MAX_ORDER;
+    if (roots[p] > 0 && real_pow(roots[p], power) > 0x1p500) return 2.0 * ANISO_MAX_ORDER;
   return 1;
 }
 
@@ -103,10 +97,10 @@ static double headroom(size_t d, const double *roots, double power) {
 static double level_of(double value, double root, double power, double room) {
   if (root <= 0) return 0;
   if (value >= SMALLEST_NORMAL && is_finite(value)) {
-    double level = raised(value, power);
+    double level = real_pow(value, power);
     if (is_finite(level)) return level / room;
   }
-  double half = raised(root, power);
+  double half = real_pow(root, power);
   return half / room * half;
 }
 
