@@ -72,7 +72,18 @@ tally final_difference(const ensemble *runs, const ensemble *baseline, quantity 
   return values;
 }
 
+double first_at_loss(const run_record *record, quantity measure, double level) {
+  const table *metrics = &record->metrics;
+  size_t r = 0;
+  while (r < metrics->rows && train_loss(table_row(metrics, r)) > level) r++;
+  if (record->status != RUN_FINISHED || r == 0 || r == metrics->rows) return NAN;
+  const double *above = table_row(metrics, r - 1), *below = table_row(metrics, r);
+  double share = (train_loss(above) - level) / (train_loss(above) - train_loss(below));
+  return measure(above) + share * (measure(below) - measure(above));
+}
+
 double mean_at_loss(const run_record *record, quantity measure, double level) {
+  if (record->status != RUN_FINISHED) return NAN;
   tally values = {0};
   for (size_t r = 0; r < record->metrics.rows; r++) {
     const double *row = table_row(&record->metrics, r);
@@ -82,6 +93,7 @@ double mean_at_loss(const run_record *record, quantity measure, double level) {
 }
 
 double mean_log_ratio(const run_record *record, const double *like) {
+  if (record->status != RUN_FINISHED) return NAN;
   tally values = {0};
   for (size_t r = 0; r < record->spectra.rows; r++) {
     const double *row = table_row(&record->spectra, r);

@@ -1,4 +1,5 @@
-/* Summaries of one run, and their mean over seeds. A summary that a run lacks is NaN. */
+/* Summaries of one run, and their mean over seeds. A summary that a run lacks is NaN, and a run
+   that diverged lacks them all. */
 #ifndef LAB_STATISTICS_H
 #define LAB_STATISTICS_H
 
@@ -15,7 +16,7 @@ void tally_add(tally *values, double value);
 /* Half the width of the mean's 95% interval, by Student's t. NaN for fewer than two values. */
 double tally_margin(const tally *values);
 
-/* The mean over the evaluations in a quarter (1 to 4) of the planned steps, if the run finished. */
+/* The mean over the evaluations in a quarter (1 to 4) of the planned steps. */
 double quarter_mean(const run_record *record, quantity measure, int quarter);
 double second_half_mean(const run_record *record, quantity measure);
 double final_mean(const run_record *record, quantity measure);
@@ -23,6 +24,9 @@ tally final_tally(const ensemble *runs, quantity measure);
 
 /* The final value of `runs` less that of `baseline`, seed by seed. */
 tally final_difference(const ensemble *runs, const ensemble *baseline, quantity measure);
+
+/* The value where the training loss first falls to `level`, between the two evaluations around. */
+double first_at_loss(const run_record *record, quantity measure, double level);
 
 /* The mean over the evaluations whose training loss is within 15% of `level`. */
 double mean_at_loss(const run_record *record, quantity measure, double level);

@@ -39,8 +39,8 @@ void figure_gaps(const results *found, plot *figure) {
   show_paper_range(add_panel(found, figure, "Test error", "test error", RUNS, test_error));
   add_panel(found, figure, "Training loss", "cross-entropy", RUNS, train_loss);
   curve_caption(figure, found, "Figure 1. Generalisation of SGD, Iso-SGLD and SREC-SGLD",
-                "The noise has SGD's trace, η²/20 · tr Σ. The paper's range is for steps 10,000 "
-                "to 20,000.");
+                "The noise's trace is η²/20 · tr Σ at each run's own weights. The paper's range is "
+                "for steps 10,000 to 20,000.");
 }
 
 void figure_training_error(const results *found, plot *figure) {
@@ -64,10 +64,10 @@ void figure_root_traces(const results *found, plot *figure) {
                 "The trace is 1 or 5 times η²/20 · tr √Σ, over the leading eigenvalues.");
 }
 
-/* The loss does not fall steadily, so evaluations are gathered at levels from 1 down to 0.001. */
+/* The loss does not fall steadily, so each level from 1 down to 0.001 is taken when first met. */
 static void add_by_loss(const results *found, plot *figure, const char *title, const char *y_label,
                         const curve *curves, quantity y) {
-  plot_panel *panel = plot_add_panel(figure, title, "training loss", y_label);
+  plot_panel *panel = plot_add_panel(figure, title, "training loss, when first reached", y_label);
   panel->kind = PANEL_POINTS;
   panel->log_x = true;
   for (; curves->name; curves++) {
@@ -79,7 +79,7 @@ static void add_by_loss(const results *found, plot *figure, const char *title, c
       double level = pow(10, -rung / 8.0);
       tally values = {0};
       for (size_t i = 0; i < runs->count; i++) {
-        tally_add(&values, mean_at_loss(&runs->records[i], y, level));
+        tally_add(&values, first_at_loss(&runs->records[i], y, level));
       }
       curve_add_tally(figure, series, level, &values, MARK_NONE);
     }

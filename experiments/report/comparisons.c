@@ -29,60 +29,75 @@ void section_final_values(const results *found, FILE *page) {
 
 /* `names` ends with null. */
 static void compare_with_srec(const results *found, const char *const *names, FILE *page) {
+  const ensemble *srec = results_named(found, "srec");
   markdown_header(page, FINAL_COLUMNS "|Top share|Loss gap − SREC's");
   for (; *names; names++) {
     const ensemble *runs = results_named(found, *names);
     if (!final_cells(runs, page)) continue;
     markdown_estimate_cell(page, final_tally(runs, top_share));
-    markdown_estimate_cell(page, final_difference(runs, results_named(found, "srec"), loss_gap));
+    markdown_estimate_cell(page,
+                           runs == srec ? (tally){0} : final_difference(runs, srec, loss_gap));
     markdown_end_row(page);
   }
 }
 
 void section_trace_control(const results *found, FILE *page) {
-  compare_with_srec(found, (const char *const[]){"iso", "iso-replay", NULL}, page);
+  compare_with_srec(found, (const char *const[]){"srec", "iso", "iso-replay", NULL}, page);
 }
 
 void section_shape_controls(const results *found, FILE *page) {
-  compare_with_srec(found,
-                    (const char *const[]){"srec-rank-20", "srec-rank-all", "srec-refresh-50",
-                                          "srec-refresh-500", "fixed-prior", NULL},
-                    page);
+  compare_with_srec(
+      found,
+      (const char *const[]){"srec", "srec-rank-20", "srec-rank-all", "srec-refresh-50",
+                            "srec-refresh-500", "fixed-prior", "iso", NULL},
+      page);
 }
 
+typedef double (*loss_match)(const run_record *record, quantity measure, double level);
+
 /* The loss gap at a training loss, less that of `baseline` unless it is null. */
-static tally gap_at_loss(const ensemble *runs, const ensemble *baseline, double level) {
+static tally gap_at_loss(loss_match match, const ensemble *runs, const ensemble *baseline,
+                         double level) {
   tally values = {0};
   for (size_t i = 0; i < runs->count; i++) {
-    double gap = mean_at_loss(&runs->records[i], loss_gap, level);
+    double gap = match(&runs->records[i], loss_gap, level);
     if (baseline) {
       const run_record *other = ensemble_seed(baseline, runs->records[i].settings.seed);
-      gap -= other ? mean_at_loss(other, loss_gap, level) : NAN;
+      gap -= other ? match(other, loss_gap, level) : NAN;
     }
     tally_add(&values, gap);
   }
   return values;
 }
 
-static void matched_row(const ensemble *runs, const ensemble *baseline, FILE *page) {
+static void matched_row(loss_match match, const ensemble *runs, const ensemble *baseline,
+                        FILE *page) {
   static const double LEVELS[] = {0.5, 0.4, 0.3, 0.2};
   if (runs->planned == 0) return;
   markdown_cell(page, "%s%s", runs->name, baseline ? " − srec" : "");
   for (size_t i = 0; i < sizeof LEVELS / sizeof *LEVELS; i++) {
-    tally values = gap_at_loss(runs, baseline, LEVELS[i]);
+    tally values = gap_at_loss(match, runs, baseline, LEVELS[i]);
     markdown_estimate_cell(page, values);
     fprintf(page, "(%zu) ", values.count);
   }
   markdown_end_row(page);
 }
 
-void section_matched_loss(const results *found, FILE *page) {
+static void matched_table(loss_match match, const results *found, FILE *page) {
   static const char *const NAMES[] = {"srec", "sgd", "iso", "iso-replay"};
   markdown_header(page, "Loss gap (seeds) at a training loss of|0.5|0.4|0.3|0.2");
   size_t count = sizeof NAMES / sizeof *NAMES;
   const ensemble *srec = results_named(found, NAMES[0]);
-  for (size_t i = 0; i < count; i++) matched_row(results_named(found, NAMES[i]), NULL, page);
-  for (size_t i = 1; i < count; i++) matched_row(results_named(found, NAMES[i]), srec, page);
+  for (size_t i = 0; i < count; i++) matched_row(match, results_named(found, NAMES[i]), NULL, page);
+  for (size_t i = 1; i < count; i++) matched_row(match, results_named(found, NAMES[i]), srec, page);
+}
+
+void section_first_descent(const results *found, FILE *page) {
+  matched_table(first_at_loss, found, page);
+}
+
+void section_matched_loss(const results *found, FILE *page) {
+  matched_table(mean_at_loss, found, page);
 }
 
 static double distance_from_paper(const run_record *record) {

@@ -10,6 +10,7 @@ static void estimator_row(const ensemble *runs, const double *like, FILE *page) 
   tally logs = {0}, ranks = {0};
   size_t roundoff = 0;
   for (const run_record *run = runs->records; run < runs->records + runs->count; run++) {
+    if (run->status != RUN_FINISHED) continue;
     tally_add(&logs, mean_log_ratio(run, like));
     for (size_t r = 0; r < run->spectra.rows; r++) {
       const double *row = table_row(&run->spectra, r);
@@ -63,6 +64,18 @@ static const double *crossing(const table *metrics) {
   return table_last(metrics);
 }
 
+/* Two standard errors of the KL in the row `reached`, as steps, at the rate that it had over the
+   last quarter or more of the way there. */
+static double crossing_margin(const table *metrics, const double *reached) {
+  size_t r = 0;
+  while (r + 1 < metrics->rows &&
+         table_row(metrics, r + 1)[METRIC_STEP] < 0.75 * reached[METRIC_STEP])
+    r++;
+  const double *earlier = table_row(metrics, r);
+  return 2 * reached[METRIC_KL_ERROR] * (reached[METRIC_STEP] - earlier[METRIC_STEP]) /
+         (reached[METRIC_KL] - earlier[METRIC_KL]);
+}
+
 static void bound_row(const ensemble *runs, const run_record *run, FILE *page) {
   const double *reached = crossing(&run->metrics), *last = table_last(&run->metrics);
   fputs("| ", page);
@@ -72,6 +85,8 @@ static void bound_row(const ensemble *runs, const run_record *run, FILE *page) {
   if (bound_at(reached, 0) >= 1) {
     /* The bound was last seen under 1 at the end of the window before. */
     markdown_cell(page, "%.0f", BOUND_WINDOW * (ceil(reached[METRIC_STEP] / BOUND_WINDOW) - 1));
+    double margin = crossing_margin(&run->metrics, reached);
+    if (margin > 0) fprintf(page, "± %.0f ", BOUND_WINDOW * ceil(margin / BOUND_WINDOW));
   } else {
     markdown_cell(page, "all %.0f", reached[METRIC_STEP]);
   }

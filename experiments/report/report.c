@@ -18,6 +18,7 @@ static const struct {
                 {"@estimators\n", section_estimators},
                 {"@exact-spectra\n", section_exact_spectra},
                 {"@trace-control\n", section_trace_control},
+                {"@first-descent\n", section_first_descent},
                 {"@matched-loss\n", section_matched_loss},
                 {"@shape-controls\n", section_shape_controls},
                 {"@zhu-controls\n", section_zhu_controls},

@@ -13,13 +13,17 @@ BETTER = "Figure 1: SREC generalises better than Iso"
 ALIKE = "Figure 1: SGD, Iso and SREC train alike"
 
 
+def at(value, step):
+    return value(step) if callable(value) else value
+
+
 class ReportTest(LabTest):
     def setUp(self):
         super().setUp()
         self.preset = {}
 
     def store(self, name, gaps, loss=0.2, error=0.05, ratio=None, diverged=(), **settings):
-        """A run for each of `gaps`, which are constants or functions of the step."""
+        """A run for each of `gaps`. They and `loss` are constants or functions of the step."""
         settings.setdefault("noise", {"sgd": "none"}.get(name, name.split("-")[0]))
         if ratio and not settings.get("exact_spectrum"):
             settings["spectrum_every"] = 10000
@@ -27,7 +31,7 @@ class ReportTest(LabTest):
             f"{key} = {value}\n" for key, value in settings.items())
         for seed, gap in enumerate(gaps, 1):
             steps = STEPS[:2] if seed in diverged else STEPS
-            rows = [f"1,{step},{loss},{error},{loss + (gap(step) if callable(gap) else gap)},"
+            rows = [f"1,{step},{at(loss, step)},{error},{at(loss, step) + at(gap, step)},"
                     f"{error + 0.1},90,0.02,0.02,0.1,{step / 2500},{step / 1e6}\n"
                     for step in steps]
             self.write(f"runs/{name}-{seed}/metrics.csv", METRICS + "".join(rows))
@@ -107,6 +111,25 @@ class Verdicts(ReportTest):
                          ("0.950 ± 0.000", 2, "reproduced"))
         self.assertEqual(self.report()["iso-5x"][0][0], "3, 1 diverged")
 
+    def test_a_training_loss_is_matched_when_first_reached_and_whenever_met(self):
+        def loss(step):
+            return {0: 2.3, 2500: 0.6, 5000: 0.2}.get(step, 0.3)
+        self.store("srec", [0.1] * 2, loss=loss)
+        self.store("iso", [lambda step: step / 10000] * 2, loss=loss)
+        first, whenever = self.report()["iso − srec"]
+        # The loss passes 0.5, 0.4, 0.3 and 0.2 in even strides, as Iso's gap goes from 0.25 to 0.5.
+        for cell, expected in zip(first, (0.2125, 0.275, 0.3375, 0.4), strict=True):
+            self.assertAlmostEqual(float(cell.split()[0]), expected, delta=0.001)
+        self.assertEqual(whenever[:2], ["– (0)"] * 2)
+        self.assertAlmostEqual(float(whenever[2].split()[0]), 1.275, delta=0.01)
+
+    def test_a_diverged_run_has_no_matched_loss_and_no_ratio(self):
+        self.store("iso", [0.9] * 3, loss=lambda step: 0.2 if step else 2.3, ratio=1e7,
+                   diverged=[2])
+        first, whenever = (row for row in self.report()["iso"] if row[0].endswith(")"))
+        self.assertEqual([first[-1], whenever[-1]], ["0.900 ± 0.000 (2)"] * 2)
+        self.assertEqual(self.verdict("Figure 4: λ₁/λ₅₀₀ along Iso")[1], 2)
+
     def test_the_eigenvalue_ratio_is_judged_by_its_order_of_magnitude(self):
         for ratio, ours, verdict in ((1e7, "7.00", "reproduced"), (2e5, "5.30", "partly"),
                                      (1e3, "3.00", "not reproduced")):
@@ -156,16 +179,17 @@ class WholeReport(ReportTest):
         tables = self.report()
 
         self.assertEqual(tables["iso-replay"][0][-1], "0.800 ± 0.000")
-        self.assertEqual(tables["iso − srec"][0], ["– (0)"] * 3 + ["0.600 ± 0.000 (2)"])
+        self.assertEqual(tables["iso − srec"][1], ["– (0)"] * 3 + ["0.600 ± 0.000 (2)"])
         self.assertEqual(tables["srec-rank-20"][0][-1], "0.050 ± 0.000")
         self.assertEqual(tables["iso-tenth"][0][-2:], ["0.300 ± 0.000", "**yes**"])
         self.assertEqual(tables["srec-labels"][0][-2:], ["-0.100 ± 0.000", "**no**"])
         self.assertEqual(tables["20000"][0], ["1", "609", "999", "129", "274", "0.950"])
         self.assertEqual(tables["Figure 4: Σ's energy lies in under 5% of the dimensions"][0][-1],
                          "**reproduced**")
-        # The KL is 2 at step 5,000 and 8 at the end, so the bound √(KL/2) is 1 and then 2.
+        # The KL is 2 at step 5,000 and 8 at the end, so the bound √(KL/2) is 1 and then 2. Two
+        # standard errors there are 0.01, which the KL gains in 25 steps.
         self.assertEqual(tables[r"iso-a\|\*b\*"][0],
-                         ["1", "200", "4990", "0.150", "20000", "2.000 ± 0.005", "0.100"])
+                         ["1", "200", "4990 ± 30", "0.150", "20000", "2.000 ± 0.005", "0.100"])
         self.assertNotRegex(self.page, r"(?m)^@")
         for number in range(1, 8):
             self.assertIn(f"(reproduction/fig{number}.png)", self.page)
