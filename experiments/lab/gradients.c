@@ -8,6 +8,7 @@
 #include "io/writer.h"
 #include "lab/commands.h"
 #include "runs/progress.h"
+#include "runs/threads.h"
 
 enum { BLOCK_ROWS = 256 };
 
@@ -58,7 +59,7 @@ static bool write_gradients(const float *parameters, const labelled_images *set,
     return io_fail(error, "--count is %zu, but the data has %zu training images", count,
                    set->count);
   }
-  network *net = network_create(NETWORK_PATH_BEST, threads);
+  network *net = network_create(NETWORK_PATH_BEST, threads_use(threads));
   if (!net) return io_fail(error, "out of memory for the network");
   io_writer writer = {0};
   bool written = io_writer_open(&writer, path, IO_FLOAT32, count, NETWORK_PARAMETERS, error) &&

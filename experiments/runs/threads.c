@@ -5,6 +5,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "io/blas_room.h"
+#include "io/error.h"
+
 /* Null with the portable back end. */
 void openblas_set_num_threads(int count) __attribute__((weak));
 
@@ -24,6 +27,11 @@ int threads_available(void) { return omp_get_max_threads(); }
 
 int threads_use(int count) {
   if (count == 0) count = threads_available();
+  if (count > io_threads_within_limit()) {
+    count = io_threads_within_limit();
+    io_note("the process's limit (ulimit -v or -d) leaves room for %d thread%s", count,
+            count == 1 ? "" : "s");
+  }
   if (openblas_set_num_threads) openblas_set_num_threads(count);
   return count;
 }

@@ -10,7 +10,8 @@ void threads_restart_without_spinning(char **argv);
 /* The cores to use: OMP_NUM_THREADS, or all that the process may run on. */
 int threads_available(void);
 
-/* Gives OpenBLAS `count` threads, or all available for 0, and returns their number. */
+/* Gives OpenBLAS `count` threads, or all available for 0, but no more than fit under a ulimit.
+   Returns their number. */
 int threads_use(int count);
 
 #endif

@@ -1,5 +1,6 @@
 #include "io/blas_room.h"
 
+#include <limits.h>
 #include <math.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -19,6 +20,10 @@ static double limit_of(int resource) {
 }
 
 double io_address_limit(void) { return fmin(limit_of(RLIMIT_AS), limit_of(RLIMIT_DATA)); }
+
+int io_threads_within_limit(void) {
+  return (int)fmin(fmax(1, io_address_limit() / 3 / IO_BLAS_THREAD_BYTES), INT_MAX);
+}
 
 #ifdef __GLIBC__
 static const char THREADS_SETTING[] = "OPENBLAS_NUM_THREADS=";
@@ -40,14 +45,13 @@ static long threads_wanted(char **environment) {
 }
 
 /* OpenBLAS starts a thread for each core as it loads, so under a tight limit a large machine hangs
-   before main. This runs earlier still, and restarts the program with threads that take at most a
-   third of the limit. The C library has no environment yet, so setenv would not do. */
+   before main. This runs earlier still, and restarts the program with threads that fit. The C
+   library has no environment yet, so setenv would not do. */
 static void fit_threads_to_limit(int argc, char **argv, char **environment) {
   (void)argc;
-  double limit = io_address_limit();
-  if (isinf(limit) || !openblas_get_num_threads) return;
-  long allowed = (long)fmax(1, limit / 3 / IO_BLAS_THREAD_BYTES);
-  if (threads_wanted(environment) <= allowed) return;
+  long allowed = io_threads_within_limit();
+  if (!openblas_get_num_threads || allowed == INT_MAX || threads_wanted(environment) <= allowed)
+    return;
   size_t count = 0, kept = 0;
   while (environment[count]) count++;
   char setting[64], *changed[count + 2];

@@ -8,6 +8,9 @@
 /* The smaller of ulimit -v and ulimit -d in bytes, or infinity. */
 double io_address_limit(void);
 
+/* The most threads that take no more than a third of that limit, and at least one. */
+int io_threads_within_limit(void);
+
 /* How many threads OpenBLAS is using: 0 if it is not linked. */
 int io_blas_threads(void);
 
