@@ -1,5 +1,6 @@
 #include "io/csv_cell.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -48,13 +49,23 @@ char *io_cell_tidy(char *text) {
   return text;
 }
 
+static bool is_in_error_name(unsigned char c) {
+  return isupper(c) || c >= 0x80 || c == '/' || c == '0';
+}
+
+/* Each language has its own names, but all save "not available" are capitals that end in ! or ?.
+   Words after one make it a comment. */
 bool io_starts_with_sheet_error(const char *text) {
-  static const char *const errors[] = {"#N/A",   "#DIV/0!", "#VALUE!", "#REF!",
-                                       "#NAME?", "#NUM!",   "#NULL!"};
-  for (size_t i = 0; i < COUNT(errors); i++) {
-    if (strncmp(text, errors[i], strlen(errors[i])) == 0) return true;
+  static const char *const unavailable[] = {"#N/A", "#N/B", "#N/D", "#NV"};
+  if (*text != '#') return false;
+  size_t length = 1;
+  while (is_in_error_name((unsigned char)text[length])) length++;
+  bool named = length > 1 && (text[length] == '!' || text[length] == '?');
+  const char *rest = text + length + named;
+  for (size_t i = 0; i < COUNT(unavailable); i++) {
+    named |= strlen(unavailable[i]) == length && strncmp(text, unavailable[i], length) == 0;
   }
-  return false;
+  return named && !isalpha((unsigned char)rest[strspn(rest, " ")]);
 }
 
 static bool is_among(const char *text, const char *const *words, size_t count) {

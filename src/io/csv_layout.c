@@ -137,14 +137,22 @@ static bool rows_are_numbered(const sample *s, size_t start) {
   return true;
 }
 
+/* A filtered or shuffled table keeps its row numbers, in any order. */
+static bool rows_have_labels(const sample *s, size_t start) {
+  for (size_t i = start; i < s->count; i++) {
+    if (s->rows[i].label == UINT64_MAX) return false;
+  }
+  return true;
+}
+
 /* R's write.table, and pandas with spaces, leave the index out of the header altogether. */
 static bool omits_index(const sample *s, size_t header, char delimiter) {
   const row *names = &s->rows[header], *data = names + 1;
   if (names->count + 1 != data->count || names->filled != names->count) return false;
   if (data->starts_quoted && !data->ends_quoted && names->ends_quoted) return true;
   if (names->count > 1 && !data->starts_with_number && data->numbers == names->count) return true;
-  return rows_are_numbered(s, header + 1) &&
-         (delimiter == ' ' ? names->indented : names->count > 1);
+  if (delimiter == ' ') return names->indented && rows_have_labels(s, header + 1);
+  return names->count > 1 && rows_are_numbered(s, header + 1);
 }
 
 static bool names_the_columns(const sample *s, size_t header, const io_csv_layout *layout) {
@@ -200,16 +208,16 @@ static bool header_differs(const sample *s, const row *names, size_t width, io_e
                  names->count, width);
 }
 
-/* Text just above the data that does not fit it is a title, unless it looks like a header. */
+/* Text just above the data that does not fit it is a title, unless it looks like a header. Between
+   spaces, any title has several cells, so only a header that omits an index counts. */
 static bool check_title(const sample *s, size_t title, const io_csv_layout *layout,
                         io_error *error) {
   const row *r = &s->rows[title];
   if (r->filled == 1 || r[1].line > r->line + 1) return true;
-  if (layout->delimiter == ' ' &&
-      (r->count + 1 != layout->width || !rows_are_numbered(s, title + 1))) {
-    return true;
-  }
-  return header_differs(s, r, layout->width, error);
+  bool like_header = layout->delimiter != ' ' ? !layout->has_header
+                                              : r->count + 1 == layout->width &&
+                                                    (r->indented || rows_have_labels(s, title + 1));
+  return !like_header || header_differs(s, r, layout->width, error);
 }
 
 static bool find_header(const sample *s, io_csv_layout *layout, io_error *error) {
@@ -223,7 +231,7 @@ static bool find_header(const sample *s, io_csv_layout *layout, io_error *error)
   layout->titles = preamble - layout->has_header;
   if (layout->has_header) return true;
   return judge_numeric_header(s, preamble, layout, error) &&
-         (layout->has_header || preamble == 0 || check_title(s, preamble - 1, layout, error));
+         (preamble == 0 || check_title(s, preamble - 1, layout, error));
 }
 
 static bool place_columns(const sample *s, io_csv_layout *layout, io_error *error) {

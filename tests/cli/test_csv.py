@@ -56,6 +56,8 @@ SAME = {
     "pandas, # in labels": (",a,b\n" + each_line("run #{2},{0}"), "index column"),
     "pandas, twice": (",Unnamed: 0,a,b\n" + each_line("{1},{1},{0}"), "2 unnamed index"),
     "pandas, spaces": ((",0,1\n" + each_line("{1},{0}")).replace(",", " "), "index column"),
+    "pandas, spaces, filtered": (" a b\n0 1.5 -2.0\n7 3.25 40.0\n3 0.5 7.0\n", "index column"),
+    "comment in capitals": ("#NVIDIA run\n#DATA\n#NOTE! in m\n" + CLEAN, "3 comments"),
     "write.csv": ('"","V1","V2"\n' + each_line('"{2}",{0}'), "index column"),
     "write.csv, numbered": ('"","1","2"\n' + each_line('"{2}",{0}'), "index column"),
     "write.csv2": ('"";"V1";"V2"\n' + each_line('"{2}";{0}', SEMICOLONS), "index column"),
@@ -69,6 +71,11 @@ REFUSED = {
     "a,b,c\n1,2\n": ", line 1, column 3: the header has 3 cells",
     "a,b\n5,2,3\n": ", line 1, column 3: the header has 2 cells",
     "a b\n1 2 3\n2 5 6\n": ", line 1, column 3: the header has 2 cells",
+    "a b\n7 2.5 3\n2 5 6\n": ", line 1, column 3: the header has 2 cells",
+    " a b\n0.5 2 3\n1.5 5 6\n": ", line 1, column 3: the header has 2 cells",
+    "1,2\n#SPILL!,4\n5,6\n": ", line 2, column 1: '#SPILL!' is not",
+    "1;2\n#NV;4\n5;6\n": ", line 2, column 1: '#NV' is not",
+    "1;2\n#¿NOMBRE?;4\n5;6\n": ", line 2, column 1: '#¿NOMBRE?' is not",
     "1,,3\n4,5,6\n": ", line 1, column 2: the cell is empty",
     ",2,3\n4,5,6\n": ", line 1, column 1: the cell is empty",
     ",2,3\n1,5,6\n2,7,8\n": ", line 1, column 1: the cell is empty",
@@ -135,6 +142,7 @@ class Csv(ProgramTest):
                 self.write("x.csv", content)
                 self.assert_prints(f"cov x.csv --only mean {flags}", [[m] for m in mean])
         self.assert_refused("cov - --decimal comma", "with a decimal comma", stdin=b"1.5;2\n")
+        self.assert_refused("cov - --header yes", "header has 2", stdin=b"a b\n7 2 3\n2 5 6\n")
         self.assert_refused("cov - --header yes", "no numbers", stdin=b"1,2\n")
 
     def test_numbers_in_a_title_or_header_leave_two_columns_of_integers_apart(self):
@@ -157,6 +165,7 @@ class Csv(ProgramTest):
         rows = gaussian_rows(2, 40000)
         self.write("x.csv", "Title\n" + ",".join(["a long name"] * 40000) + "\n" + as_csv(rows))
         self.assert_prints("cov x.csv --only trace", [[sum((a - b)**2 / 2 for a, b in zip(*rows))]])
+        self.assert_prints("cov x.csv --only mean", [[(a + b) / 2] for a, b in zip(*rows)])
 
     def test_unreadable_files(self):
         self.assert_refused("cov missing.csv", "cannot read missing.csv: No such file")
