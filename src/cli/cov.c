@@ -92,15 +92,37 @@ static bool write_variances(cli_job *job, const char *name, const io_matrix *x,
          job_write(job, trace ? 1 : d, IO_VECTOR, result);
 }
 
-/* The diagonal and the trace need no matrix, so rows are held for as long as they take less room
+/* Each column is a stream of its own. */
+static bool write_mean(cli_job *job, const char *name, const io_matrix *x) {
+  size_t work_size = aniso_stream_workspace(1);
+  double *mean, *column, *state, *work;
+  if (!JOB_TAKE(job, "the mean", {&mean, cells(1, x->columns)}, {&column, cells(1, x->rows)},
+                {&state, cells(1, aniso_stream_size(1))}, {&work, cells(1, work_size)})) {
+    return false;
+  }
+  aniso_status status = ANISO_OK;
+  for (size_t j = 0; status == ANISO_OK && j < x->columns; j++) {
+    for (size_t i = 0; i < x->rows; i++) column[i] = x->values[i * x->columns + j];
+    status = aniso_stream_init(1, state);
+    if (status == ANISO_OK)
+      status = aniso_stream_update(x->rows, 1, column, NULL, state, work, work_size);
+    if (status == ANISO_OK) status = aniso_stream_mean(1, state, mean + j);
+  }
+  return job_check(job, name, status) && job_write(job, x->columns, IO_VECTOR, mean);
+}
+
+/* The mean, the diagonal and the trace need no matrix, so rows are held for as long as they take less room
    than a stream would. */
 static bool summarise(cli_job *job, const char *name, io_reader *reader, io_matrix *held,
                       weight_source *weights, cli_stream *stream) {
   size_t d = io_reader_columns(reader);
-  if ((stream->part == PART_DIAGONAL || stream->part == PART_TRACE) && !job_has(job, "weights")) {
+  if (stream->part != PART_MATRIX && stream->part != PART_STATE && !job_has(job, "weights")) {
     size_t enough = d <= ANISO_MAX_ORDER ? 2 * d + block_rows(d) : SIZE_MAX;
     if (!io_reader_some(reader, enough, held, job->error)) return false;
-    if (held->rows < enough) return write_variances(job, name, held, stream);
+    if (held->rows < enough) {
+      return stream->part == PART_MEAN ? write_mean(job, name, held)
+                                       : write_variances(job, name, held, stream);
+    }
   }
   return stream_rows(job, name, held, reader, weights, stream) && stream_finish(job, name, stream);
 }
@@ -167,7 +189,7 @@ const io_command cov_command = {
     .summary = "The covariance of samples, one a row.",
     .details =
         "X is read in blocks, so memory does not grow with the number of rows, except with\n"
-        "--shrink. The unweighted diagonal and trace take any number of columns.",
+        "--shrink. The unweighted mean, diagonal and trace take any number of columns.",
     .example = "aniso cov samples.csv --out cov.npy",
     .flags = (const io_flag[]){STREAM_FLAGS,
                                {"weights", "W", "one weight a sample, as NumPy's aweights", 0},

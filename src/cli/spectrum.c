@@ -5,6 +5,9 @@
 static bool spectrum(cli_job *job) {
   const char *directions = io_flag_text(job->arguments, "directions");
   cli_gradients gradients;
+  if (directions && io_output_same_file(directions, job->out)) {
+    return io_fail(job->error, "--directions and --out are the same file, %s", directions);
+  }
   if (!gradients_read(job, &gradients) ||
       (directions && !io_output_check_path(directions, job->error)) ||
       !gradients_decompose(job, directions != NULL, &gradients)) {

@@ -82,10 +82,13 @@ static FILE *open_replacement(io_output *output, const char *path, const struct 
   return stream;
 }
 
+static bool is_same(const struct stat *a, const struct stat *b) {
+  return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
 static bool is_standard_output(const struct stat *file) {
   struct stat standard;
-  return fstat(STDOUT_FILENO, &standard) == 0 && standard.st_dev == file->st_dev &&
-         standard.st_ino == file->st_ino;
+  return fstat(STDOUT_FILENO, &standard) == 0 && is_same(&standard, file);
 }
 
 static FILE *open_stream(io_output *output, const char *path) {
@@ -112,6 +115,16 @@ bool io_output_check_path(const char *path, io_error *error) {
   return strcmp(path, "-") == 0 || access(path, W_OK) == 0 ||
          (errno == ENOENT && access(folder_of(path, folder), W_OK) == 0) ||
          cannot_write(path, error);
+}
+
+bool io_output_same_file(const char *path, const char *other) {
+  char folder[PATH_MAX + 1];
+  struct stat a, b;
+  if (strcmp(path, "-") == 0 || strcmp(other, "-") == 0) return false;
+  if (stat(path, &a) == 0) return S_ISREG(a.st_mode) && stat(other, &b) == 0 && is_same(&a, &b);
+  return strcmp(path + folder_length(path), other + folder_length(other)) == 0 &&
+         stat(folder_of(path, folder), &a) == 0 && stat(folder_of(other, folder), &b) == 0 &&
+         is_same(&a, &b);
 }
 
 bool io_output_open(io_output *output, const char *path, io_error *error) {

@@ -16,6 +16,9 @@ typedef struct {
 /* Fails if `path` plainly cannot be written, so that a long job can learn it at the start. */
 bool io_output_check_path(const char *path, io_error *error);
 
+/* Whether writing one path would replace what was written to the other. */
+bool io_output_same_file(const char *path, const char *other);
+
 /* Starts a temporary file beside `path`. "-" is standard output. */
 bool io_output_open(io_output *output, const char *path, io_error *error);
 

@@ -45,6 +45,13 @@ class Covariance(ProgramTest):
         self.assert_prints("cov - --only diagonal", diagonal_of(expected),
                            stdin=as_npy(rows, "|u1"))
         self.assert_prints(f"cov {self.write('long', rows)} --only trace", [[trace(expected)]])
+        self.assert_prints("cov long --only mean", [[sum(c) / len(rows)] for c in zip(*rows)])
+
+    def test_two_results_cannot_share_a_file(self):
+        for name in "new", "row":
+            self.assert_refused(f"spectrum x --directions {name} --out ./{name}", "the same file",
+                                status=2)
+        self.assertEqual(self.result("spectrum x --directions u --out values"), [])
 
     def test_faulty_weights(self):
         for weights, words in [([[1]] * 11, "there are fewer weights"),
