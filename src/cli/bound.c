@@ -87,12 +87,13 @@ static bool find_kls(cli_job *job, const cli_gradients *gradients, const held_ou
   return job_check(job, name, status);
 }
 
-static void describe_table(const cli_gradients *gradients, bool has_prior, bool has_held_out) {
+static void describe_table(const cli_gradients *gradients, bool has_prior, size_t rows,
+                           bool has_held_out) {
   io_note("the columns are iso, diagonal, ec, srec%s", has_prior ? ", fixed-prior" : "");
-  if (has_prior) {
+  if (rows > 1) {
     io_note(
         "the rows are the greedy prior's KL, then the fixed prior's KL(posterior || prior) and "
-        "KL(prior || posterior)");
+        "KL(prior || posterior); 'aniso gap' wants one of them, which --kl picks");
   }
   gradients_note_rank(gradients);
   if (!has_held_out && gradients->rank < gradients->g.columns && gradients->rest == 0) {
@@ -105,11 +106,14 @@ static void describe_table(const cli_gradients *gradients, bool has_prior, bool 
 
 static bool bound(cli_job *job) {
   const char *held_path = io_flag_text(job->arguments, "held-out");
+  static const char *const row_names[] = {"greedy", "posterior", "prior", NULL};
   bool has_prior = job_has(job, "sigma");
+  size_t first_row = GREEDY_ROW, rows = has_prior && !job_has(job, "kl") ? MOST_ROWS : 1;
   cli_gradients gradients;
   held_out held;
-  if (!job_excludes(job, "held-out", "sigma") || !gradients_read(job, &gradients) ||
-      !gradients_normalise(job, &gradients) ||
+  if (!io_flag_choice(job->arguments, "kl", row_names, &first_row, job->error) ||
+      !job_needs(job, "kl", "sigma") || !job_excludes(job, "held-out", "sigma") ||
+      !gradients_read(job, &gradients) || !gradients_normalise(job, &gradients) ||
       !gradients_decompose(job, held_path != NULL, &gradients) ||
       !gradients_find_variances(job, &gradients.g, &gradients.variances) ||
       (held_path && !read_held_out(job, held_path, &gradients, &held)) ||
@@ -124,8 +128,8 @@ static bool bound(cli_job *job) {
       return false;
     }
   }
-  describe_table(&gradients, has_prior, held_path != NULL);
-  return job_write(job, has_prior ? MOST_ROWS : 1, shapes, table);
+  describe_table(&gradients, has_prior, rows, held_path != NULL);
+  return job_write(job, rows, shapes, table + first_row * shapes);
 }
 
 JOB_ENTRY(bound)
@@ -137,15 +141,17 @@ const io_command bound_command = {
     .details =
         "Prints one row, for the greedy prior, with the columns iso, diagonal, ec and srec.\n"
         "--sigma adds the column fixed-prior, and two rows for the fixed prior:\n"
-        "KL(posterior || prior) and KL(prior || posterior).",
+        "KL(posterior || prior) and KL(prior || posterior). --kl keeps one of the three rows.",
     .example = "aniso bound gradients.npy --trace 0.1 --eta 0.07 --batch 20 --samples 10000",
-    .flags = (const io_flag[]){TRACE_FLAG,
-                               STEP_FLAGS(IO_FLAG_REQUIRED),
-                               SIGMA_FLAG,
-                               RANK_FLAGS,
-                               {"held-out", "H",
-                                "shape the noise on G, but average over the gradients H", 0},
-                               JOB_FLAGS},
+    .flags =
+        (const io_flag[]){
+            TRACE_FLAG,
+            STEP_FLAGS(IO_FLAG_REQUIRED),
+            SIGMA_FLAG,
+            {"kl", "ROW", "with --sigma, one row alone: greedy, posterior or prior", 0},
+            RANK_FLAGS,
+            {"held-out", "H", "shape the noise on G, but average over the gradients H", 0},
+            JOB_FLAGS},
     .min_operands = 1,
     .max_operands = 1,
     .run = run_bound};

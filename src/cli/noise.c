@@ -86,6 +86,11 @@ static bool read_request(cli_job *job, noise_request *request) {
   if (shape <= SHAPE_DIAGONAL && job_has(job, "rank")) {
     io_note("--rank has no effect on %s noise", SHAPE_NAMES[shape]);
   }
+  for (const char *const *flag = (const char *const[]){"eta", "batch", "samples", "sigma", NULL};
+       *flag; flag++) {
+    if (shape != SHAPE_FIXED_PRIOR && job_has(job, *flag))
+      io_note("--%s has no effect on %s noise", *flag, SHAPE_NAMES[shape]);
+  }
   bool has_prior = job_has(job, "eta") && job_has(job, "batch") && job_has(job, "sigma");
   return shape != SHAPE_FIXED_PRIOR || has_prior ||
          io_fail(job->error, "--shape fixed-prior needs --eta, --batch and --sigma");

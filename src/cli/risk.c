@@ -92,8 +92,8 @@ const io_command gap_command = {
     .usage = "KLS [--loss-range R]",
     .summary = "The bound on the generalisation gap, from the KL of every step.",
     .details =
-        "KLS holds one step a row, as 'aniso bound' prints them. Each column gets the bound\n"
-        "R * sqrt(sum / 2).",
+        "KLS holds one step a row, as 'aniso bound' prints them; with its --sigma, give --kl too.\n"
+        "Each column gets the bound R * sqrt(sum / 2).",
     .example = "aniso gap step-kls.csv",
     .flags =
         (const io_flag[]){{"loss-range", "R", "the largest loss less the smallest (default 1)", 0},

@@ -88,9 +88,17 @@ class Noise(ProgramTest):
         self.assert_refused("bound g --trace 3 --eta 1 --batch 5",
                             "exceeds the 4 training examples")
 
+    def test_flags_that_a_shape_ignores_are_noted(self):
+        self.result("noise g --shape iso --trace 1 --rank 1 --sigma 3")
+        self.assertIn("--rank has no effect on iso noise", self.notes)
+        self.assertIn("--sigma has no effect on iso noise", self.notes)
+
     def test_bound_with_a_fixed_prior(self):
         greedy, posterior, prior = self.result(f"bound g --trace 3 {STEP} --sigma 2")
         self.assert_close([greedy[:4]], [self.GREEDY])
+        for name, row in ("greedy", greedy), ("posterior", posterior), ("prior", prior):
+            self.assertEqual(self.result(f"bound g --trace 3 {STEP} --sigma 2 --kl {name}"), [row])
+        self.assert_refused(f"bound g --trace 3 {STEP} --kl prior", "--kl needs --sigma", status=2)
         for column, omega, levels in [(0, OMEGA, [1, 1, 1]), (3, OMEGA, at_trace([4, 2, 1])),
                                       (1, [s * s for s in DEVIATIONS], at_trace(DEVIATIONS))]:
             pairs = list(zip(omega, levels))
