@@ -1,5 +1,6 @@
 #include "runs/config.h"
 
+#include <ctype.h>
 #include <string.h>
 
 #include "io/choice.h"
@@ -48,5 +49,6 @@ bool config_override(const char *assignment, run_settings *settings, io_error *e
   if (!equals) return io_fail(error, "--set takes key=value, not '%s'", assignment);
   char key[128];
   snprintf(key, sizeof key, "%.*s", (int)(equals - assignment), assignment);
+  for (char *c = key; *c; c++) *c = (char)tolower((unsigned char)*c);
   return settings_set(settings, key, equals + 1, error) || io_fail(error, "--set: %s", error->text);
 }

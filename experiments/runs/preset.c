@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "io/choice.h"
 #include "io/memory.h"
@@ -29,13 +30,22 @@ typedef struct {
   family_list *families;
   family shared;   /* the [run] section */
   family *current; /* null in [preset] */
-  bool past_shared;
+  bool has_shared, has_named;
 } preset_reader;
 
-static bool read_built_in(const char *name, family_list *families, io_error *error);
+static bool include_built_in(const char *name, preset_reader *reader, io_error *error);
+
+/* `seeds` is the one key that a preset has and a run lacks. */
+static bool suggest_seeds(const char *key, io_error *error) {
+  static const char *const ALIKE[] = {"seeds", "seed", "steps", NULL};
+  return io_suggest(key, ALIKE) == ALIKE[0] &&
+         io_fail(error, "unknown key '%s'; did you mean 'seeds'?", key);
+}
 
 static bool set_key(family *runs, const char *key, const char *value, io_error *error) {
-  if (strcmp(key, "seeds") != 0) return settings_set(&runs->settings, key, value, error);
+  if (strcmp(key, "seeds") != 0) {
+    return settings_set(&runs->settings, key, value, error) || suggest_seeds(key, error);
+  }
   if (io_parse_count(value, &runs->seeds) && runs->seeds >= 1 && runs->seeds <= MOST_SEEDS) {
     return true;
   }
@@ -65,7 +75,7 @@ static bool open_family(preset_reader *reader, const char *name, io_error *error
   reader->current = &families->items[families->count++];
   *reader->current = reader->shared;
   snprintf(reader->current->name, PRESET_NAME_SIZE, "%s", name);
-  reader->past_shared = true;
+  reader->has_named = true;
   return true;
 }
 
@@ -76,8 +86,9 @@ static bool open_section(preset_reader *reader, const char *section, io_error *e
                  &index, error)) {
     return false;
   }
+  reader->has_shared |= index != 0;
   reader->current = index == 0 ? NULL : &reader->shared;
-  return index == 0 || !reader->past_shared ||
+  return index == 0 || !reader->has_named ||
          io_fail(error, "[run] must come before the named runs that share its keys");
 }
 
@@ -90,8 +101,7 @@ static bool visit(void *context, const char *section, const char *key, const cha
   if (!io_choose("key", key, (const char *const[]){"format", "include", NULL}, &index, error)) {
     return false;
   }
-  return index == 0 ? config_check_format(value, error)
-                    : read_built_in(value, reader->families, error);
+  return index == 0 ? config_check_format(value, error) : include_built_in(value, reader, error);
 }
 
 static preset_reader reader_of(family_list *families) {
@@ -108,14 +118,20 @@ static const char *built_in_text(const char *name, io_error *error) {
   return io_choose("preset", name, names, &index, error) ? BUILT_IN_PRESETS[index].text : NULL;
 }
 
-static bool read_built_in(const char *name, family_list *families, io_error *error) {
+/* The runs that follow start from the included preset's shared keys, so that they compare. */
+static bool include_built_in(const char *name, preset_reader *reader, io_error *error) {
+  if (reader->has_shared || reader->has_named)
+    return io_fail(error, "include must come before the [run] sections");
   const char *text = built_in_text(name, error);
-  preset_reader reader = reader_of(families);
-  return text && ini_visit(name, text, strlen(text), visit, &reader, error);
+  preset_reader included = reader_of(reader->families);
+  if (!text || !ini_visit(name, text, strlen(text), visit, &included, error)) return false;
+  reader->shared = included.shared;
+  return true;
 }
 
 static bool override(family *runs, const char *assignment, io_error *error) {
-  if (strncmp(assignment, "seeds=", 6) == 0) return set_key(runs, "seeds", assignment + 6, error);
+  if (strncasecmp(assignment, "seeds=", 6) == 0)
+    return set_key(runs, "seeds", assignment + 6, error);
   return config_override(assignment, &runs->settings, error);
 }
 

@@ -73,6 +73,15 @@ class Configurations(LabTest):
                 flags = " ".join(f"--set {setting}" for setting in settings.split())
                 self.assert_refused(f"train small.ini {flags} --out run", words)
 
+    def test_own_runs_start_from_the_included_presets_shared_keys(self):
+        self.write("p.ini", "[preset]\ninclude = smoke\n[run]\neta = 0.01\n[run own]\n")
+        index = self.lab("list --preset p.ini --set Seeds=1").splitlines()[-1].split()[0]
+        small = [f"--set={line.replace(' ', '').capitalize()}" for line in SMALL.splitlines()
+                 if line.split()[0] != "steps"] + ["--set=spectrum_every=0"]
+        self.lab(f"run --preset p.ini --index {index} --out runs", *small)
+        settings = self.summary("runs/own-1")["settings"]
+        self.assertEqual((settings["steps"], settings["eta"], settings["rank"]), (200, 0.01, 3))
+
     def test_faults_of_a_preset(self):
         for text, words in (
                 ("[run]\nsteps = 1", "no [run NAME] section"),
@@ -84,6 +93,10 @@ class Configurations(LabTest):
                 ("[run a]\nbatch = 10001", "run a: batch is 10001"),
                 ("[preset]\ninclude = papre", "did you mean 'paper'"),
                 ("[preset]\ninclde = paper", "did you mean 'include'"),
+                ("[run]\n[preset]\ninclude = paper", "include must come before"),
+                ("[run a]\n[preset]\ninclude = paper", "include must come before"),
+                ("[run a]\nseds = 3", "did you mean 'seeds'"),
+                ("[run a]\nseed = x", "seed is 'x'"),
                 ("[presets]", "did you mean 'preset'")):
             with self.subTest(text):
                 self.write("p.ini", text)
@@ -114,7 +127,9 @@ class Usage(LabTest):
     def test_a_job_that_cannot_fit_is_refused_before_it_starts(self):
         def limit():
             resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30))
-        self.lab("train small.ini --threads 2 --out fits", preexec_fn=limit)
+        self.lab("train small.ini --threads 32 --out fits", preexec_fn=limit)
+        self.assertIn("leaves room for 2 threads", self.notes)
+        self.assertEqual(self.summary("fits")["versions"]["threads"], 2)
         self.assert_refused("train small.ini --set steps=100000000 --set evaluate_every=1 --out r",
                             "of memory, but the process's limit", preexec_fn=limit)
         self.assertFalse((self.folder / "r").exists())
