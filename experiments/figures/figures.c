@@ -1,6 +1,7 @@
 #include "figures/figures.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "figures/gnuplot.h"
 #include "io/folder.h"
@@ -32,6 +33,12 @@ static bool write_figure(const plot *figure, int number, const char *folder, io_
   return true;
 }
 
+static void mention_stale(int number, const char *folder) {
+  path_text path = figure_path(folder, number, "png");
+  if (access(path.text, F_OK) == 0)
+    io_note("%s is from other runs, and was left as it is", path.text);
+}
+
 bool figures_check_folder(const char *folder, io_error *error) {
   int lock = -1;
   bool usable = io_make_folder(folder, error) && io_lock_folder(folder, true, &lock, error);
@@ -48,6 +55,7 @@ bool figures_write(const results *found, const char *folder, bool drawn[FIGURE_C
   for (int i = 0; written && i < FIGURE_COUNT; i++) {
     BUILDERS[i](found, figure);
     if (drawn) drawn[i] = !plot_is_empty(figure);
+    if (plot_is_empty(figure)) mention_stale(i + 1, folder);
     written = plot_is_empty(figure) || write_figure(figure, i + 1, folder, error);
     plot_clear(figure);
   }

@@ -61,6 +61,19 @@ class Figures(LabTest):
             expected.add(("From 6 means of 2 gradients, float32 (rank ≤ 5)", "round-off"))
         self.assertEqual(marks, expected)
 
+    def test_a_figure_of_other_runs_is_kept_and_mentioned(self):
+        self.replace_gnuplot()
+        self.write("p.ini", f"[run]\n{SMALL}[run srec]\n")
+        self.write("out/fig4.png", "earlier")
+        self.lab("figures --preset p.ini --out out")
+        self.assertEqual(self.notes.count("is from other runs"), 1)
+        self.assertEqual(self.contents("out")["fig4.png"], b"earlier")
+
+    def test_a_name_in_latin_1_reaches_the_figure(self):
+        self.write("p.ini", f"[run]\n{SMALL}[run größe]\n".encode("latin-1"))
+        self.lab("figures --preset p.ini --out out")
+        self.assertIn("größe", self.texts("out/fig7.svg"))
+
     def test_without_gnuplot_nothing_is_trained(self):
         self.environment["PATH"] = str(self.folder)
         self.assert_refused("figures --preset smoke --out out", "apt-get install gnuplot-nox")
