@@ -30,7 +30,7 @@ say = $(if $(V),,@echo '  $(1) $@';)
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:
 .SECONDARY:
-.PHONY: all setup help clean FORCE
+.PHONY: all setup help clean distclean FORCE
 
 # Use JOBS cores, or all of them, unless there are several goals to run in order.
 CORES := $(shell nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)
@@ -66,5 +66,8 @@ help: ## list the targets
 	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/\1|\2/p' Makefile mk/*.mk | \
 	  awk -F'|' '{ printf "  %-14s %s\n", $$1, $$2 }'
 
-clean: ## remove everything that was built
+clean: ## remove everything that was built, but keep the trained runs
+	rm -rf $(filter-out $(BUILD)/runs,$(wildcard $(BUILD)/*))
+
+distclean: ## remove the trained runs too
 	rm -rf $(BUILD)

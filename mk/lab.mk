@@ -34,7 +34,7 @@ $(LAB_FUZZERS): $(BUILD)/obj/built_in.o $(call objects,$(patsubst %,experiments/
   $(addprefix dynamics/,settings state table)))
 
 .PHONY: figures report
-figures: $(BUILD)/aniso-lab ## train, then draw Figures 1 to 4 in build/figures/ (PRESET=quick, paper or study)
+figures: $(BUILD)/aniso-lab ## train, then draw Figures 1 to 4 in build/figures/ (PRESET=quick, paper or study; RUNS=folder)
 	@$< figures --preset '$(PRESET)' --runs '$(RUNS)' --out $(BUILD)/figures
 
 report: $(BUILD)/aniso-lab ## redraw reports/reproduction.md and its figures from the stored metrics
