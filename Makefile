@@ -10,6 +10,11 @@ ifeq ($(filter $(BACKEND),openblas portable),)
 $(error BACKEND is '$(BACKEND)'; it must be openblas or portable)
 endif
 
+# `make clean` empties BUILD.
+ifneq ($(findstring $(subst //,/,^$(abspath $(BUILD))/),^$(CURDIR)/),)
+$(error BUILD is '$(BUILD)'; it must name a folder that does not hold the source)
+endif
+
 WARNINGS := -Wall -Wextra -Wconversion $(if $(filter 1,$(WERROR)),-Werror)
 INCLUDES := -Isrc/include -Isrc -Iexperiments -Itests -I.
 # These come after CFLAGS: the accuracy of the kernels rests on IEEE operations as written.
