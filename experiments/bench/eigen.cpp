@@ -21,7 +21,15 @@ struct Kernels {
     const Eigen::Map<const Samples> x(p->input, d, n);
     const Vector mean = x.rowwise().mean();
     const Samples centred = x.colwise() - mean;
-    Eigen::Map<Square>(p->answer, d, d).noalias() = centred * centred.transpose() / double(n - 1);
+    Eigen::Map<Square> answer(p->answer, d, d);
+    // One triangle is half the work, but has no kernel for a fixed size.
+    if constexpr (D == kFixedOrder) {
+      answer.noalias() = centred * centred.transpose() / double(n - 1);
+    } else {
+      answer.setZero().template selfadjointView<Eigen::Lower>().rankUpdate(centred,
+                                                                           1 / double(n - 1));
+      answer.template triangularView<Eigen::StrictlyUpper>() = answer.transpose();
+    }
     return ANISO_OK;
   }
 

@@ -126,7 +126,7 @@ def low_rank(setup: Setup, title: str, work: str, factors: int,
 def spectrum(setup: Setup, largest: int = 10_000) -> list[Series]:
     ours = Series("exact spectrum of per-example gradients",
                   target="under 3 GiB; no slower than NumPy")
-    theirs = Series("the same by NumPy's `eigvalsh`")
+    theirs = Series("the same by NumPy's `eigvalsh`, on its faster BLAS")
     libraries = [library for library in setup.libraries if library != TORCH]
     for n in (largest // 10, largest):
         problem, size = Problem("network", n, PARAMETERS, 1), f"{n:,} gradients"
@@ -139,13 +139,10 @@ def spectrum(setup: Setup, largest: int = 10_000) -> list[Series]:
         our_point, our_values = measure(aniso_on(setup, stored), size, tries)
         timed = {library: measure(peer, size, tries) for library in libraries
                  for peer in start_peers(setup, [library], stored, setup.cores)}
-        # Only the BLAS that wins at the small size goes on to the large one.
-        libraries = [min(timed, key=lambda library: timed[library][0].seconds)]
-        their_point, their_values = timed[libraries[0]]
+        their_point, their_values = min(timed.values(), key=lambda pair: pair[0].seconds)
         require_close(ours.title, our_values, their_values)
         ours.points.append(our_point)
         theirs.points.append(their_point)
-    theirs.title += " on OpenBLAS" if libraries[0].openblas else ""
     ours.met = our_point.peak_bytes < 3 * GIB and our_point.seconds <= their_point.seconds
     return [ours, theirs]
 
