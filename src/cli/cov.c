@@ -111,8 +111,8 @@ static bool write_mean(cli_job *job, const char *name, const io_matrix *x) {
   return job_check(job, name, status) && job_write(job, x->columns, IO_VECTOR, mean);
 }
 
-/* The mean, the diagonal and the trace need no matrix, so rows are held for as long as they take less room
-   than a stream would. */
+/* The mean, the diagonal and the trace need no matrix, so rows are held for as long as they take
+   less room than a stream would. */
 static bool summarise(cli_job *job, const char *name, io_reader *reader, io_matrix *held,
                       weight_source *weights, cli_stream *stream) {
   size_t d = io_reader_columns(reader);

@@ -53,19 +53,19 @@ static bool is_in_error_name(unsigned char c) {
   return isupper(c) || c >= 0x80 || c == '/' || c == '0';
 }
 
-/* Each language has its own names, but all save "not available" are capitals that end in ! or ?.
-   Words after one make it a comment. */
+/* Most other languages' errors are capitals that end in ! or ?, but so are some comments. Such a
+   name counts only if a delimiter follows it. */
 bool io_starts_with_sheet_error(const char *text) {
-  static const char *const unavailable[] = {"#N/A", "#N/B", "#N/D", "#NV"};
-  if (*text != '#') return false;
-  size_t length = 1;
-  while (is_in_error_name((unsigned char)text[length])) length++;
-  bool named = length > 1 && (text[length] == '!' || text[length] == '?');
-  const char *rest = text + length + named;
-  for (size_t i = 0; i < COUNT(unavailable); i++) {
-    named |= strlen(unavailable[i]) == length && strncmp(text, unavailable[i], length) == 0;
+  static const char *const errors[] = {"#N/A",  "#DIV/0!", "#VALUE!", "#REF!",  "#NAME?",
+                                       "#NUM!", "#NULL!",  "#SPILL!", "#CALC!", "#ERROR!",
+                                       "#N/B",  "#N/D",    "#NV;",    "#Н/Д"};
+  for (size_t i = 0; i < COUNT(errors); i++) {
+    if (strncmp(text, errors[i], strlen(errors[i])) == 0) return true;
   }
-  return named && !isalpha((unsigned char)rest[strspn(rest, " ")]);
+  if (*text != '#') return false;
+  const char *end = text + 1;
+  while (is_in_error_name((unsigned char)*end)) end++;
+  return end > text + 1 && (*end == '!' || *end == '?') && strspn(end + 1, ",;|\t") > 0;
 }
 
 static bool is_among(const char *text, const char *const *words, size_t count) {

@@ -137,10 +137,11 @@ static bool rows_are_numbered(const sample *s, size_t start) {
   return true;
 }
 
-/* A filtered or shuffled table keeps its row numbers, in any order. */
+/* A filtered or shuffled table keeps its row numbers, in any order, and never indents them. */
 static bool rows_have_labels(const sample *s, size_t start) {
+  if (rows_are_numbered(s, start)) return true;
   for (size_t i = start; i < s->count; i++) {
-    if (s->rows[i].label == UINT64_MAX) return false;
+    if (s->rows[i].label == UINT64_MAX || s->rows[i].indented) return false;
   }
   return true;
 }
@@ -214,9 +215,9 @@ static bool check_title(const sample *s, size_t title, const io_csv_layout *layo
                         io_error *error) {
   const row *r = &s->rows[title];
   if (r->filled == 1 || r[1].line > r->line + 1) return true;
-  bool like_header = layout->delimiter != ' ' ? !layout->has_header
-                                              : r->count + 1 == layout->width &&
-                                                    (r->indented || rows_have_labels(s, title + 1));
+  bool over_index = (r->indented && !r[1].indented) || rows_have_labels(s, title + 1);
+  bool like_header =
+      layout->delimiter == ' ' ? r->count + 1 == layout->width && over_index : !layout->has_header;
   return !like_header || header_differs(s, r, layout->width, error);
 }
 

@@ -57,7 +57,8 @@ SAME = {
     "pandas, twice": (",Unnamed: 0,a,b\n" + each_line("{1},{1},{0}"), "2 unnamed index"),
     "pandas, spaces": ((",0,1\n" + each_line("{1},{0}")).replace(",", " "), "index column"),
     "pandas, spaces, filtered": (" a b\n0 1.5 -2.0\n7 3.25 40.0\n3 0.5 7.0\n", "index column"),
-    "comment in capitals": ("#NVIDIA run\n#DATA\n#NOTE! in m\n" + CLEAN, "3 comments"),
+    "comment in capitals": ("#NVIDIA run\n#TODO!\n#NOTE! 3 rows\n" + CLEAN, "3 comments"),
+    "indented title": (" Values\n" + each_line(" {}").replace(",", " "), "1 title line"),
     "write.csv": ('"","V1","V2"\n' + each_line('"{2}",{0}'), "index column"),
     "write.csv, numbered": ('"","1","2"\n' + each_line('"{2}",{0}'), "index column"),
     "write.csv2": ('"";"V1";"V2"\n' + each_line('"{2}";{0}', SEMICOLONS), "index column"),
@@ -74,6 +75,7 @@ REFUSED = {
     "a b\n7 2.5 3\n2 5 6\n": ", line 1, column 3: the header has 2 cells",
     " a b\n0.5 2 3\n1.5 5 6\n": ", line 1, column 3: the header has 2 cells",
     "1,2\n#SPILL!,4\n5,6\n": ", line 2, column 1: '#SPILL!' is not",
+    "1,2\n#N/A N/A,4\n5,6\n": ", line 2, column 1: '#N/A N/A' is not",
     "1;2\n#NV;4\n5;6\n": ", line 2, column 1: '#NV' is not",
     "1;2\n#¿NOMBRE?;4\n5;6\n": ", line 2, column 1: '#¿NOMBRE?' is not",
     "1,,3\n4,5,6\n": ", line 1, column 2: the cell is empty",
@@ -150,6 +152,11 @@ class Csv(ProgramTest):
             with self.subTest(top):
                 self.assert_prints("cov - --only mean", [[5], [3]],
                                    stdin=f"{top}\n4,2\n6,4\n".encode())
+
+    def test_indented_rows_under_an_indented_title_are_all_data(self):
+        for first in "12", "12.0":
+            self.assert_prints("cov - --only mean", [[10], [2], [3]],
+                               stdin=f" Sample data\n {first} 1 2\n  8 3 4\n".encode())
 
     def test_counting_integers_are_data_with_a_note(self):
         self.assert_prints("cov - --only mean", [[1.5], [2.5], [3.5]], stdin=b"0,1,2\n3,4,5\n")
