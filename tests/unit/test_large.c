@@ -1,5 +1,5 @@
-/* Orders past the last hand-over points, which are too slow for a property. The portable back end
-   has no such points, and takes the same inputs at a smaller order. */
+/* Hand-over points that the properties miss: orders too slow for them, and more than one thread.
+   The portable back end has no such points, and takes the large inputs at a smaller order. */
 #include <string.h>
 
 #include "aniso.h"
@@ -23,6 +23,33 @@ static void eigenvalues_in_two_stages(trial *t) {
   }
   EXPECT(t, aniso_eigenvalues(n, a, values, blank(t, ANISO_EIGENVALUES_WORK(n))));
   expect_ratio(t, "error / (d ε ‖A‖)", error_of(t, n, values, wanted), n * EPS * wanted[0]);
+}
+
+/* Null with the portable back end. */
+void openblas_set_num_threads(int count) __attribute__((weak));
+
+/* With small integers and a unit diagonal, every step is exact. */
+static void expect_exact_cholesky(trial *t, size_t n) {
+  double *wanted = filled(t, n * n, 0), *l = blank(t, n * n);
+  for (size_t i = 0; i < n; i++) {
+    for (size_t j = 0; j < i; j++) wanted[i * n + j] = (double)choose(t, 5) - 2;
+    wanted[i * n + i] = 1;
+  }
+  wide *factor = widen(t, n * n, wanted);
+  double *a = narrow(t, n * n, row_products(t, n, n, n, factor, factor));
+  EXPECT(t, aniso_cholesky(n, a, l));
+  for (size_t e = 0; e < n * n; e++) EXPECT(t, l[e] == wanted[e]);
+  for (size_t bad = 0; bad < n; bad += 7) {
+    a[bad * n + bad] -= 1;
+    EXPECT(t, !aniso_cholesky(n, a, l));
+    a[bad * n + bad] += 1;
+  }
+}
+
+static void cholesky_on_two_threads(trial *t) {
+  if (openblas_set_num_threads) openblas_set_num_threads(2);
+  for (size_t n = 63; n <= 81; n++) expect_exact_cholesky(t, n);
+  if (openblas_set_num_threads) openblas_set_num_threads(1);
 }
 
 static void graded_root_of_a_large_matrix(trial *t) {
@@ -50,6 +77,7 @@ static void spectrum_of_long_rows(trial *t) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       SINGLE_TRIAL(eigenvalues_in_two_stages),
+      SINGLE_TRIAL(cholesky_on_two_threads),
       SINGLE_TRIAL(graded_root_of_a_large_matrix),
       SINGLE_TRIAL(spectrum_of_long_rows),
   };
