@@ -28,27 +28,56 @@ static void eigenvalues_in_two_stages(trial *t) {
 /* Null with the portable back end. */
 void openblas_set_num_threads(int count) __attribute__((weak));
 
-/* With small integers and a unit diagonal, every step is exact. */
-static void expect_exact_cholesky(trial *t, size_t n) {
-  double *wanted = filled(t, n * n, 0), *l = blank(t, n * n);
+/* Small integers under a unit diagonal, with which every step of a factorisation is exact. */
+static double *whole_triangle(trial *t, size_t n) {
+  double *l = filled(t, n * n, 0);
   for (size_t i = 0; i < n; i++) {
-    for (size_t j = 0; j < i; j++) wanted[i * n + j] = (double)choose(t, 5) - 2;
-    wanted[i * n + i] = 1;
+    for (size_t j = 0; j < i; j++) l[i * n + j] = (double)choose(t, 5) - 2;
+    l[i * n + i] = 1;
   }
+  return l;
+}
+
+static void expect_exact_cholesky(trial *t, size_t n) {
+  double *wanted = whole_triangle(t, n), *l = blank(t, n * n);
   wide *factor = widen(t, n * n, wanted);
   double *a = narrow(t, n * n, row_products(t, n, n, n, factor, factor));
   EXPECT(t, aniso_cholesky(n, a, l));
   for (size_t e = 0; e < n * n; e++) EXPECT(t, l[e] == wanted[e]);
-  for (size_t bad = 0; bad < n; bad += 7) {
+  for (size_t bad = 0; bad < n; bad += n / 9) {
     a[bad * n + bad] -= 1;
     EXPECT(t, !aniso_cholesky(n, a, l));
     a[bad * n + bad] += 1;
   }
 }
 
-static void cholesky_on_two_threads(trial *t) {
+static double *left_product(trial *t, size_t n, const double *l, const double *x) {
+  double *b = filled(t, n * n, 0);
+  for (size_t i = 0; i < n; i++) {
+    for (size_t k = 0; k <= i; k++) {
+      for (size_t j = 0; j < n; j++) b[i * n + j] += l[i * n + k] * x[k * n + j];
+    }
+  }
+  return b;
+}
+
+static void expect_exact_solves(trial *t, size_t n) {
+  double *l = whole_triangle(t, n), *x = whole_triangle(t, n), *b = left_product(t, n, l, x);
+  aniso_solve_triangular(n, l, b);
+  for (size_t e = 0; e < n * n; e++) EXPECT(t, b[e] == x[e]);
+  for (size_t e = 0; e < n * n; e++) x[e] = (double)choose(t, 5) - 2;
+  b = left_product(t, n, l, x);
+  aniso_solve(n, n, l, b);
+  for (size_t e = 0; e < n * n; e++) EXPECT(t, b[e] == x[e]);
+}
+
+static void panels_on_two_threads(trial *t) {
+  static const size_t orders[] = {33, 48, 63, 64, 65, 81, 128, 129, 256, 290};
   if (openblas_set_num_threads) openblas_set_num_threads(2);
-  for (size_t n = 63; n <= 81; n++) expect_exact_cholesky(t, n);
+  for (size_t i = 0; i < sizeof orders / sizeof *orders; i++) {
+    expect_exact_cholesky(t, orders[i]);
+    expect_exact_solves(t, orders[i]);
+  }
   if (openblas_set_num_threads) openblas_set_num_threads(1);
 }
 
@@ -77,7 +106,7 @@ static void spectrum_of_long_rows(trial *t) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       SINGLE_TRIAL(eigenvalues_in_two_stages),
-      SINGLE_TRIAL(cholesky_on_two_threads),
+      SINGLE_TRIAL(panels_on_two_threads),
       SINGLE_TRIAL(graded_root_of_a_large_matrix),
       SINGLE_TRIAL(spectrum_of_long_rows),
   };
