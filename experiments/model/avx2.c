@@ -5,6 +5,7 @@
 #include <immintrin.h>
 
 #define TARGET __attribute__((target("avx2,fma")))
+#define PERMUTES_PATCHES 0
 #include "model/tuned/attributes.h"
 
 enum { LANES = 8, REGISTERS = 16 };

@@ -5,6 +5,7 @@
 #include <immintrin.h>
 
 #define TARGET __attribute__((target("avx512f,fma")))
+#define PERMUTES_PATCHES 1
 #include "model/tuned/attributes.h"
 
 enum { LANES = 16, REGISTERS = 32 };

@@ -11,7 +11,9 @@ enum {
   CONV1_OUT = 12,
   CONV1_TILES = CONV1_OUT / TILE,
   POOLED = CONV1_OUT / 2,
-  FILTER_ROW_VECS = (CHANNELS * KERNEL + LANES - 1) / LANES
+  FILTER_ROW_VECS = (CHANNELS * KERNEL + LANES - 1) / LANES,
+  OCTET = 8,
+  WINNER_SIDE = PERMUTES_PATCHES ? OCTET : NETWORK_SIDE /* the rows that patches are read from */
 };
 
 typedef struct {
@@ -61,6 +63,15 @@ STAGE void conv1_load(const uint8_t *const images[SLOTS], conv1_input *restrict 
   }
 }
 
+/* An octet of zeros follows the image, for the spare lanes of the last patch. */
+INLINE void centre_pixels(const uint8_t *bytes, float pixels[NETWORK_PIXELS + OCTET]) {
+  ROLLED for (size_t i = 0; i < NETWORK_PIXELS; i += OCTET) {
+    __m256i wide = _mm256_cvtepu8_epi32(_mm_loadl_epi64((const void *)(bytes + i)));
+    _mm256_storeu_ps(pixels + i, _mm256_cvtepi32_ps(wide) - PIXEL_MIDDLE);
+  }
+  _mm256_storeu_ps(pixels + NETWORK_PIXELS, _mm256_setzero_ps());
+}
+
 /* One point of one channel's filter, slid down a tile. Each row of input feeds five sums at once,
    so that no multiply-add waits for the one before it. */
 INLINE void conv1_slide(const float *filter, const vec *inputs, vec *products) {
@@ -106,7 +117,7 @@ INLINE void conv1_sweep(const conv1_weights *weights, const conv1_input *input, 
         from_points(products + 2 * y * POINTS, 1, top);
         from_points(products + (2 * y + 1) * POINTS, 1, bottom);
         UNROLLED for (size_t x = 0; x < 2; x++) {
-          pooled[c][y][2 * t + x] = pool(top + 2 * x, bottom + 2 * x, bias, NETWORK_SIDE,
+          pooled[c][y][2 * t + x] = pool(top + 2 * x, bottom + 2 * x, bias, WINNER_SIDE,
                                          record ? &winners[c][y][2 * t + x] : NULL);
         }
       }

@@ -11,6 +11,7 @@ enum {
   MAP_ROW = CONV2_IN * CELL,
   MAP = CONV2_IN * MAP_ROW,
   PATCH_ROW_VECS = (KERNEL * CELL + LANES - 1) / LANES,
+  ROWS_AT_ONCE = KERNEL * PATCH_ROW_VECS < REGISTERS ? KERNEL : 1,
   MOST_HITS = ABREAST * SLOTS * FEATURES / CHANNELS
 };
 
@@ -20,7 +21,7 @@ typedef struct {
 } filters2_input;
 
 typedef struct {
-  vec filters[SLOTS][CHANNELS][KERNEL][PATCH_ROW_VECS]; /* by gradient row, then output channel */
+  vec filters[SLOTS][CHANNELS][KERNEL * PATCH_ROW_VECS]; /* by gradient row, then output channel */
   vec biases[CHANNELS];
 } filters2_sums;
 
@@ -69,15 +70,17 @@ INLINE hit *find_hits(const conv2_half *half, size_t block, size_t slot, size_t 
 }
 
 INLINE void add_patch_rows(const float *cells, const hit *hits, const hit *end, bool fresh,
-                           vec row[PATCH_ROW_VECS]) {
-  vec sums[PATCH_ROW_VECS];
-  UNROLLED for (size_t i = 0; i < PATCH_ROW_VECS; i++) sums[i] = zero();
+                           vec *rows) {
+  enum { SUMS = ROWS_AT_ONCE * PATCH_ROW_VECS };
+  vec sums[SUMS];
+  UNROLLED for (size_t i = 0; i < SUMS; i++) sums[i] = zero();
   ROLLED for (; hits < end; hits++) {
-    UNROLLED for (size_t i = 0; i < PATCH_ROW_VECS; i++) {
-      sums[i] = add_scaled(sums[i], hits->slope, load(cells + hits->start + i * LANES));
+    UNROLLED for (size_t i = 0; i < SUMS; i++) {
+      size_t offset = i / PATCH_ROW_VECS * MAP_ROW + i % PATCH_ROW_VECS * LANES;
+      sums[i] = add_scaled(sums[i], hits->slope, load(cells + hits->start + offset));
     }
   }
-  UNROLLED for (size_t i = 0; i < PATCH_ROW_VECS; i++) row[i] = fresh ? sums[i] : row[i] + sums[i];
+  UNROLLED for (size_t i = 0; i < SUMS; i++) rows[i] = fresh ? sums[i] : rows[i] + sums[i];
 }
 
 /* Adds the blocks abreast to the sums, or replaces the sums if they are `fresh`. */
@@ -93,9 +96,9 @@ STAGE void filters2_add(const filters2_input *input, const conv2_half *halves, s
       }
     }
     ROLLED for (size_t c = 0; c < CHANNELS; c++) {
-      ROLLED for (size_t y = 0; y < KERNEL; y++) {
+      ROLLED for (size_t y = 0; y < KERNEL; y += ROWS_AT_ONCE) {
         add_patch_rows(input->cells + y * MAP_ROW, hits[c], ends[c], fresh,
-                       sums->filters[row][c][y]);
+                       sums->filters[row][c] + y * PATCH_ROW_VECS);
       }
     }
   }

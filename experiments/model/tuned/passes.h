@@ -21,7 +21,7 @@ typedef struct {
   const uint8_t *images[ABREAST][SLOTS];
   union { /* the layers take turns with one stretch of cache */
     conv1_input points;
-    stacked_image image;
+    patch_source image;
     filters2_input maps;
   } inputs;
   pooled_maps pooled[ABREAST]; /* values going forward, and slopes coming back */
@@ -111,9 +111,9 @@ INLINE void backward(const tuned_weights *weights, tuned_scratch *s, const gradi
   for (size_t b = 0; b < blocks; b++) {
     conv2_enter_back(&s->halves[b], s->pooled[b], s->sums1.biases);
     for (size_t slot = 0; slot < task_block(task, first + b).used; slot++) {
-      stack_image(s->images[b][slot], &s->inputs.image);
-      filters1_add(&s->inputs.image, s->pooled[b], s->winners[b], slot,
-                   s->sums1.filters[row_of_slot(task, slot)]);
+      patches_load(s->images[b][slot], &s->inputs.image);
+      patches_add(&s->inputs.image, s->pooled[b], s->winners[b], slot,
+                  s->sums1.filters[row_of_slot(task, slot)]);
     }
   }
 }
