@@ -57,7 +57,7 @@ SAME = {
     "pandas, twice": (",Unnamed: 0,a,b\n" + each_line("{1},{1},{0}"), "2 unnamed index"),
     "pandas, spaces": ((",0,1\n" + each_line("{1},{0}")).replace(",", " "), "index column"),
     "pandas, spaces, filtered": (" a b\n0 1.5 -2.0\n7 3.25 40.0\n3 0.5 7.0\n", "index column"),
-    "comment in capitals": ("#NVIDIA run\n#TODO!\n#NOTE! 3 rows\n" + CLEAN, "3 comments"),
+    "comment in capitals": ("#NVIDIA run\n#NOTE!\n#NOTE! 3 rows\n" + CLEAN, "3 comments"),
     "indented title": (" Values\n" + each_line(" {}").replace(",", " "), "1 title line"),
     "write.csv": ('"","V1","V2"\n' + each_line('"{2}",{0}'), "index column"),
     "write.csv, numbered": ('"","1","2"\n' + each_line('"{2}",{0}'), "index column"),
