@@ -13,7 +13,8 @@ enum {
   POOLED = CONV1_OUT / 2,
   FILTER_ROW_VECS = (CHANNELS * KERNEL + LANES - 1) / LANES,
   OCTET = 8,
-  WINNER_SIDE = PERMUTES_PATCHES ? OCTET : NETWORK_SIDE /* the rows that patches are read from */
+  /* The length of the rows that patches are read from. */
+  WINNER_SIDE = PERMUTES_PATCHES ? OCTET : NETWORK_SIDE
 };
 
 typedef struct {

@@ -4,8 +4,8 @@
    convolutions, lane 2y + x of a quad holds quadrant (y, x) of the example's maps. Every lane then
    does the same arithmetic on aligned data, and a batch of 20 leaves no lane idle.
 
-   The including file supplies vec, mask, LANES, REGISTERS, PERMUTES_PATCHES and these, which act
-   within each quad:
+   The including file supplies vec, mask, LANES, REGISTERS, the macro PERMUTES_PATCHES (which of
+   the patches_*.h to include) and these, which act within each quad:
      SHUFFLE(a, b, i, j, k, l)   a[i] a[j] b[k] b[l]
      interleave_low, _high       a[0] b[0] a[1] b[1], and a[2] b[2] a[3] b[3]
      even_and_odd                a[0] b[1] a[2] b[3]

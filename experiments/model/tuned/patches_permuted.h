@@ -26,6 +26,7 @@ INLINE vec two_rows(const float *pixels) {
 INLINE void add_cell(const float *window, const float *slopes, const int32_t *winners,
                      patch sums[CHANNELS]) {
   enum { NEXT_CHANNEL = POOLED * POOLED * LANES, TWO_ROWS = 2 * NETWORK_SIDE };
+  /* The window's rows are 8 lanes apart. The sixteenth lane is spare. */
   const integer_vec first_patch = {0, 1, 2, 3, 4, 8, 9, 10, 11, 12, 16, 17, 18, 19, 20};
   vec top = two_rows(window), middle = two_rows(window + TWO_ROWS);
   vec bottom = two_rows(window + TWO_ROWS + TWO_ROWS);

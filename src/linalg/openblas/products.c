@@ -4,8 +4,11 @@
 #include "linalg/openblas/sizes.h"
 #include "linalg/portable/portable.h"
 
-/* A small syrk is done by gemm, in bands of this many rows that end at the diagonal. */
+/* Up to this order gemm beats syrk, though it does twice the work. */
 #define BAND 32
+/* For AVX-512, OpenBLAS has gemm kernels that skip the packing of small matrices. With them, bands
+   of rows that end at the diagonal beat the syrk of columns up to this order. */
+#define BANDED_ORDER 96
 
 const char *aniso_backend(void) { return "openblas"; }
 
@@ -42,11 +45,9 @@ void aniso_gemm_columns(size_t m, size_t n, size_t k, const double *a, const dou
               (int)m, b, (int)n, beta(mode), c, (int)n);
 }
 
-/* Whether gemm beats syrk, though it does more work. For AVX-512, it has kernels that skip the
-   packing of small matrices. */
 static bool bands_beat_syrk(size_t n) {
 #if defined(__x86_64__) && defined(__GNUC__)
-  if (__builtin_cpu_supports("avx512vl")) return n <= 96;
+  if (__builtin_cpu_supports("avx512vl")) return n <= BANDED_ORDER;
 #endif
   return n <= BAND;
 }

@@ -6,7 +6,8 @@
 
 /* Up to this many multiplications, a solve costs less than the call of trsm. */
 #define PORTABLE_SOLVE_WORK 32768
-#define PANEL 16
+/* Up to this many columns, threads cost a panel's solve more than they save. */
+#define NARROW_SOLVE 128
 /* A triangle is multiplied in strips of this many columns, each without the zeros above it. */
 #define STRIP 128
 
@@ -17,7 +18,7 @@ typedef struct {
   double *b;
 } equations;
 
-/* Subtracts the solved rows from `from` to `done` from those that follow, in some columns. */
+/* Subtracts L times the solved rows [from, done) from the rows that follow, in some columns. */
 static void update_rows(equations e, size_t from, size_t done, size_t column, size_t width) {
   size_t height = smaller(span_before(done), e.n - done);
   cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, (int)height, (int)width,
@@ -26,9 +27,12 @@ static void update_rows(equations e, size_t from, size_t done, size_t column, si
 }
 
 static void solve_panel(equations e, size_t done, size_t width) {
-  cblas_dtrsm(CblasRowMajor, CblasLeft, CblasLower, CblasNoTrans, CblasNonUnit,
-              (int)smaller(PANEL, e.n - done), (int)width, 1, e.l + done * e.n + done, (int)e.n,
-              e.b + done * e.m, (int)e.m);
+  size_t at_once = width <= NARROW_SOLVE ? UNTHREADED_VECTORS : width;
+  for (size_t j = 0; j < width; j += at_once) {
+    cblas_dtrsm(CblasRowMajor, CblasLeft, CblasLower, CblasNoTrans, CblasNonUnit,
+                (int)smaller(PANEL, e.n - done), (int)smaller(at_once, width - j), 1,
+                e.l + done * e.n + done, (int)e.n, e.b + done * e.m + j, (int)e.m);
+  }
 }
 
 void aniso_solve(size_t n, size_t m, const double *l, double *b) {
