@@ -45,11 +45,12 @@ void aniso_gemm_columns(size_t m, size_t n, size_t k, const double *a, const dou
               (int)m, b, (int)n, beta(mode), c, (int)n);
 }
 
-static bool bands_beat_syrk(size_t n) {
+static bool has_avx512(void) {
 #if defined(__x86_64__) && defined(__GNUC__)
-  if (__builtin_cpu_supports("avx512vl")) return n <= BANDED_ORDER;
+  return __builtin_cpu_supports("avx512vl");
+#else
+  return false;
 #endif
-  return n <= BAND;
 }
 
 void aniso_syrk_rows(size_t n, size_t k, const double *x, int mode, double *c) {
@@ -66,7 +67,7 @@ void aniso_syrk_rows(size_t n, size_t k, const double *x, int mode, double *c) {
 void aniso_syrk_columns(size_t n, size_t k, const double *x, int mode, double *c) {
   if (!suits_blas(n, n, k)) {
     aniso_portable_syrk_columns(n, k, x, mode, c);
-  } else if (bands_beat_syrk(n)) {
+  } else if (n <= (has_avx512() ? BANDED_ORDER : BAND)) {
     for (size_t i = 0; i < n; i += BAND) {
       size_t height = smaller(BAND, n - i);
       cblas_dgemm(CblasRowMajor, CblasTrans, CblasNoTrans, (int)height, (int)(i + height), (int)k,
