@@ -96,7 +96,8 @@ void figure_matched_loss(const results *found, plot *figure) {
   add_by_loss(found, figure, "Loss gap by training loss", LOSS_GAP, RUNS, loss_gap);
   add_by_loss(found, figure, "Error gap by training loss", ERROR_GAP, RUNS, error_gap);
   curve_caption(figure, found, "Figure 6. The same rule for the trace, or the same number",
-                "Iso follows SREC's rule; the replay takes SREC's numbers.");
+                "Iso follows SREC's rule, and the replay its numbers. Fewer seeds may reach the "
+                "lowest losses.");
 }
 
 static bool is_training_run(const ensemble *runs) {
@@ -127,14 +128,34 @@ static plot_panel *add_rows(const results *found, plot *figure, const char *titl
   return panel;
 }
 
+/* A run that does no better than guessing may have a gap that dwarfs the others'. Returns whether
+   the axis now cuts such a run off. */
+static bool fit_axis_to_learners(const results *found, plot_panel *gaps) {
+  double guessing = log(NETWORK_CLASSES);
+  tally learners = {0}, others = {0};
+  for (const ensemble *runs = found->ensembles; runs < found->ensembles + found->count; runs++) {
+    for (size_t i = 0; is_training_run(runs) && i < runs->count; i++) {
+      const run_record *run = &runs->records[i];
+      tally_add(final_mean(run, train_loss) < guessing ? &learners : &others,
+                final_mean(run, loss_gap));
+    }
+  }
+  if (learners.most <= 0 || others.most <= 2 * learners.most) return false;
+  gaps->y_low = 1.05 * fmin(0, learners.least);
+  gaps->y_high = 1.05 * learners.most;
+  return true;
+}
+
 void figure_final_values(const results *found, plot *figure) {
   bool wanted = false;
   for (const ensemble *runs = found->ensembles; runs < found->ensembles + found->count; runs++) {
     wanted = wanted || (is_training_run(runs) && !has_own_figure(runs->name));
   }
   if (!wanted) return;
-  add_rows(found, figure, "Loss gap", LOSS_GAP, loss_gap);
+  bool cut = fit_axis_to_learners(found, add_rows(found, figure, "Loss gap", LOSS_GAP, loss_gap));
   add_rows(found, figure, "Training loss", "cross-entropy", train_loss)->log_y = true;
   curve_caption(figure, found, "Figure 7. Every run side by side",
-                "Each value is a mean over the last quarter of the steps.");
+                cut ? "Means over the last quarter of the steps. A run that never learns is off "
+                      "the gap's scale."
+                    : "Means over the last quarter of the steps.");
 }

@@ -72,7 +72,7 @@ static tally gap_at_loss(loss_match match, const ensemble *runs, const ensemble 
 
 static void matched_row(loss_match match, const ensemble *runs, const ensemble *baseline,
                         FILE *page) {
-  static const double LEVELS[] = {0.5, 0.4, 0.3, 0.2};
+  static const double LEVELS[] = {0.5, 0.4, 0.3, 0.2, 0.15};
   if (runs->planned == 0) return;
   markdown_cell(page, "%s%s", runs->name, baseline ? " − srec" : "");
   for (size_t i = 0; i < sizeof LEVELS / sizeof *LEVELS; i++) {
@@ -85,7 +85,7 @@ static void matched_row(loss_match match, const ensemble *runs, const ensemble *
 
 static void matched_table(loss_match match, const results *found, FILE *page) {
   static const char *const NAMES[] = {"srec", "sgd", "iso", "iso-replay"};
-  markdown_header(page, "Loss gap (seeds) at a training loss of|0.5|0.4|0.3|0.2");
+  markdown_header(page, "Loss gap (seeds) at a training loss of|0.5|0.4|0.3|0.2|0.15");
   size_t count = sizeof NAMES / sizeof *NAMES;
   const ensemble *srec = results_named(found, NAMES[0]);
   for (size_t i = 0; i < count; i++) matched_row(match, results_named(found, NAMES[i]), NULL, page);

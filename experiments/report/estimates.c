@@ -24,7 +24,9 @@ static void estimator_row(const ensemble *runs, const double *like, FILE *page) 
   markdown_run_cells(page, runs);
   markdown_cell(page, "%s", source);
   markdown_estimate_cell(page, logs);
-  markdown_cell(page, "%.0f to %.0f | %zu of %zu", ranks.least, ranks.most, roundoff, ranks.count);
+  markdown_cell(page, "%.0f", ranks.least);
+  if (ranks.most > ranks.least) fprintf(page, "to %.0f ", ranks.most);
+  markdown_cell(page, "%zu of %zu", roundoff, ranks.count);
   markdown_end_row(page);
 }
 
@@ -92,7 +94,8 @@ static void bound_row(const ensemble *runs, const run_record *run, FILE *page) {
   }
   markdown_cell(page, "%.3f | %.0f%s", test_error(reached), last[METRIC_STEP],
                 run->status == RUN_DIVERGED ? ", then diverged" : "");
-  markdown_cell(page, "%.3f ± %.3f | %.3f", bound_at(last, 0),
+  int decimals = bound_at(last, 0) < 10 ? 3 : 1;
+  markdown_cell(page, "%.*f ± %.*f | %.3f", decimals, bound_at(last, 0), decimals,
                 (bound_at(last, 2) - bound_at(last, -2)) / 2, error_gap(last));
   markdown_end_row(page);
 }

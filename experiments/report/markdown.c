@@ -48,9 +48,9 @@ void markdown_estimate_cell(FILE *page, tally values) {
   int decimals = size >= 100 ? 0 : size >= 10 ? 1 : size >= 1 ? 2 : size >= 0.01 ? 3 : 4;
   if (values.count == 0) {
     markdown_cell(page, "–");
-  } else if (size >= 1e6 || (size > 0 && size < 1e-3)) {
+  } else if (size >= 1e6 || (size > 0 && size < 1e-3 && !(margin >= 1e-3))) {
     markdown_cell(page, "%.2e", values.mean);
-    if (!isnan(margin)) fprintf(page, "± %.1e ", margin);
+    if (!isnan(margin)) fprintf(page, margin > 0 ? "± %.1e " : "± %.0f ", margin);
   } else {
     markdown_cell(page, "%.*f", decimals, values.mean);
     if (!isnan(margin)) fprintf(page, "± %.*f ", decimals, margin);

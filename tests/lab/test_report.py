@@ -88,6 +88,13 @@ class Verdicts(ReportTest):
                          ("0.150 ± 0.000", 2, "reproduced"))
         self.assertEqual(self.report()["sgd"][0][:3], ["2", "0.200 ± 0.000", "0.200 ± 0.000"])
 
+    def test_a_tiny_mean_is_written_to_the_precision_of_its_interval(self):
+        for gaps, expected in (([-0.01, 0.011], "0.0005 ± 0.1334"),
+                               ([0.0005, 0.00052], "5.10e-04 ± 1.3e-04"),
+                               ([0.0005, 0.0005], "5.00e-04 ± 0")):
+            self.store("sgd", gaps)
+            self.assertEqual(self.report()["sgd"][0][2], expected)
+
     def test_a_spread_is_the_range_over_its_midpoint(self):
         self.store("sgd", [0.5, 0.5], loss=0.19)
         self.store("iso", [0.9, 0.9], loss=0.2)
@@ -118,16 +125,16 @@ class Verdicts(ReportTest):
         self.store("iso", [lambda step: step / 10000] * 2, loss=loss)
         first, whenever = self.report()["iso − srec"]
         # The loss passes 0.5, 0.4, 0.3 and 0.2 in even strides, as Iso's gap goes from 0.25 to 0.5.
-        for cell, expected in zip(first, (0.2125, 0.275, 0.3375, 0.4), strict=True):
+        for cell, expected in zip(first[:4], (0.2125, 0.275, 0.3375, 0.4), strict=True):
             self.assertAlmostEqual(float(cell.split()[0]), expected, delta=0.001)
-        self.assertEqual(whenever[:2], ["– (0)"] * 2)
+        self.assertEqual([first[4], *whenever[:2]], ["– (0)"] * 3)
         self.assertAlmostEqual(float(whenever[2].split()[0]), 1.275, delta=0.01)
 
     def test_a_diverged_run_has_no_matched_loss_and_no_ratio(self):
         self.store("iso", [0.9] * 3, loss=lambda step: 0.2 if step else 2.3, ratio=1e7,
                    diverged=[2])
         first, whenever = (row for row in self.report()["iso"] if row[0].endswith(")"))
-        self.assertEqual([first[-1], whenever[-1]], ["0.900 ± 0.000 (2)"] * 2)
+        self.assertEqual([first[3], whenever[3]], ["0.900 ± 0.000 (2)"] * 2)
         self.assertEqual(self.verdict("Figure 4: λ₁/λ₅₀₀ along Iso")[1], 2)
 
     def test_the_eigenvalue_ratio_is_judged_by_its_order_of_magnitude(self):
@@ -163,6 +170,14 @@ class Verdicts(ReportTest):
 
 
 class WholeReport(ReportTest):
+    def test_a_run_that_never_learns_does_not_set_the_scale_of_figure_7(self):
+        self.store("srec-rank-20", [0.3, 0.4])
+        for loss, cut in ((2.4, True), (2.2, False)):
+            self.store("iso", [20, 30], loss=loss)
+            self.report()
+            figure = (self.folder / "out/reproduction/fig7.svg").read_text()
+            self.assertEqual(("never learns" in figure, ">25<" in figure), (cut, not cut))
+
     def test_every_table_and_figure(self):
         self.store("sgd", [0.5, 0.5], ratio=800)
         self.store("iso", [0.9, 0.9], ratio=900)
@@ -179,7 +194,7 @@ class WholeReport(ReportTest):
         tables = self.report()
 
         self.assertEqual(tables["iso-replay"][0][-1], "0.800 ± 0.000")
-        self.assertEqual(tables["iso − srec"][1], ["– (0)"] * 3 + ["0.600 ± 0.000 (2)"])
+        self.assertEqual(tables["iso − srec"][1], ["– (0)"] * 3 + ["0.600 ± 0.000 (2)", "– (0)"])
         self.assertEqual(tables["srec-rank-20"][0][-1], "0.050 ± 0.000")
         self.assertEqual(tables["iso-tenth"][0][-2:], ["0.300 ± 0.000", "**yes**"])
         self.assertEqual(tables["srec-labels"][0][-2:], ["-0.100 ± 0.000", "**no**"])
