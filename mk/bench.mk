@@ -9,7 +9,7 @@ EIGEN_CFLAGS ?= $(patsubst -I%,-isystem %,$(shell pkg-config --silence-errors --
 CURRENT_OPENBLAS ?= $(if $(shell command -v micromamba),$(BENCH)/openblas)
 CURRENT_WORKER := $(if $(CURRENT_OPENBLAS),$(BENCH)/current/bench/worker-openblas)
 WORKER_OBJECTS := $(call objects,experiments/bench/worker.c experiments/bench/works.c \
-  src/io/random.c) $(MODEL_OBJECTS)
+  src/program/random.c) $(MODEL_OBJECTS)
 
 $(BENCH)/worker-openblas $(BENCH)/worker-portable: $(BENCH)/worker-%: $(WORKER_OBJECTS) \
   $(BUILD)/libaniso-%.a
@@ -20,7 +20,7 @@ $(BENCH)/eigen.o: experiments/bench/eigen.cpp experiments/bench/worker.h
 	@mkdir -p $(@D)
 	$(call say,CXX) $(CXX) -std=c++17 -O3 -march=native -DNDEBUG $(INCLUDES) $(EIGEN_CFLAGS) -c $< -o $@
 
-$(BENCH)/worker-eigen: $(BENCH)/eigen.o $(call objects,experiments/bench/worker.c src/kernels/status.c)
+$(BENCH)/worker-eigen: $(BENCH)/eigen.o $(call objects,experiments/bench/worker.c src/kernels/common/status.c)
 	$(call say,LD) $(CXX) -o $@ $^
 
 $(BENCH)/openblas/include/cblas.h:

@@ -1,6 +1,6 @@
 # The aniso program, and the files, flags and random numbers that it shares with aniso-lab.
 
-IO_SOURCES := $(wildcard src/io/*.c)
+IO_SOURCES := $(wildcard src/program/*.c src/io/*.c src/io/*/*.c)
 IO_OBJECTS := $(call objects,$(IO_SOURCES))
 IO_LIBS := -lcsv -lz -lm -pthread
 CLI_OBJECTS := $(call objects,$(wildcard src/cli/*.c)) $(IO_OBJECTS)

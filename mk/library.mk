@@ -4,7 +4,7 @@
 BLAS_CFLAGS ?= $(shell pkg-config --silence-errors --cflags openblas lapacke)
 BLAS_LIBS ?= -llapacke -lopenblas
 
-KERNEL_SOURCES := $(wildcard src/kernels/*.c)
+KERNEL_SOURCES := $(wildcard src/kernels/*/*.c)
 # The OpenBLAS back end hands small and graded work to the portable routines, so it links them too.
 SHARED_SOURCES := $(KERNEL_SOURCES) $(wildcard src/linalg/*.c) \
   $(filter-out %/backend.c,$(wildcard src/linalg/portable/*.c))

@@ -5,9 +5,9 @@
 
 #include "aniso.h"
 #include "bench/worker.h"
-#include "io/random.h"
 #include "linalg/linalg.h"
 #include "model/network.h"
+#include "program/random.h"
 
 static void prepare_gemm(problem *p) { p->answer_size = p->d * p->d; }
 

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "aniso/bounds.h"
-#include "io/random.h"
+#include "program/random.h"
 
 enum { STAND_IN_EXAMPLES = 200, KL_EXAMPLES = 32 };
 

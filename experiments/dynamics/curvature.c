@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "aniso/covariance.h"
-#include "io/random.h"
+#include "program/random.h"
 
 enum { PROBES = 32, PROBE_GROUP = 32 };
 

@@ -7,8 +7,8 @@
 #include "aniso/noise.h"
 #include "aniso/spectrum.h"
 #include "dynamics/curvature.h"
-#include "io/memory.h"
-#include "io/random.h"
+#include "program/memory.h"
+#include "program/random.h"
 
 static bool has_directions(const run_settings *s) {
   return s->noise != NOISE_NONE && s->noise != NOISE_ISO;

@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "io/memory.h"
-#include "io/random.h"
+#include "program/memory.h"
+#include "program/random.h"
 
 bool sampler_create(sampler *picker, uint64_t seed, size_t capacity, io_error *error) {
   uint32_t *cells = io_allocate(2 * (double)capacity, sizeof *cells, "the sampler", error);

@@ -3,8 +3,8 @@
 #ifndef LAB_SAMPLER_H
 #define LAB_SAMPLER_H
 
-#include "io/error.h"
 #include "model/network.h"
+#include "program/error.h"
 
 /* Philox streams. Their numbers are part of what a seed means: add new ones at the end. */
 typedef enum {

@@ -6,9 +6,9 @@
 #include <strings.h>
 #include <zlib.h>
 
-#include "io/choice.h"
-#include "io/number.h"
 #include "model/network.h"
+#include "program/choice.h"
+#include "program/number.h"
 
 #define UNSET UINT64_MAX
 #define ALL (UINT64_MAX - 1)

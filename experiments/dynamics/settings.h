@@ -5,7 +5,7 @@
 #include <jansson.h>
 #include <stdint.h>
 
-#include "io/error.h"
+#include "program/error.h"
 
 enum { NOISE_NONE, NOISE_ISO, NOISE_EC, NOISE_SREC, NOISE_FIXED_PRIOR };
 enum { TRACE_COVARIANCE, TRACE_HESSIAN, TRACE_ROOT, TRACE_REPLAY };

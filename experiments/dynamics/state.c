@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "dynamics/sampler.h"
-#include "io/random.h"
+#include "program/random.h"
 
 #define DEVIATION 0.02
 #define CUT 2.0

@@ -4,7 +4,7 @@
 
 #include <stddef.h>
 
-#include "io/error.h"
+#include "program/error.h"
 
 /* Start one as {.columns = n}. */
 typedef struct {

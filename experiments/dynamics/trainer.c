@@ -7,7 +7,7 @@
 #include "aniso/covariance.h"
 #include "dynamics/bound.h"
 #include "dynamics/spectra.h"
-#include "io/memory.h"
+#include "program/memory.h"
 
 /* A run whose noise does not need Σ logs tr Σ from this many means. */
 enum { LOGGED_MEANS = 50 };

@@ -6,8 +6,8 @@
 
 #include "aniso/covariance.h"
 #include "aniso/spectrum.h"
-#include "io/memory.h"
-#include "io/random.h"
+#include "program/memory.h"
+#include "program/random.h"
 
 void workbench_need(workbench_needs *needs, size_t rows, size_t work) {
   if (rows > needs->rows) needs->rows = rows;

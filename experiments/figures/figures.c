@@ -5,8 +5,8 @@
 
 #include "figures/gnuplot.h"
 #include "io/folder.h"
-#include "io/memory.h"
 #include "io/output.h"
+#include "program/memory.h"
 #include "runs/path.h"
 
 static void (*const BUILDERS[FIGURE_COUNT])(const results *, plot *) = {

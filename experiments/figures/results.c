@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "io/memory.h"
+#include "program/memory.h"
 #include "runs/path.h"
 
 static ensemble *find(const results *found, const char *name) {

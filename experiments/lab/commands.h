@@ -2,7 +2,7 @@
 #ifndef LAB_COMMANDS_H
 #define LAB_COMMANDS_H
 
-#include "io/flags.h"
+#include "program/flags.h"
 
 extern const io_command TRAIN_COMMAND, GRADIENTS_COMMAND;
 extern const io_command FIGURES_COMMAND, LIST_COMMAND, RUN_COMMAND, MERGE_COMMAND, REPORT_COMMAND;

@@ -3,10 +3,10 @@
 #include <stdlib.h>
 
 #include "dynamics/dataset.h"
-#include "io/memory.h"
 #include "io/reader.h"
 #include "io/writer.h"
 #include "lab/commands.h"
+#include "program/memory.h"
 #include "runs/progress.h"
 #include "runs/threads.h"
 

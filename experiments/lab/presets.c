@@ -4,8 +4,8 @@
 
 #include "figures/figures.h"
 #include "figures/gnuplot.h"
-#include "io/memory.h"
 #include "lab/commands.h"
+#include "program/memory.h"
 #include "report/report.h"
 #include "runs/campaign.h"
 #include "runs/path.h"

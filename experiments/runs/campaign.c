@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "io/folder.h"
-#include "io/memory.h"
+#include "program/memory.h"
 #include "runs/path.h"
 #include "runs/pool.h"
 #include "runs/threads.h"

@@ -7,8 +7,8 @@
 #include <sys/stat.h>
 #include <zlib.h>
 
-#include "io/memory.h"
 #include "io/output.h"
+#include "program/memory.h"
 
 #define MAGIC "ANISOCKP"
 enum { FORMAT = 1, TABLES = 3 };

@@ -3,7 +3,7 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "io/choice.h"
+#include "program/choice.h"
 #include "runs/ini.h"
 
 typedef struct {

@@ -4,7 +4,7 @@
 
 #include <stddef.h>
 
-#include "io/error.h"
+#include "program/error.h"
 
 /* Called with a null key at each section heading, and then for each of its entries. */
 typedef bool (*ini_visitor)(void *context, const char *section, const char *key, const char *value,

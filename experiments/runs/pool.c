@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 #include "dynamics/trainer.h"
-#include "io/memory.h"
+#include "program/memory.h"
 #include "runs/progress.h"
 
 #define CHECKPOINT_SECONDS 1.0

@@ -5,9 +5,9 @@
 #include <string.h>
 #include <strings.h>
 
-#include "io/choice.h"
-#include "io/memory.h"
-#include "io/number.h"
+#include "program/choice.h"
+#include "program/memory.h"
+#include "program/number.h"
 #include "runs/built_in.h"
 #include "runs/config.h"
 #include "runs/ini.h"

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "io/error.h"
+#include "program/error.h"
 
 progress progress_start(double share) {
   double now = omp_get_wtime();

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "io/choice.h"
 #include "io/output.h"
 #include "io/reader.h"
+#include "program/choice.h"
 #include "runs/path.h"
 
 enum { FORMAT = 1 };

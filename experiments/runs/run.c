@@ -8,8 +8,8 @@
 
 #include "dynamics/trainer.h"
 #include "io/folder.h"
-#include "io/memory.h"
 #include "io/writer.h"
+#include "program/memory.h"
 #include "runs/checkpoint.h"
 #include "runs/path.h"
 #include "runs/threads.h"

@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "io/blas_room.h"
-#include "io/error.h"
+#include "program/blas_room.h"
+#include "program/error.h"
 
 /* Null with the portable back end. */
 void openblas_set_num_threads(int count) __attribute__((weak));

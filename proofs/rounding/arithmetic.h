@@ -3,7 +3,7 @@
 #define ANISO_PROOFS_ROUNDING_ARITHMETIC_H
 
 #ifdef __FRAMAC__
-#include "proofs/lemmas/rounding.acsl"
+#include "proofs/lemmas/linalg/rounding.acsl"
 #endif
 
 #define DOT_STEP(a, b, n, i, j, k, sum, term, next)                                        \

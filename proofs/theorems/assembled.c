@@ -2,7 +2,7 @@
 #include "proofs/theorems/roots.h"
 #ifdef __FRAMAC__
 #define CONCLUSIONS_ONLY
-#include "proofs/lemmas/partial_sums.acsl"
+#include "proofs/lemmas/matrix/partial_sums.acsl"
 #endif
 
 /*@

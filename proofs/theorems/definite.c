@@ -2,9 +2,9 @@
    `factor_or_refute` builds a vector x ≠ 0 with xᵀ A x ≤ 0. */
 #include "linalg/portable/dot.h"
 #ifdef __FRAMAC__
-#include "proofs/lemmas/columns.acsl"
-#include "proofs/lemmas/definite.acsl"
-#include "proofs/lemmas/symmetry.acsl"
+#include "proofs/lemmas/linalg/columns.acsl"
+#include "proofs/lemmas/linalg/definite.acsl"
+#include "proofs/lemmas/linalg/symmetry.acsl"
 #endif
 
 // clang-format off

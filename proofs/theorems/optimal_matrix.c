@@ -6,8 +6,8 @@
 #include <stddef.h>
 #ifdef __FRAMAC__
 #define CONCLUSIONS_ONLY
-#include "proofs/lemmas/cauchy.acsl"
-#include "proofs/lemmas/exchange.acsl"
+#include "proofs/lemmas/common/cauchy.acsl"
+#include "proofs/lemmas/common/exchange.acsl"
 #endif
 
 /* A matrix is followed by one of these: it is read as stored, or transposed. */

@@ -7,7 +7,7 @@
 #include "linalg/scalar.h"
 #ifdef __FRAMAC__
 #define CONCLUSIONS_ONLY
-#include "proofs/lemmas/prior_excess.acsl"
+#include "proofs/lemmas/noise/prior_excess.acsl"
 #endif
 
 #define MEAN rest_mean(d, k, rest)

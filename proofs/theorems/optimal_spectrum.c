@@ -4,7 +4,7 @@
    compiles. */
 #include "aniso/noise.h"
 #ifdef __FRAMAC__
-#include "proofs/lemmas/noise_cost.acsl"
+#include "proofs/lemmas/noise/cost.acsl"
 #endif
 
 #define MEAN rest_mean(d, k, rest)

@@ -1,7 +1,7 @@
 /* From factor·A = Vᵀ D V and V Vᵀ = I: each diagonal cell of D is factor·xᵀ A x along a row of V. */
 #include "proofs/theorems/roots.h"
 #ifdef __FRAMAC__
-#include "proofs/lemmas/exchange.acsl"
+#include "proofs/lemmas/common/exchange.acsl"
 #endif
 
 /*@

@@ -2,7 +2,7 @@
 #include "proofs/theorems/roots.h"
 #ifdef __FRAMAC__
 #define CONCLUSIONS_ONLY
-#include "proofs/lemmas/magnitudes.acsl"
+#include "proofs/lemmas/matrix/magnitudes.acsl"
 #endif
 
 /* No eigenvalue exceeds n times the largest cell. */

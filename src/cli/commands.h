@@ -1,7 +1,7 @@
 #ifndef CLI_COMMANDS_H
 #define CLI_COMMANDS_H
 
-#include "io/flags.h"
+#include "program/flags.h"
 
 extern const io_command cov_command, merge_command, scale_command, sqrt_command, kl_command,
     distance_command, spectrum_command, noise_command, bound_command, gap_command, descent_command;

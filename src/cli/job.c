@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "io/memory.h"
+#include "program/memory.h"
 
 static bool reads_standard_input_once(const cli_job *job) {
   const io_arguments *arguments = job->arguments;

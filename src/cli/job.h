@@ -3,9 +3,9 @@
 #define CLI_JOB_H
 
 #include "aniso.h"
-#include "io/flags.h"
 #include "io/reader.h"
 #include "io/writer.h"
+#include "program/flags.h"
 
 /* Ends the flags of every command. */
 /* clang-format off */

@@ -4,7 +4,7 @@
 
 #include "cli/commands.h"
 #include "cli/gradients.h"
-#include "io/random.h"
+#include "program/random.h"
 
 enum { BLOCK_CELLS = 1 << 20, FEWEST_BLOCK_ROWS = 8 };
 enum { DIRECTIONS_STREAM, FLOOR_STREAM };

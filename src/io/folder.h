@@ -2,7 +2,7 @@
 #ifndef IO_FOLDER_H
 #define IO_FOLDER_H
 
-#include "io/error.h"
+#include "program/error.h"
 
 /* As mkdir -p. */
 bool io_make_folder(const char *path, io_error *error);

@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 #include <zlib.h>
 
-#include "io/memory.h"
+#include "program/memory.h"
 
 enum { UNSIGNED_BYTES = 0x08, DEFLATE_BEST_RATIO = 1032 };
 

@@ -5,7 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "io/error.h"
+#include "program/error.h"
 
 enum { IO_IDX_MAX_RANK = 4 };
 

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "io/error.h"
+#include "program/error.h"
 
 typedef struct {
   FILE *stream; /* write here without checking: io_output_commit reports any failure */

@@ -6,9 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "io/csv_reader.h"
-#include "io/memory.h"
-#include "io/npy.h"
+#include "io/csv/reader.h"
+#include "io/npy/npy.h"
+#include "program/memory.h"
 
 enum { FEWEST_DIGITS = 6, BLOCK_CELLS = 1 << 12 };
 

@@ -4,7 +4,7 @@
 
 #include <stddef.h>
 
-#include "io/error.h"
+#include "program/error.h"
 
 /* A 1-D NPY array is one column. */
 typedef struct {

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "io/error.h"
+#include "program/error.h"
 
 enum { IO_SOURCE_HEAD = 8 };
 

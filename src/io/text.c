@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "io/memory.h"
+#include "program/memory.h"
 
 enum { END_OF_FILE_MARK = 0x1A, MALFORMED = -2 };
 

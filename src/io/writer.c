@@ -3,8 +3,8 @@
 #include <string.h>
 #include <strings.h>
 
-#include "io/npy.h"
-#include "io/number.h"
+#include "io/npy/npy.h"
+#include "program/number.h"
 
 static bool names_npy(const char *path) {
   const char *extension = strrchr(path, '.');

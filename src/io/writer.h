@@ -5,8 +5,8 @@
 
 #include <stddef.h>
 
-#include "io/error.h"
 #include "io/output.h"
+#include "program/error.h"
 
 typedef enum { IO_FLOAT64, IO_FLOAT32 } io_cell_type;
 

@@ -8,7 +8,7 @@
 
 #include "aniso/status.h"
 #ifdef __FRAMAC__
-#include "proofs/lemmas/index.acsl"
+#include "proofs/lemmas/common/index.acsl"
 #endif
 
 /* On a static function, ANISO_VECTORIZED compiles the same source for AVX-512, AVX2 and any x86-64,

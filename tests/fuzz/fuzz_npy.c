@@ -1,7 +1,7 @@
 #include <string.h>
 
 #include "fuzz/support.h"
-#include "io/npy.h"
+#include "io/npy/npy.h"
 #include "io/reader.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "io/error.h"
+#include "program/error.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

@@ -2,7 +2,7 @@
 #ifndef TESTS_IO_SCRATCH_H
 #define TESTS_IO_SCRATCH_H
 
-#include "io/error.h"
+#include "program/error.h"
 #include "support/cmocka.h"
 
 int scratch_enter(void **state);

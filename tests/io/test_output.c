@@ -4,10 +4,10 @@
 #include <unistd.h>
 
 #include "io/folder.h"
-#include "io/number.h"
-#include "io/random.h"
 #include "io/reader.h"
 #include "io/writer.h"
+#include "program/number.h"
+#include "program/random.h"
 #include "scratch.h"
 
 static io_error error;

@@ -1,7 +1,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "io/random.h"
+#include "program/random.h"
 #include "support/cmocka.h"
 
 /* Philox 4x64-10 with a zero counter and key, from the known answers of Random123. */

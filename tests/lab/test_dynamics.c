@@ -5,7 +5,7 @@
 
 #include "dynamics/bound.h"
 #include "dynamics/trainer.h"
-#include "io/random.h"
+#include "program/random.h"
 #include "runs/config.h"
 #include "support/cmocka.h"
 

@@ -1,6 +1,6 @@
 /* The scalar functions that the proofs trust, against MPFR, and the passes over arrays. */
-#include "kernels/arrays.h"
-#include "kernels/guards.h"
+#include "kernels/common/arrays.h"
+#include "kernels/common/guards.h"
 #include "support/catalogue.h"
 #include "support/exact.h"
 #include "support/runner.h"

@@ -83,7 +83,7 @@ ANISO_API aniso_status aniso_stream_merge(size_t d, const double *other, double 
 ANISO_API aniso_status aniso_stream_mean(size_t d, const double *state, double *mean);
 
 /* The covariance (d×d) of the rows so far, with the divisor of aniso_covariance_weighted.
-   proofs/lemmas/streaming.acsl shows that it is the covariance of all the rows as one batch. */
+   proofs/lemmas/covariance/streaming.acsl shows that it is the covariance of all the rows as one batch. */
 /*@ requires state == \null || (\valid_read(state + (0 .. stream_size(d) - 1)) && is_stream(state));
     requires cov == \null || \valid(cov + CELLS(d, d));
     requires \separated(state + (0 .. stream_size(d) - 1), cov + CELLS(d, d));

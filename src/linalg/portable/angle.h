@@ -4,7 +4,7 @@
 
 #include "linalg/scalar.h"
 #ifdef __FRAMAC__
-#include "proofs/lemmas/angle.acsl"
+#include "proofs/lemmas/linalg/angle.acsl"
 #endif
 
 /* A cosine and a sine, and the 2×2 block [pp pq; pq qq] that they leave. The block is stored, not

@@ -3,9 +3,9 @@
 #include "linalg/portable/dot.h"
 #include "linalg/portable/portable.h"
 #ifdef __FRAMAC__
-#include "proofs/lemmas/columns.acsl"
-#include "proofs/lemmas/pivots.acsl"
-#include "proofs/lemmas/symmetry.acsl"
+#include "proofs/lemmas/linalg/columns.acsl"
+#include "proofs/lemmas/linalg/pivots.acsl"
+#include "proofs/lemmas/linalg/symmetry.acsl"
 #endif
 
 // clang-format off

@@ -2,7 +2,7 @@
 #include "linalg/portable/portable.h"
 #include "linalg/portable/update.h"
 #ifdef __FRAMAC__
-#include "proofs/lemmas/frames.acsl"
+#include "proofs/lemmas/linalg/frames.acsl"
 #endif
 
 #define KEPT(p, q) (AT(c, n, p, q) == \at(AT(c, n, p, q), Pre))

@@ -5,9 +5,9 @@
 #include "linalg/portable/angle.h"
 #ifdef __FRAMAC__
 #define CONCLUSIONS_ONLY
-#include "proofs/lemmas/jacobi.acsl"
-#include "proofs/lemmas/rotation.acsl"
-#include "proofs/lemmas/symmetry.acsl"
+#include "proofs/lemmas/linalg/jacobi.acsl"
+#include "proofs/lemmas/linalg/rotation.acsl"
+#include "proofs/lemmas/linalg/symmetry.acsl"
 #endif
 
 #define OLD(a, i, j) \at(AT(a, n, i, j), Pre)

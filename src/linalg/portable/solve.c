@@ -2,8 +2,8 @@
 #include "linalg/portable/portable.h"
 #include "linalg/portable/update.h"
 #ifdef __FRAMAC__
-#include "proofs/lemmas/frames.acsl"
-#include "proofs/lemmas/substitution.acsl"
+#include "proofs/lemmas/linalg/frames.acsl"
+#include "proofs/lemmas/linalg/substitution.acsl"
 #endif
 
 /*@ requires shape(n, m) && i < n && divisor > 0 && \valid(b + CELLS(n, m));

@@ -5,7 +5,7 @@
 
 #include "linalg/portable/update.h"
 #ifdef __FRAMAC__
-#include "proofs/lemmas/frames.acsl"
+#include "proofs/lemmas/linalg/frames.acsl"
 #endif
 
 /* Four AVX-512 registers: enough independent sums to hide the latency of an addition. */

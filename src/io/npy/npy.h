@@ -1,0 +1,33 @@
+/* NumPy's NPY format, versions 1 to 3: the layer under io/reader.h and io/writer.h. */
+#ifndef IO_NPY_NPY_H
+#define IO_NPY_NPY_H
+
+#include <sys/types.h>
+
+#include "io/source.h"
+
+#define IO_NPY_MAGIC "\x93NUMPY"
+
+typedef struct {
+  char kind; /* f, i, u or b */
+  size_t cell_size, rows, columns;
+  bool big_endian, by_columns;
+} io_npy_header;
+
+/* Leaves the source at the first cell. */
+bool io_npy_read_header(io_source *source, io_npy_header *header, io_error *error);
+
+/* For floats of this machine's byte order. With no columns, the array is 1-D. */
+void io_npy_write_header(FILE *stream, size_t cell_size, size_t rows, size_t columns);
+
+typedef struct {
+  io_source *source;
+  io_npy_header header;
+  size_t next_row;
+  off_t first_cell;
+} io_npy;
+
+bool io_npy_open(io_npy *npy, io_source *source, io_error *error);
+bool io_npy_next(io_npy *npy, size_t capacity, double *values, size_t *rows, io_error *error);
+
+#endif

@@ -1,0 +1,189 @@
+#include "kernels/covariance/summary.h"
+
+#ifdef __FRAMAC__
+#include "proofs/lemmas/covariance/moments.acsl"
+#include "proofs/lemmas/covariance/same_samples.acsl"
+#endif
+
+/*@ requires n > 0 && weights_readable(weights, n);
+    assigns \nothing;
+    ensures \result < n; */
+static size_t heaviest_row(size_t n, const double *weights) {
+  size_t heaviest = 0;
+  if (!weights) return heaviest;
+  /*@ loop invariant heaviest < k <= n;
+      loop assigns k, heaviest;
+      loop variant n - k; */
+  for (size_t k = 1; k < n; k++)
+    if (weights[k] > weights[heaviest]) heaviest = k;
+  return heaviest;
+}
+
+typedef struct {
+  double total, pairs;
+} tally;
+
+/*@ requires weights_readable(weights, n) && weights_nonnegative(weights, n);
+    assigns \nothing;
+    ensures tallied(\result.total, \result.pairs, gain, weight_sum(weights, n),
+                    weight_squares(weights, n)); */
+static tally weigh(size_t n, const double *weights, double gain) {
+  double total = 0, pairs = 0;
+  /*@ loop invariant 0 <= k <= n;
+      loop invariant
+        tallied(total, pairs, gain, weight_sum(weights, k), weight_squares(weights, k));
+      loop assigns k, total, pairs;
+      loop variant n - k; */
+  for (size_t k = 0; k < n; k++) {
+    double root = root_weight(weights, k, gain), weight = root * root;
+    //@ assert is_root(root, weight_of(weights, k), gain);
+    pairs += 2 * total * weight;
+    total += weight;
+    /*@ assert tally_grew(\at(total, LoopCurrent), \at(pairs, LoopCurrent), root, total, pairs); */
+  }
+  return (tally){total, pairs};
+}
+
+#define MOVED(p, q)         \
+  (AT(products, d, p, q) == \
+   recentred(\at(AT(products, d, p, q), Pre), \at(sums[p], Pre), \at(sums[q], Pre), total))
+
+/* The centre missed the mean by a rounding error. This moves the products to the mean itself. */
+/*@ requires order(d) && \valid_read(sums + (0 .. d - 1)) && \valid(products + CELLS(d, d));
+    requires \separated(sums + (0 .. d - 1), products + CELLS(d, d));
+    assigns products[CELLS(d, d)];
+    ensures \forall integer p, q; 0 <= q <= p < d ==> MOVED(p, q); */
+ANISO_VECTORIZED
+static void recentre(size_t d, double total, const double *sums, double *restrict products) {
+  /*@ loop invariant 0 <= i <= d;
+      loop invariant moved: \forall integer p, q; 0 <= q <= p < i ==> MOVED(p, q);
+      loop invariant kept: \forall integer p, q; i <= p < d && 0 <= q <= p ==>
+        AT(products, d, p, q) == \at(AT(products, d, p, q), Pre);
+      loop assigns i, products[CELLS(d, d)];
+      loop variant d - i; */
+  for (size_t i = 0; i < d; i++) {
+    double mean = sums[i] / total;
+    /*@ loop invariant 0 <= j <= i + 1;
+        loop invariant moved: \forall integer p, q; 0 <= q <= p < d ==>
+          p < i || (p == i && q < j) ==> MOVED(p, q);
+        loop invariant kept: \forall integer p, q; 0 <= q <= p < d ==>
+          p > i || (p == i && q >= j) ==> AT(products, d, p, q) == \at(AT(products, d, p, q), Pre);
+        loop assigns j, products[CELLS(d, d)];
+        loop variant i + 1 - j; */
+    for (size_t j = 0; j <= i; j++) products[idx(d, d, i, j)] -= mean * sums[j];
+  }
+}
+
+/* Turns each scale into a unit, and each sum into the residual of the mean. */
+/*@ requires \valid(sums + (0 .. d - 1)) && \valid(scale + (0 .. d - 1));
+    requires \separated(sums + (0 .. d - 1), scale + (0 .. d - 1));
+    assigns sums[0 .. d - 1], scale[0 .. d - 1];
+    ensures \forall integer q; 0 <= q < d ==>
+      in_units(\old(sums[q]), \old(scale[q]), total, sums[q], scale[q]); */
+static void to_units(size_t d, double total, double *sums, double *scale) {
+  /*@ loop invariant 0 <= j <= d;
+      loop invariant done: \forall integer q; 0 <= q < j ==>
+        in_units(\at(sums[q], Pre), \at(scale[q], Pre), total, sums[q], scale[q]);
+      loop invariant kept: \forall integer q; j <= q < d ==>
+        sums[q] == \at(sums[q], Pre) && scale[q] == \at(scale[q], Pre);
+      loop assigns j, sums[0 .. d - 1], scale[0 .. d - 1];
+      loop variant d - j; */
+  for (size_t j = 0; j < d; j++) {
+    double unit = 1 / scale[j], residual = sums[j] / total * unit;
+    //@ assert in_units(sums[j], scale[j], total, residual, unit);
+    sums[j] = residual;
+    scale[j] = unit;
+  }
+}
+
+#define WEIGHT weight_sum{Pre}(weights, n)
+#define FIRST(j) first_moment{Pre}(x, weights, d, j, n)
+#define SECOND(i, j) second_moment{Pre}(x, weights, d, i, j, n)
+
+/* Completes a summary whose centres and scales are chosen. */
+/*@ requires usable_samples(x, weights, n, d) && order(d);
+    requires is_scaled_weight(total, gain, weight_sum(weights, n));
+    requires \valid_read(centre + (0 .. d - 1)) && \valid(unit + (0 .. d - 1));
+    requires \valid(residual + (0 .. d - 1)) && \valid(scatter + CELLS(d, d));
+    requires \valid(work + (0 .. SUMMARY_WORK(d) - 1));
+    requires \separated(centre + (0 .. d - 1), unit + (0 .. d - 1), residual + (0 .. d - 1),
+                        scatter + CELLS(d, d), work + (0 .. SUMMARY_WORK(d) - 1));
+    requires clear_of_samples(residual, d, x, weights, n, d);
+    requires clear_of_samples(scatter, ix(d, d, 0), x, weights, n, d);
+    requires clear_of_samples(work, SUMMARY_WORK(d), x, weights, n, d);
+    requires \forall integer j; 0 <= j < d ==> is_positive(unit[j]);
+    assigns residual[0 .. d - 1], unit[0 .. d - 1], scatter[CELLS(d, d)],
+            work[0 .. SUMMARY_WORK(d) - 1];
+    ensures first: \forall integer j; 0 <= j < d ==>
+      WEIGHT * true_mean(centre[j], residual[j]) == FIRST(j);
+    ensures second: \forall integer i, j; 0 <= j <= i < d ==>
+      weighted_mac(true_scatter(AT(scatter, d, i, j), unit[i], unit[j], 1 / gain), WEIGHT,
+                   true_mean(centre[i], residual[i]), true_mean(centre[j], residual[j])) ==
+      SECOND(i, j); */
+static void take_moments(size_t n, size_t d, const double *x, const double *weights, double gain,
+                         double total, const double *centre, double *residual, double *unit,
+                         double *scatter, double *work) {
+  aniso_scatter(n, d, x, weights, gain, centre, unit, residual, scatter, work);
+  //@ ghost Summed:;
+  /*@ assert frame: \forall integer j; 0 <= j < d ==> unit[j] == \at(unit[j], Pre); */
+  /*@ assert sums: \forall integer j; 0 <= j < d ==> residual[j] ==
+        linear_form(gain, \at(centre[j], Pre), \at(unit[j], Pre), WEIGHT, FIRST(j)); */
+  /*@ assert products: \forall integer i, j; 0 <= j <= i < d ==> AT(scatter, d, i, j) ==
+        bilinear_form(gain, \at(centre[i], Pre), \at(unit[i], Pre), \at(centre[j], Pre),
+                      \at(unit[j], Pre), WEIGHT, FIRST(i), FIRST(j), SECOND(i, j)); */
+  recentre(d, total, residual, scatter);
+  to_units(d, total, residual, unit);
+  //@ assert centres: \forall integer j; 0 <= j < d ==> centre[j] == \at(centre[j], Pre);
+  /*@ assert columns: \forall integer j; 0 <= j < d ==>
+        column_done(gain, total, WEIGHT, FIRST(j), centre[j], \at(unit[j], Pre),
+                    \at(residual[j], Summed), residual[j], unit[j]); */
+  /*@ assert cells: \forall integer i, j; 0 <= j <= i < d ==> AT(scatter, d, i, j) ==
+        recentred(bilinear_form(gain, centre[i], \at(unit[i], Pre), centre[j], \at(unit[j], Pre),
+                                WEIGHT, FIRST(i), FIRST(j), SECOND(i, j)),
+                  \at(residual[i], Summed), \at(residual[j], Summed), total); */
+}
+
+/* All of a summary but its weights. */
+/*@ requires usable_samples(x, weights, n, d) && order(d) && anchor < n;
+    requires is_scaled_weight(total, gain, weight_sum(weights, n));
+    requires \valid(state + (0 .. stream_size(d) - 1)) && \valid(work + (0 .. SUMMARY_WORK(d) - 1));
+    requires \separated(state + (0 .. stream_size(d) - 1), work + (0 .. SUMMARY_WORK(d) - 1));
+    requires clear_of_samples(state, stream_size(d), x, weights, n, d);
+    requires clear_of_samples(work, SUMMARY_WORK(d), x, weights, n, d);
+    assigns state[0 .. stream_size(d) - 1], work[0 .. SUMMARY_WORK(d) - 1];
+    ensures first: \forall integer j; 0 <= j < d ==>
+      WEIGHT * stream_centre(state, d, j) == FIRST(j);
+    ensures second: \forall integer i, j; 0 <= j <= i < d ==>
+      weighted_mac(scatter_in(state, d, i, j, 1 / gain), WEIGHT, stream_centre(state, d, i),
+                   stream_centre(state, d, j)) == SECOND(i, j); */
+static void summarise_columns(size_t n, size_t d, const double *x, const double *weights,
+                              size_t anchor, double gain, double total, double *state,
+                              double *work) {
+  aniso_choose_frame(n, d, x, weights, anchor, gain, total, CENTRE(state), UNIT(state, d));
+  //@ assert samples: same_samples{Pre, Here}(x, weights, n, d);
+  //@ assert equal_weight: weight_sum(weights, n) == WEIGHT;
+  /*@ assert same_first: \forall integer j; 0 <= j < d ==>
+        first_moment(x, weights, d, j, n) == FIRST(j); */
+  /*@ assert same_second: \forall integer i, j; 0 <= j <= i < d ==>
+        second_moment(x, weights, d, i, j, n) == SECOND(i, j); */
+  take_moments(n, d, x, weights, gain, total, CENTRE(state), RESIDUAL(state, d), UNIT(state, d),
+               SCATTER(state, d), work);
+}
+
+bool aniso_summarise(size_t n, size_t d, const double *x, const double *weights, double *state,
+                     double *work) {
+  if (n == 0) return false;
+  size_t anchor = heaviest_row(n, weights);
+  double gain = unit_scale(root_weight(weights, anchor, 1));
+  tally sum = weigh(n, weights, gain);
+  if (sum.total <= 0) return false;
+  //@ assert weight: is_scaled_weight(sum.total, gain, WEIGHT);
+  summarise_columns(n, d, x, weights, anchor, gain, sum.total, state, work);
+  store_weights(d, 1 / gain, sum.total, sum.pairs, state);
+  /*@ assert totals: stream_weight(state) == WEIGHT &&
+        stream_squares(state) == weight_squares{Pre}(weights, n); */
+  //@ assert first: \forall integer j; 0 <= j < d ==> stream_first(state, d, j) == FIRST(j);
+  /*@ assert second: \forall integer i, j; 0 <= j <= i < d ==>
+        stream_second(state, d, i, j) == SECOND(i, j); */
+  return true;
+}

@@ -1,0 +1,79 @@
+/* The summary of some rows, which is the state of a stream and the core of a batch covariance.
+
+   Weights are held in units of ROOT_UNIT², and column j in units of 4·UNIT[j], all powers of two.
+   PAIRS is Σ w_k w_l over k ≠ l, from which the divisor follows without cancellation. The mean is
+   4 (CENTRE + RESIDUAL), to twice the working precision. SCATTER holds the lower triangle of
+   Σ w (x - mean)(x - mean)ᵀ. All zeros is the summary of no rows. Cell 3 is padding, which keeps
+   the arrays as aligned as the state. */
+#ifndef ANISO_KERNELS_COVARIANCE_SUMMARY_H
+#define ANISO_KERNELS_COVARIANCE_SUMMARY_H
+
+#include "kernels/covariance/scatter.h"
+#ifdef __FRAMAC__
+#include "spec/stream.acsl"
+#endif
+
+#define ROOT_UNIT(state) (state)[0]
+#define TOTAL(state) (state)[1]
+#define PAIRS(state) (state)[2]
+#define CENTRE(state) ((state) + 4)
+#define RESIDUAL(state, d) ((state) + (4 + (d)))
+#define UNIT(state, d) ((state) + (4 + 2 * (d)))
+#define SCATTER(state, d) ((state) + (4 + 3 * (d)))
+
+#define SUMMARY_WORK(d) (BLOCK * (d))
+
+/*@ requires order(d);
+    assigns \nothing;
+    ensures \result == stream_size(d); */
+static inline size_t summary_size(size_t d) { return 4 + 3 * d + cells(d, d); }
+
+/*@ requires order(d) && \valid(state + (0 .. 2)) && root_unit > 0 && total > 0;
+    assigns state[0 .. 2];
+    ensures stream: is_stream(state) && is_positive(TOTAL(state));
+    ensures weight: stream_weight(state) == true_weight(total, root_unit);
+    ensures squares: stream_squares(state) == true_squares(total, pairs, root_unit);
+    ensures centres: \forall integer j; 0 <= j < d ==>
+      stream_centre(state, d, j) == \old(stream_centre(state, d, j));
+    ensures scatter: \forall integer i, j; 0 <= j <= i < d ==>
+      stream_scatter(state, d, i, j) == \old(scatter_in(state, d, i, j, root_unit)); */
+static inline void store_weights(size_t d, double root_unit, double total, double pairs,
+                                 double *state) {
+  (void)d;
+  ROOT_UNIT(state) = root_unit;
+  TOTAL(state) = total;
+  PAIRS(state) = pairs;
+}
+
+/* Returns false, and leaves no summary, if the rows weigh nothing. */
+/*@ requires usable_samples(x, weights, n, d) && order(d);
+    requires \valid(state + (0 .. stream_size(d) - 1)) && \valid(work + (0 .. SUMMARY_WORK(d) - 1));
+    requires \separated(state + (0 .. stream_size(d) - 1), work + (0 .. SUMMARY_WORK(d) - 1));
+    requires clear_of_samples(state, stream_size(d), x, weights, n, d);
+    requires clear_of_samples(work, SUMMARY_WORK(d), x, weights, n, d);
+    assigns state[0 .. stream_size(d) - 1], work[0 .. SUMMARY_WORK(d) - 1];
+    ensures weighed: \result <==> weight_sum{Pre}(weights, n) > 0;
+    ensures positive: \result ==> is_positive(TOTAL(state));
+    ensures holds: \result ==>
+      is_stream(state) && stream_holds{Pre, Post}(state, x, weights, n, d); */
+bool aniso_summarise(size_t n, size_t d, const double *x, const double *weights, double *state,
+                     double *work);
+
+/*@ requires order(d) && \valid_read(other + (0 .. stream_size(d) - 1)) && is_stream(other);
+    requires is_positive(TOTAL(other));
+    requires \valid(state + (0 .. stream_size(d) - 1)) && is_stream(state);
+    requires \valid(work + (0 .. 3 * d - 1));
+    requires \separated(other + (0 .. stream_size(d) - 1), state + (0 .. stream_size(d) - 1),
+                        work + (0 .. 3 * d - 1));
+    assigns state[0 .. stream_size(d) - 1], work[0 .. 3 * d - 1];
+    ensures stream: is_stream(state);
+    ensures added: stream_gained_stream{Pre, Post}(state, other, d); */
+void aniso_merge_summaries(size_t d, const double *other, double *state, double *work);
+
+/* Rewrites the scatter in the largest of its units, and returns the reciprocal of that unit. */
+/*@ requires order(d) && \valid_read(unit + (0 .. d - 1)) && \valid(scatter + CELLS(d, d));
+    assigns scatter[CELLS(d, d)];
+    ensures \result > 0; */
+double aniso_share_one_unit(size_t d, const double *unit, double *scatter);
+
+#endif

@@ -1,0 +1,131 @@
+#include "kernels/matrix/decompose.h"
+
+#include "kernels/common/arrays.h"
+#include "kernels/common/guards.h"
+#ifdef __FRAMAC__
+#define CONCLUSIONS_ONLY
+#include "proofs/lemmas/matrix/eigenbasis_frame.acsl"
+#include "proofs/theorems/roots.h"
+#endif
+
+/* Beyond this span of the diagonal, both back ends give each eigenvalue to relative accuracy. */
+#define GRADED_SPAN 0x1p26
+
+aniso_status aniso_check_symmetric(size_t d, const double *a, double tolerance) {
+  if (d > 0 && !a) return ANISO_NULL_POINTER;
+  aniso_status status = aniso_check_scalar(tolerance);
+  if (status == ANISO_OK) status = aniso_check_finite(cells(d, d), a);
+  if (status != ANISO_OK) return status;
+  return aniso_is_symmetric(d, a, resolve_tolerance(tolerance, d)) ? ANISO_OK : ANISO_ASYMMETRIC;
+}
+
+/* Scaling down costs the smallest cells of a graded matrix, so it goes no further than it must. */
+double aniso_prescale(size_t d, const double *a) {
+  double largest = aniso_largest_magnitude(cells(d, d), a);
+  if (largest < 1) return unit_root_scale(largest);
+  return largest > 0x1p1004 ? 0x1p-10 : 1;
+}
+
+/*@ requires order(d) && \valid_read(a + CELLS(d, d));
+    assigns \nothing; */
+static double largest_variance(size_t d, const double *a) {
+  double largest = 0;
+  /*@ loop invariant 0 <= i <= d;
+      loop assigns i, largest;
+      loop variant d - i; */
+  for (size_t i = 0; i < d; i++) {
+    double cell = a[idx(d, d, i, i)];
+    largest = cell > largest ? cell : largest;
+  }
+  return largest;
+}
+
+/* Whether the cells determine an eigenvalue that is small beside the largest, `top`: they do if its
+   direction, row p of v, lies along small diagonal cells. */
+/*@ requires order(d) && p < d && \valid_read(a + CELLS(d, d)) && \valid_read(v + CELLS(d, d));
+    assigns \nothing; */
+static bool is_significant(size_t d, const double *a, const double *v, size_t p, double value,
+                           double cutoff, double top) {
+  double largest = largest_variance(d, a), reach = 0;
+  bool graded = false;
+  /*@ loop invariant 0 <= i <= d;
+      loop assigns i, reach, graded;
+      loop variant d - i; */
+  for (size_t i = 0; i < d; i++) {
+    double cell = a[idx(d, d, i, i)], component = v[idx(d, d, p, i)];
+    reach += real_abs(cell) * component * component;
+    if (cell > 0 && cell * GRADED_SPAN < largest) graded = true;
+  }
+  if (!graded && value <= resolve_tolerance(ANISO_DEFAULT_TOLERANCE, d) * top) return false;
+  return value > cutoff / largest * reach;
+}
+
+/*@ requires value > 0 && scale > 0;
+    assigns \nothing;
+    ensures \result >= 0 && clamp_of(scale * scale, value, \result) == 0; */
+static double unscaled_root(double value, double scale) { return real_sqrt(value) / scale; }
+
+/*@ requires order(d) && scale > 0 && 0 <= limit && cutoff <= limit;
+    requires \valid_read(a + CELLS(d, d)) && \valid_read(dd + CELLS(d, d));
+    requires \valid_read(v + CELLS(d, d)) && \valid(roots + (0 .. d - 1));
+    requires \separated(roots + (0 .. d - 1), dd + CELLS(d, d));
+    requires \forall integer p; 0 <= p < d ==> AT(dd, d, p, p) >= -limit;
+    assigns roots[0 .. d - 1];
+    ensures clamped_roots(d, scale * scale, limit, dd, roots); */
+static void take_roots(size_t d, const double *a, const double *dd, const double *v, double scale,
+                       double top, double cutoff, double *roots) /*@ ghost (double limit) */ {
+  /*@ loop invariant 0 <= p <= d;
+      loop invariant \forall integer q; 0 <= q < p ==>
+        clamped_root(scale * scale, limit, \at(AT(dd, d, q, q), Pre), roots[q]);
+      loop assigns p, roots[0 .. d - 1];
+      loop variant d - p; */
+  for (size_t p = 0; p < d; p++) {
+    double value = dd[idx(d, d, p, p)], root = 0;
+    if (value > 0 && (value > cutoff || is_significant(d, a, v, p, value, cutoff, top)))
+      root = unscaled_root(value, scale);
+    //@ assert clamped_root(scale * scale, limit, value, root);
+    roots[p] = root;
+  }
+}
+
+/*@ requires order(d) && factor > 0 && \valid_read(a + CELLS(d, d));
+    requires \valid(dd + CELLS(d, d)) && \valid(v + CELLS(d, d));
+    requires \valid(work + (0 .. eigen_work(d) - 1));
+    requires \separated(a + CELLS(d, d), dd + CELLS(d, d), v + CELLS(d, d),
+                        work + (0 .. eigen_work(d) - 1));
+    assigns dd[CELLS(d, d)], v[CELLS(d, d)], work[0 .. eigen_work(d) - 1];
+    ensures basis: \result ==> eigenbasis(a, d, factor, dd, v);
+    ensures sorted: \result ==> descending_diagonal(dd, d); */
+static bool diagonalize(size_t d, const double *a, double factor, double *dd, double *v,
+                        double *work) {
+  aniso_copy_scaled(cells(d, d), a, factor, dd);
+  /*@ assert copied: \forall integer i, j; 0 <= i < d && 0 <= j < d ==>
+        AT(dd, d, i, j) == factor * \at(AT(a, d, i, j), Pre); */
+  aniso_mirror_lower(d, dd);
+  /*@ assert mirrored: \forall integer i, j; 0 <= i < d && 0 <= j < d ==>
+        AT(dd, d, i, j) == factor * lower_cell{Pre}(a, d, i, j); */
+  bool converged = aniso_eigen(d, dd, true, v, work);
+  //@ assert input: unchanged{Pre, Here}(a, d, d);
+  /*@ assert lower: \forall integer i, j; 0 <= i < d && 0 <= j < d ==>
+        lower_cell(a, d, i, j) == lower_cell{Pre}(a, d, i, j); */
+  return converged;
+}
+
+aniso_status aniso_decompose(size_t d, const double *a, double tolerance, bool support_only,
+                             double scale, double *dd, double *v, double *roots, double *work) {
+  //@ assert positive: scale * scale > 0;
+  if (!diagonalize(d, a, scale * scale, dd, v, work)) return ANISO_NOT_CONVERGED;
+  if (d == 0) return ANISO_OK;
+  double top = dd[idx(d, d, 0, 0)], bottom = dd[idx(d, d, d - 1, d - 1)];
+  double limit = tolerance * top, rounding = (4 + real_sqrt((double)d)) * ANISO_EPSILON * top;
+  if (bottom < -limit) {
+    //@ ghost negative_eigenvalue(d, a, scale * scale, dd, v, tolerance);
+    return ANISO_INDEFINITE;
+  }
+  //@ assert limit: within_tolerance(tolerance, top, bottom);
+  //@ ghost Solved:;
+  double cutoff = support_only || limit < rounding ? limit : rounding;
+  take_roots(d, a, dd, v, scale, top, cutoff, roots) /*@ ghost (limit) */;
+  //@ assert kept: same_basis{Solved, Here}(a, d, dd, v);
+  return ANISO_OK;
+}

@@ -1,0 +1,144 @@
+#include "aniso/scaling.h"
+
+#include "kernels/common/arrays.h"
+#include "kernels/common/guards.h"
+#include "linalg/linalg.h"
+#ifdef __FRAMAC__
+#define CONCLUSIONS_ONLY
+#include "proofs/lemmas/matrix/raised.acsl"
+#include "proofs/lemmas/matrix/scaling.acsl"
+#endif
+
+size_t aniso_scale_workspace(size_t d) { return order_fits(d) ? 2 * cells(d, d) + 1 : 0; }
+
+/*@ requires \valid_read(a + (0 .. count - 1));
+    assigns \nothing;
+    ensures \result == \sqrt(dot(a, a, count)); */
+static double frobenius_norm(size_t count, const double *a) {
+  double sum = 0;
+  /*@ loop invariant 0 <= e <= count && sum == dot(a, a, e);
+      loop invariant is_nonnegative(sum);
+      loop assigns e, sum;
+      loop variant count - e; */
+  for (size_t e = 0; e < count; e++) sum += a[e] * a[e];
+  return real_sqrt(sum);
+}
+
+/*@ requires order(d) && \valid(a + CELLS(d, d));
+    assigns a[CELLS(d, d)];
+    ensures was_raised{Pre, Post}(a, d, shift); */
+static void raise_diagonal(size_t d, double shift, double *a) {
+  /*@ loop invariant 0 <= i <= d;
+      loop invariant done: \forall integer p; 0 <= p < i ==>
+        AT(a, d, p, p) == \at(AT(a, d, p, p), Pre) + shift;
+      loop invariant kept: \forall integer p, q; 0 <= p < d && 0 <= q < d ==>
+        p != q || p >= i ==> AT(a, d, p, q) == \at(AT(a, d, p, q), Pre);
+      loop assigns i, a[CELLS(d, d)];
+      loop variant d - i; */
+  for (size_t i = 0; i < d; i++) a[idx(d, d, i, i)] += shift;
+}
+
+/* Whether Cholesky succeeds once the diagonal is raised by what rounding may have cost. */
+/*@ requires order(d) && \valid_read(a + CELLS(d, d));
+    requires \valid(shifted + CELLS(d, d)) && \valid(factor + CELLS(d, d));
+    requires \separated(a + CELLS(d, d), shifted + CELLS(d, d), factor + CELLS(d, d));
+    assigns shifted[CELLS(d, d)], factor[CELLS(d, d)];
+    ensures !\result ==> !nearly_definite{Pre}(a, d, tolerance); */
+static bool is_semidefinite(size_t d, const double *a, double largest, double tolerance,
+                            double *shifted, double *factor) {
+  double scale = unit_scale(largest);
+  aniso_copy_scaled(cells(d, d), a, scale, shifted);
+  //@ assert copied: is_multiple{Pre, Here}(shifted, scale, a, d);
+  double margin = tolerance < 2 ? tolerance + (double)d * ANISO_EPSILON : 2;
+  double shift = margin * frobenius_norm(cells(d, d), shifted);
+  //@ assert margin: margin == definite_margin(tolerance, d);
+  //@ assert shift: shift == norm_shift(shifted, d, definite_margin(tolerance, d));
+  raise_diagonal(d, shift, shifted);
+  return aniso_cholesky(d, shifted, factor);
+}
+
+/*@ requires order(d) && \valid_read(a + CELLS(d, d));
+    assigns \nothing;
+    ensures \result == diagonal_sum(a, d, d) * scale; */
+static double scaled_trace(size_t d, const double *a, double scale) {
+  double sum = 0;
+  /*@ loop invariant 0 <= i <= d;
+      loop invariant sum == diagonal_sum(a, d, i) * scale;
+      loop assigns i, sum;
+      loop variant d - i; */
+  for (size_t i = 0; i < d; i++) {
+    //@ assert diagonal_sum(a, d, i + 1) == diagonal_sum(a, d, i) + AT(a, d, i, i);
+    sum += a[idx(d, d, i, i)] * scale;
+  }
+  return sum;
+}
+
+/*@ assigns \nothing;
+    ensures \result == rescaled(cell, step, divisor, to, last); */
+static double rescaled(double cell, double step, double divisor, double to, double last) {
+  return cell * step / divisor * to * last;
+}
+
+#define FACTOR trace_factor(trace, diagonal_sum{Pre}(a, d, d))
+
+/* The ratio of the traces may not fit in a double, so it is applied in steps that do. */
+/*@ requires order(d) && \valid_read(a + CELLS(d, d)) && \valid(scaled + CELLS(d, d));
+    requires \separated(a + CELLS(d, d), scaled + CELLS(d, d));
+    assigns scaled[CELLS(d, d)];
+    ensures multiple: \result == ANISO_OK ==> is_multiple{Pre, Post}(scaled, FACTOR, a, d);
+    ensures accepted: \result == ANISO_OK ==> diagonal_sum{Pre}(a, d, d) > 0;
+    ensures cause: \result != ANISO_OK ==>
+      (\result == ANISO_ZERO_TRACE && diagonal_sum{Pre}(a, d, d) <= 0) ||
+      (\result == ANISO_OVERFLOW && !in_range(FACTOR * largest));
+    ensures untouched: \result != ANISO_OK ==>
+      \forall integer e; 0 <= e < ix(d, d, 0) ==> scaled[e] == \old(scaled[e]); */
+static aniso_status rescale(size_t d, const double *a, double largest, double trace,
+                            double *scaled) {
+  double from_scale = unit_root_scale(largest), to_scale = unit_root_scale(trace);
+  double from = scaled_trace(d, a, from_scale * from_scale), to = trace * (to_scale * to_scale);
+  double step = from_scale / to_scale;
+  //@ assert prescaled(step, from, to, diagonal_sum(a, d, d), trace, from_scale, to_scale);
+  if (from <= 0) return ANISO_ZERO_TRACE;
+  /* A small step up may leave a cell subnormal, so both steps are taken before it is rounded. */
+  bool folded = step > 1 && step < 0x1p500;
+  double divisor = folded ? from / step : from, last = folded ? 1 : step;
+  //@ assert takes_step(step, from, divisor, last);
+  //@ assert rescales(step, divisor, to, last, FACTOR);
+  if (!is_finite(rescaled(largest, step, divisor, to, last))) return ANISO_OVERFLOW;
+  size_t count = cells(d, d);
+  /*@ loop invariant 0 <= e <= count;
+      loop invariant \forall integer p; 0 <= p < e ==> scaled[p] == FACTOR * \at(a[p], Pre);
+      loop assigns e, scaled[CELLS(d, d)];
+      loop variant count - e; */
+  for (size_t e = 0; e < count; e++) scaled[e] = rescaled(a[e], step, divisor, to, last);
+  return ANISO_OK;
+}
+
+aniso_status aniso_scale(size_t d, const double *a, double trace, double tolerance, double *scaled,
+                         double *work, size_t work_size) {
+  if (!order_fits(d)) return ANISO_TOO_LARGE;
+  if (!work || is_missing(a, d) || is_missing(scaled, d)) return ANISO_NULL_POINTER;
+  if (work_size < aniso_scale_workspace(d)) return ANISO_WORKSPACE_TOO_SMALL;
+  size_t count = cells(d, d);
+  aniso_status status = aniso_check_scalar(trace);
+  if (status != ANISO_OK) return status;
+  status = aniso_check_scalar(tolerance);
+  if (status != ANISO_OK) return status;
+  status = aniso_check_finite(count, a);
+  if (status != ANISO_OK) return status;
+  if (trace < 0) return ANISO_BAD_ARGUMENT;
+  double limit = resolve_tolerance(tolerance, d), largest = aniso_largest_magnitude(count, a);
+  if (!aniso_is_symmetric(d, a, limit)) return ANISO_ASYMMETRIC;
+  if (largest <= 0) {
+    //@ assert zero: is_multiple{Pre, Pre}(a, 0.0, a, d);
+    //@ assert no_trace: is_zero(diagonal_sum(a, d, d));
+    if (trace > 0) return ANISO_ZERO_TRACE;
+    aniso_fill(count, 0, scaled);
+    //@ assert filled: is_multiple{Pre, Here}(scaled, FACTOR, a, d);
+    return ANISO_OK;
+  }
+  if (!is_semidefinite(d, a, largest, limit, work, work + count)) return ANISO_INDEFINITE;
+  //@ assert kept: is_multiple{Pre, Here}(a, 1.0, a, d);
+  //@ assert same_trace: diagonal_sum(a, d, d) == diagonal_sum{Pre}(a, d, d);
+  return rescale(d, a, largest, trace, scaled);
+}

@@ -1,0 +1,25 @@
+/* A noise covariance as a dense matrix. */
+#include "aniso/noise.h"
+#include "kernels/common/arrays.h"
+#include "kernels/common/assemble.h"
+#include "kernels/noise/checks.h"
+
+size_t aniso_noise_dense_workspace(size_t d, size_t k) {
+  return order_fits(d) && aniso_fits(k, d) ? cells(d, d) + cells(k, d) + d + 1 : 0;
+}
+
+aniso_status aniso_noise_dense(size_t d, size_t k, const double *directions, const double *levels,
+                               double floor_level, double *cov, double *work, size_t work_size) {
+  size_t needed = aniso_noise_dense_workspace(d, k);
+  if (needed == 0) return ANISO_TOO_LARGE;
+  if (!work || (d > 0 && !cov)) return ANISO_NULL_POINTER;
+  if (work_size < needed) return ANISO_WORKSPACE_TOO_SMALL;
+  aniso_status status = aniso_check_noise(d, k, directions, levels, floor_level);
+  if (status == ANISO_OK) status = aniso_check_finite(cells(k, d), directions);
+  if (status != ANISO_OK) return status;
+  size_t square = cells(d, d);
+  aniso_assemble(k, d, directions, levels, floor_level, work, work + square);
+  if (aniso_check_finite(square, work) != ANISO_OK) return ANISO_OVERFLOW;
+  aniso_copy(square, work, cov);
+  return ANISO_OK;
+}

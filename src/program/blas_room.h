@@ -1,0 +1,17 @@
+/* The address space that OpenBLAS takes. It retries for ever when it cannot get it. */
+#ifndef PROGRAM_BLAS_ROOM_H
+#define PROGRAM_BLAS_ROOM_H
+
+/* For each thread: a buffer of 128 MiB, and a stack. */
+#define IO_BLAS_THREAD_BYTES (137.0 * 1024 * 1024)
+
+/* The smaller of ulimit -v and ulimit -d in bytes, or infinity. */
+double io_address_limit(void);
+
+/* The most threads that take no more than a third of that limit, and at least one. */
+int io_threads_within_limit(void);
+
+/* How many threads OpenBLAS is using: 0 if it is not linked. */
+int io_blas_threads(void);
+
+#endif
