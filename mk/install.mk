@@ -23,6 +23,7 @@ READY := $(BUILD)/install
 READY_HEADERS := $(patsubst src/include/%,$(READY)/%,$(wildcard src/include/aniso/*.h))
 READY_SPECS := $(patsubst %,$(READY)/aniso/%,$(wildcard spec/*.acsl))
 READY_CORE := $(patsubst %,$(READY)/aniso/%,$(wildcard spec/core/*.acsl))
+READY_CALLS := $(patsubst %,$(READY)/aniso/%,$(wildcard spec/calls/*.h))
 PROVER_SETUP := $(wildcard proofs/provers/*)
 PROGRAMS := $(BUILD)/aniso $(BUILD)/aniso-lab
 MANUALS := $(wildcard man/*.1)
@@ -66,13 +67,14 @@ install: install-library $(PROGRAMS) ## install everything under PREFIX (/usr/lo
 	@echo installed aniso and aniso-lab in $(call staged,$(BINDIR))
 
 install-library: $(READY)/libaniso.a $(BUILD)/libaniso.so $(READY)/aniso.pc $(READY_HEADERS) \
-  $(READY_SPECS) $(READY_CORE)
+  $(READY_SPECS) $(READY_CORE) $(READY_CALLS)
 install-library: ## install the libraries and their headers, without the programs
 	@$(CHECK_PREFIX)
 	@$(call put,644,src/include/aniso.h,$(INCLUDEDIR))
 	@$(call put,644,$(READY_HEADERS),$(INCLUDEDIR)/aniso)
 	@$(call put,644,$(READY_SPECS),$(INCLUDEDIR)/aniso/spec)
 	@$(call put,644,$(READY_CORE),$(INCLUDEDIR)/aniso/spec/core)
+	@$(call put,644,$(READY_CALLS),$(INCLUDEDIR)/aniso/spec/calls)
 	@$(call put,644,$(PROVER_SETUP),$(DATADIR)/aniso/provers)
 	@$(call put,644,$(READY)/libaniso.a $(BUILD)/libaniso.so.$(VERSION),$(LIBDIR))
 	@ln -sf libaniso.so.$(VERSION) $(call staged,$(LIBDIR)/$(SONAME))
@@ -81,7 +83,8 @@ install-library: ## install the libraries and their headers, without the program
 	@$(REFRESH_LOADER)
 	@echo installed libaniso in $(call staged,$(LIBDIR))
 
-OWN_FOLDERS = $(foreach folder,/spec/core /spec /,$(call staged,$(INCLUDEDIR)/aniso$(folder))) \
+OWN_FOLDERS = $(foreach folder,/spec/calls /spec/core /spec /, \
+  $(call staged,$(INCLUDEDIR)/aniso$(folder))) \
   $(foreach folder,/presets /examples /provers /,$(call staged,$(DATADIR)/aniso$(folder)))
 
 uninstall: ## remove what `make install` put under the same PREFIX and DESTDIR
@@ -95,6 +98,7 @@ uninstall: ## remove what `make install` put under the same PREFIX and DESTDIR
 	@$(call take_back,$(READY_HEADERS),$(INCLUDEDIR)/aniso)
 	@$(call take_back,$(READY_SPECS),$(INCLUDEDIR)/aniso/spec)
 	@$(call take_back,$(READY_CORE),$(INCLUDEDIR)/aniso/spec/core)
+	@$(call take_back,$(READY_CALLS),$(INCLUDEDIR)/aniso/spec/calls)
 	@$(call take_back,libaniso.a libaniso.so $(SONAME) libaniso.so.$(VERSION),$(LIBDIR))
 	@$(call take_back,aniso.pc,$(LIBDIR)/pkgconfig)
 	@rmdir $(OWN_FOLDERS) 2>/dev/null || :

@@ -1,6 +1,6 @@
 # Formatting and static checks. FILES="a.c b.py" narrows them.
 
-FILES ?= $(shell find src tests experiments proofs examples tools .ci -type f 2>/dev/null | sort)
+FILES ?= $(shell find spec src tests experiments proofs examples tools .ci -type f 2>/dev/null | sort)
 LINT_C = $(filter %.c %.h %.cpp,$(FILES))
 LINT_SHELL = $(filter %.sh .ci/run,$(FILES))
 LINT_PYTHON = $(filter %.py,$(FILES))

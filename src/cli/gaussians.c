@@ -78,7 +78,7 @@ static bool check_alone(cli_job *job, dense_kernel *kernel, const cli_input *a, 
   aniso_status status;
   do {
     status = kernel(a->rows, NULL, a->values, NULL, a->values, tolerance, &unused, work, work_size);
-  } while (tolerance_loosen(status, a->rows, a->rounding, &tolerance));
+  } while (tolerance_loosen(status, a->rows, tolerance_rounding(a), &tolerance));
   return status == ANISO_OK || tolerance_check(job, a->name, status, tolerance);
 }
 
@@ -92,10 +92,11 @@ static bool apply_dense(cli_job *job, dense_kernel *kernel, size_t work_size, co
   do {
     status =
         kernel(d, p->mean.values, cov_p, q->mean.values, cov_q, tolerance, result, work, work_size);
-  } while (tolerance_loosen(status, d, fmax(p->spread.rounding, q->spread.rounding), &tolerance));
+  } while (tolerance_loosen(
+      status, d, fmax(tolerance_rounding(&p->spread), tolerance_rounding(&q->spread)), &tolerance));
   bool loosened = status == ANISO_OK && tolerance >= 0 && !job_has(job, "tolerance");
-  if (loosened && p->spread.rounding != q->spread.rounding) {
-    const gaussian *finer = p->spread.rounding < q->spread.rounding ? p : q;
+  if (loosened && tolerance_rounding(&p->spread) != tolerance_rounding(&q->spread)) {
+    const gaussian *finer = tolerance_rounding(&p->spread) < tolerance_rounding(&q->spread) ? p : q;
     if (!check_alone(job, kernel, &finer->spread, work, work_size)) return false;
   }
   const char *name = "P and Q";

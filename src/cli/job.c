@@ -94,7 +94,7 @@ static bool read_input(cli_job *job, const char *path, bool dense, cli_input *in
   if (!done) return false;
   free(matrix.names);
   hold(job, matrix.values);
-  *input = (cli_input){name, matrix.rows, matrix.columns, matrix.values, matrix.rounding};
+  *input = (cli_input){name, matrix.rows, matrix.columns, matrix.values, matrix.storage};
   return true;
 }
 

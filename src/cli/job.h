@@ -50,7 +50,8 @@ bool job_excludes(cli_job *job, const char *flag, const char *other);
 typedef struct {
   const char *name;
   size_t rows, columns;
-  double *values, rounding;
+  double *values;
+  io_storage storage;
 } cli_input;
 
 /* Returns null on failure. The caller closes the reader. */

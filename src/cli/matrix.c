@@ -18,7 +18,7 @@ static bool apply(cli_job *job, matrix_kernel *kernel, size_t (*workspace)(size_
   aniso_status status;
   do {
     status = kernel(d, a.values, number, tolerance, result, work, work_size);
-  } while (tolerance_loosen(status, d, a.rounding, &tolerance));
+  } while (tolerance_loosen(status, d, tolerance_rounding(&a), &tolerance));
   return tolerance_check(job, a.name, status, tolerance) && job_write(job, d, d, result);
 }
 

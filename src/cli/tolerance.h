@@ -15,6 +15,9 @@
 /* --tolerance, or ANISO_DEFAULT_TOLERANCE. */
 bool tolerance_read(cli_job *job, double *tolerance);
 
+/* The relative error of a cell as stored: 0 for full precision, at most 5e-6. */
+double tolerance_rounding(const cli_input *input);
+
 /* Whether to call the kernel again, with the tolerance that this sets. */
 bool tolerance_loosen(aniso_status status, size_t order, double rounding, double *tolerance);
 

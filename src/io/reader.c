@@ -1,6 +1,5 @@
 #include "io/reader.h"
 
-#include <float.h>
 #include <math.h>
 #include <stdint.h>
 #include <stdlib.h>
@@ -10,7 +9,7 @@
 #include "io/npy/npy.h"
 #include "program/memory.h"
 
-enum { FEWEST_DIGITS = 6, BLOCK_CELLS = 1 << 12 };
+enum { BLOCK_CELLS = 1 << 12 };
 
 struct io_reader {
   io_source source;
@@ -81,39 +80,12 @@ void io_reader_close(io_reader *reader) {
   free(reader);
 }
 
-static double rounding_of_digits(size_t digits) {
-  return digits > DBL_DIG ? 0 : 5 * pow(10, -fmax(FEWEST_DIGITS, (double)digits));
-}
-
-static bool holds_only_floats(const io_matrix *matrix) {
-  for (size_t i = 0; i < matrix->rows * matrix->columns; i++) {
-    double value = matrix->values[i];
-    if (fabs(value) > FLT_MAX || (double)(float)value != value) return false;
-  }
-  return true;
-}
-
-/* With a fixed number of decimals, the smallest variance is the one with the fewest digits. */
-static double rounding_of_decimals(size_t decimals, const io_matrix *matrix) {
-  if (decimals == 0 || matrix->rows != matrix->columns) return 0;
-  double smallest = INFINITY;
-  for (size_t i = 0; i < matrix->rows; i++) {
-    double variance = matrix->values[i * matrix->columns + i];
-    if (variance > 0) smallest = fmin(smallest, variance);
-  }
-  return fmin(pow(10, -(double)decimals) / 2 / smallest, rounding_of_digits(FEWEST_DIGITS));
-}
-
-/* A float32 stays one when it is widened, or printed with up to 9 digits, or with all of them. */
-static double rounding_of(const io_reader *reader, const io_matrix *matrix) {
+static io_storage storage_of(const io_reader *reader) {
   const io_npy_header *header = &reader->npy.header;
-  if (reader->is_npy && header->kind != 'f') return 0;
-  if (reader->is_npy && header->cell_size < sizeof(float)) return rounding_of_digits(0);
-  size_t digits = reader->is_npy ? DBL_DECIMAL_DIG : reader->csv.digits;
-  bool single = digits <= FLT_DECIMAL_DIG || holds_only_floats(matrix);
-  double printed =
-      fmax(rounding_of_digits(digits), rounding_of_decimals(reader->csv.decimals, matrix));
-  return fmax(printed, single ? FLT_EPSILON : 0);
+  if (reader->is_npy)
+    return (io_storage){.float_size = header->kind == 'f' ? header->cell_size : 0};
+  return (io_storage){
+      .is_text = true, .digits = reader->csv.digits, .decimals = reader->csv.decimals};
 }
 
 static bool read_rows(io_reader *reader, size_t enough, io_matrix *matrix, io_error *error) {
@@ -138,7 +110,7 @@ bool io_reader_some(io_reader *reader, size_t enough, io_matrix *matrix, io_erro
     io_matrix_free(matrix);
     return false;
   }
-  matrix->rounding = rounding_of(reader, matrix);
+  matrix->storage = storage_of(reader);
   return true;
 }
 

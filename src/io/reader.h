@@ -6,12 +6,20 @@
 
 #include "program/error.h"
 
+/* How the cells were stored, which tells how finely they were rounded. */
+typedef struct {
+  bool is_text;
+  size_t digits;     /* text: the most significant digits in any cell */
+  size_t decimals;   /* text: as many as every cell has after its mark, or 0 if they differ */
+  size_t float_size; /* binary: the bytes of a cell, or 0 for integers */
+} io_storage;
+
 /* A 1-D NPY array is one column. */
 typedef struct {
   size_t rows, columns;
-  double *values;  /* row-major */
-  double rounding; /* the relative error of a cell as stored: 0 for full precision, at most 5e-6 */
-  char **names;    /* the header's `columns` cells, or null */
+  double *values; /* row-major */
+  io_storage storage;
+  char **names; /* the header's `columns` cells, or null */
 } io_matrix;
 
 enum {

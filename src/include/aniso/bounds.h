@@ -22,19 +22,9 @@ typedef enum {
 
 /* Lemma 2: the bound on the expected change of a β-smooth risk in one step, β being `smoothness`:
    -(1 - βη/2) η ‖∇R‖² + β/2 · (η² (N - b) / (b (N - 1)) · tr Σ + tr C). */
-/*@ requires bound == \null || \valid(bound);
-    assigns *bound;
+/*@ behavior promise:
     ensures value: \result == ANISO_OK ==> *bound ==
-      descent(eta, batch, samples, smoothness, gradient_norm_squared, gradient_trace, noise_trace);
-    ensures untouched: \result != ANISO_OK ==> *bound == \old(*bound);
-    ensures status:
-      bound == \null ? \result == ANISO_NULL_POINTER :
-      !(finite(eta) && finite(smoothness) && finite(gradient_norm_squared) &&
-        finite(gradient_trace) && finite(noise_trace)) ? says_not_finite(\result) :
-      !(valid_step(eta, batch, samples) && smoothness >= 0 && gradient_norm_squared >= 0 &&
-        gradient_trace >= 0 && noise_trace >= 0) ? \result == ANISO_BAD_ARGUMENT :
-      stored(\result, descent(eta, batch, samples, smoothness, gradient_norm_squared,
-                              gradient_trace, noise_trace)); */
+      descent(eta, batch, samples, smoothness, gradient_norm_squared, gradient_trace, noise_trace); */
 ANISO_API aniso_status aniso_descent_bound(double eta, size_t batch, size_t samples,
                                            double smoothness, double gradient_norm_squared,
                                            double gradient_trace, double noise_trace,
@@ -43,53 +33,24 @@ ANISO_API aniso_status aniso_descent_bound(double eta, size_t batch, size_t samp
 /* The noise cost tr(C⁻¹Σ), for C and Σ that share their k leading directions. The arguments are
    those of aniso/noise.h; `rest` and the floor play no part if k = d. The cost is +inf if Σ has
    variance where C has none, and a direction where both are zero costs nothing. */
-/*@ requires k <= ANISO_MAX_CELLS ==> NULL_OR_READABLE(values, k) && NULL_OR_READABLE(levels, k);
-    requires cost == \null || \valid(cost);
-    assigns *cost;
+/*@ behavior promise:
     ensures value: \result == ANISO_OK ==>
       (\old(noise_covers(d, k, values, rest, levels, floor_level))
          ? *cost == \old(noise_cost(d, k, values, rest, levels, floor_level))
-         : is_plus_infinity(*cost));
-    ensures untouched: \result != ANISO_OK ==> *cost == \old(*cost);
-    ensures status:
-      cost == \null ? \result == ANISO_NULL_POINTER :
-      !\old(valid_spectra(d, k, values, rest, levels, floor_level))
-        ? \old(spectra_fault(\result, d, k, values, rest, levels, floor_level)) :
-      !\old(noise_covers(d, k, values, rest, levels, floor_level)) ? \result == ANISO_OK :
-      stored(\result, \old(noise_cost(d, k, values, rest, levels, floor_level))); */
+         : is_plus_infinity(*cost)); */
 ANISO_API aniso_status aniso_noise_cost(size_t d, size_t k, const double *values, double rest,
                                         const double *levels, double floor_level, double *cost);
 
 /* n + min(n, 128)·(d + k) + 1 doubles. */
-/*@ assigns \nothing;
-    ensures sample_costs_fit(n, d, k) ? \result == sample_costs_work(n, d, k) : \result == 0; */
 ANISO_API size_t aniso_sample_costs_workspace(size_t n, size_t d, size_t k);
 
 /* δᵀC⁻¹δ for each row of `gradients` (n×d), δ being the row less `centre` (d; null is zero), and C
    noise as in aniso/noise.h. The mean of `costs` (n) estimates the noise cost. C must have full
    rank: a zero level, or a zero floor with k < d, is a bad argument. The relative error is of order
    ε·cond(C), as long as ‖δ‖² is within the range of doubles. */
-/*@ requires shape(n, d) ==> NULL_OR_READABLE(gradients, ix(d, n, 0));
-    requires shape(k, d) ==> NULL_OR_READABLE(directions, ix(d, k, 0));
-    requires NULL_OR_READABLE(centre, d) && NULL_OR_READABLE(levels, k);
-    requires NULL_OR_WRITABLE(costs, n) && NULL_OR_WRITABLE(work, work_size);
-    requires APART(work, work_size, gradients, ix(d, n, 0)) && APART(work, work_size, centre, d);
-    requires APART(work, work_size, directions, ix(d, k, 0)) && APART(work, work_size, levels, k);
-    requires APART(work, work_size, costs, n);
-    assigns costs[0 .. n - 1], work[0 .. work_size - 1];
+/*@ behavior promise:
     ensures value: \result == ANISO_OK ==> \forall integer i; 0 <= i < n ==>
-      costs[i] == \old(sample_cost(d, gradients, centre, k, directions, levels, floor_level, i));
-    ensures untouched: \result != ANISO_OK && costs != \null ==>
-      \forall integer i; 0 <= i < n ==> costs[i] == \old(costs[i]);
-    ensures status:
-      !sample_costs_fit(n, d, k) ? \result == ANISO_TOO_LARGE :
-      missing(costs, n) || work == \null ? \result == ANISO_NULL_POINTER :
-      work_size < sample_costs_work(n, d, k) ? \result == ANISO_WORKSPACE_TOO_SMALL :
-      !\old(valid_samples(n, d, gradients, centre, k, directions, levels, floor_level))
-        ? samples_fault{Pre}(\result, n, d, gradients, centre, k, directions, levels, floor_level) :
-      (\forall integer i; 0 <= i < n ==>
-         in_range(\old(sample_cost(d, gradients, centre, k, directions, levels, floor_level, i))))
-        ? \result == ANISO_OK : \result == ANISO_OVERFLOW; */
+      costs[i] == \old(sample_cost(d, gradients, centre, k, directions, levels, floor_level, i)); */
 ANISO_API aniso_status aniso_sample_costs(size_t n, size_t d, const double *gradients,
                                           const double *centre, size_t k, const double *directions,
                                           const double *levels, double floor_level, double *costs,
@@ -98,33 +59,17 @@ ANISO_API aniso_status aniso_sample_costs(size_t n, size_t d, const double *grad
 /* The expected KL of one step with the greedy prior, η²/(2bN) · cost. Both steps have covariance C,
    so it is the same in either direction; the two theorems differ in what the cost averages over.
    A cost of +inf gives +inf. */
-/*@ requires kl == \null || \valid(kl);
-    assigns *kl;
+/*@ behavior promise:
     ensures value: \result == ANISO_OK ==>
-      (finite(cost) ? *kl == greedy_step(eta, batch, samples, cost) : is_plus_infinity(*kl));
-    ensures untouched: \result != ANISO_OK ==> *kl == \old(*kl);
-    ensures status:
-      kl == \null ? \result == ANISO_NULL_POINTER :
-      !(finite(eta) && finite_or_plus_infinity(cost)) ? says_not_finite(\result) :
-      !(valid_step(eta, batch, samples) && cost >= 0) ? \result == ANISO_BAD_ARGUMENT :
-      !finite(cost) ? \result == ANISO_OK :
-      stored(\result, greedy_step(eta, batch, samples, cost)); */
+      (finite(cost) ? *kl == greedy_step(eta, batch, samples, cost) : is_plus_infinity(*kl)); */
 ANISO_API aniso_status aniso_step_kl(double eta, size_t batch, size_t samples, double cost,
                                      double *kl);
 
 /* κ = η² N / (b (N - 1)²). The fixed prior lacks one example and uses the mean gradient of the
    others in its place, so the gap between its step and the posterior's has second moment κΣ.
    A single sample is ANISO_TOO_FEW_SAMPLES. */
-/*@ requires kappa == \null || \valid(kappa);
-    assigns *kappa;
-    ensures value: \result == ANISO_OK ==> *kappa == prior_kappa(eta, batch, samples);
-    ensures untouched: \result != ANISO_OK ==> *kappa == \old(*kappa);
-    ensures status:
-      kappa == \null ? \result == ANISO_NULL_POINTER :
-      !finite(eta) ? says_not_finite(\result) :
-      samples < 2 ? \result == ANISO_TOO_FEW_SAMPLES :
-      !valid_step(eta, batch, samples) ? \result == ANISO_BAD_ARGUMENT :
-      stored(\result, prior_kappa(eta, batch, samples)); */
+/*@ behavior promise:
+    ensures value: \result == ANISO_OK ==> *kappa == prior_kappa(eta, batch, samples); */
 ANISO_API aniso_status aniso_fixed_prior_kappa(double eta, size_t batch, size_t samples,
                                                double *kappa);
 
@@ -133,24 +78,12 @@ ANISO_API aniso_status aniso_fixed_prior_kappa(double eta, size_t batch, size_t 
      KL(posterior‖prior) = ½ Σ_i [(s_i + κω_i) / σ - 1 + ln(σ / s_i)],
      KL(prior‖posterior) = ½ Σ_i [(σ + κω_i) / s_i - 1 + ln(s_i / σ)].
    Both are +inf unless C has full rank. */
-/*@ requires k <= ANISO_MAX_CELLS ==> NULL_OR_READABLE(values, k) && NULL_OR_READABLE(levels, k);
-    requires kl == \null || \valid(kl);
-    assigns *kl;
+/*@ behavior promise:
     ensures value: \result == ANISO_OK ==>
       (\old(full_rank(d, k, levels, floor_level))
          ? *kl == \old(prior_step(direction, d, k, values, rest, levels, floor_level, kappa, sigma))
          : is_plus_infinity(*kl));
-    ensures nonnegative: \result == ANISO_OK ==> is_nonnegative(*kl);
-    ensures untouched: \result != ANISO_OK ==> *kl == \old(*kl);
-    ensures status:
-      kl == \null ? \result == ANISO_NULL_POINTER :
-      !\old(valid_spectra(d, k, values, rest, levels, floor_level))
-        ? \old(spectra_fault(\result, d, k, values, rest, levels, floor_level)) :
-      !(finite(kappa) && finite(sigma)) ? says_not_finite(\result) :
-      !(is_direction(direction) && kappa >= 0 && sigma > 0) ? \result == ANISO_BAD_ARGUMENT :
-      !\old(full_rank(d, k, levels, floor_level)) ? \result == ANISO_OK :
-      stored(\result,
-             \old(prior_step(direction, d, k, values, rest, levels, floor_level, kappa, sigma))); */
+    ensures nonnegative: \result == ANISO_OK ==> is_nonnegative(*kl); */
 ANISO_API aniso_status aniso_fixed_prior_step_kl(aniso_kl_direction direction, size_t d, size_t k,
                                                  const double *values, double rest,
                                                  const double *levels, double floor_level,
@@ -158,22 +91,15 @@ ANISO_API aniso_status aniso_fixed_prior_step_kl(aniso_kl_direction direction, s
 
 /* Lemma 1's sum of `steps` per-step KLs, put into Proposition 1 or Theorem 1: the bound
    loss_range · √(Σ KL / 2) on the generalisation gap. A KL of +inf gives an infinite bound. */
-/*@ requires steps <= ANISO_MAX_CELLS ==> NULL_OR_READABLE(step_kls, steps);
-    requires bound == \null || \valid(bound);
-    assigns *bound;
+/*@ behavior promise:
     ensures value: \result == ANISO_OK ==>
       (\old(all_finite(step_kls, steps)) ? *bound == \old(gap_bound(steps, step_kls, loss_range))
-                                         : is_plus_infinity(*bound));
-    ensures untouched: \result != ANISO_OK ==> *bound == \old(*bound);
-    ensures status:
-      steps > ANISO_MAX_CELLS ? \result == ANISO_TOO_LARGE :
-      bound == \null || missing(step_kls, steps) ? \result == ANISO_NULL_POINTER :
-      !(finite(loss_range) && \old(all_finite_or_plus_infinity(step_kls, steps)))
-        ? says_not_finite(\result) :
-      !(loss_range >= 0 && \old(no_negative(step_kls, steps))) ? \result == ANISO_BAD_ARGUMENT :
-      !\old(all_finite(step_kls, steps)) ? \result == ANISO_OK :
-      stored(\result, \old(gap_bound(steps, step_kls, loss_range))); */
+                                         : is_plus_infinity(*bound)); */
 ANISO_API aniso_status aniso_generalization_bound(size_t steps, const double *step_kls,
                                                   double loss_range, double *bound);
+
+#ifdef __FRAMAC__
+#include "spec/calls/bounds.h"
+#endif
 
 #endif

@@ -10,8 +10,6 @@
 #endif
 
 /* 7d² + 7d + 1 doubles. */
-/*@ assigns \nothing;
-    ensures order(d) ? \result == kl_work(d) : \result == 0; */
 ANISO_API size_t aniso_kl_workspace(size_t d);
 
 /* Dense covariances (d×d). The relative error is of order d·ε·κ however nearly equal the two are,
@@ -34,66 +32,31 @@ ANISO_API size_t aniso_kl_workspace(size_t d);
 
    The value is proved, over the reals, for pairs that pass the first test of rank. With a tolerance
    of 0, those are all positive definite pairs. For the others it is tested. */
-/*@ requires order(d) ==> NULL_OR_READABLE(mean_p, d) && NULL_OR_READABLE(cov_p, ix(d, d, 0));
-    requires order(d) ==> NULL_OR_READABLE(mean_q, d) && NULL_OR_READABLE(cov_q, ix(d, d, 0));
-    requires (kl == \null || \valid(kl)) && NULL_OR_WRITABLE(work, work_size);
-    requires \separated(kl, SPAN(work, work_size), PAIR_CELLS(d, mean_p, cov_p, mean_q, cov_q));
-    assigns *kl, work[0 .. work_size - 1];
+/*@ behavior promise:
     ensures value: \result == ANISO_OK &&
       clearly_definite{Pre}(cov_p, cov_q, d, tolerance_for(tolerance, d)) ==>
       is_kl(*kl, d, mean_p, cov_p, mean_q, cov_q);
     ensures overflow: \result == ANISO_OVERFLOW &&
       clearly_definite{Pre}(cov_p, cov_q, d, tolerance_for(tolerance, d)) ==>
       kl_overflows(d, mean_p, cov_p, mean_q, cov_q);
-    ensures nonnegative: \result == ANISO_OK ==> is_nonnegative(*kl);
-    ensures untouched: \result != ANISO_OK ==> *kl == \old(*kl);
-    ensures status:
-      !order(d) ? \result == ANISO_TOO_LARGE :
-      kl == \null || work == \null || missing(cov_p, d) || missing(cov_q, d)
-        ? \result == ANISO_NULL_POINTER :
-      work_size < kl_work(d) ? \result == ANISO_WORKSPACE_TOO_SMALL :
-      !(finite(tolerance) && finite_gaussian{Pre}(d, mean_p, cov_p, ix(d, d, 0)) &&
-        finite_gaussian{Pre}(d, mean_q, cov_q, ix(d, d, 0))) ? says_not_finite(\result) :
-      !(nearly_symmetric{Pre}(cov_p, d, tolerance_for(tolerance, d)) &&
-        nearly_symmetric{Pre}(cov_q, d, tolerance_for(tolerance, d)))
-        ? \result == ANISO_ASYMMETRIC :
-      \result == ANISO_OK || \result == ANISO_OVERFLOW ||
-      (\result == ANISO_INDEFINITE &&
-       !clearly_definite{Pre}(cov_p, cov_q, d, tolerance_for(tolerance, d))); */
+    ensures nonnegative: \result == ANISO_OK ==> is_nonnegative(*kl); */
 ANISO_API aniso_status aniso_kl(size_t d, const double *mean_p, const double *cov_p,
                                 const double *mean_q, const double *cov_q, double tolerance,
                                 double *kl, double *work, size_t work_size);
 
 /* Diagonal covariances, given as variances (d). A negative one is ANISO_INDEFINITE. The supports
    are the same if both have their zeros in the same places, and the means agree there. */
-/*@ requires d <= ANISO_MAX_CELLS ==>
-      NULL_OR_READABLE(mean_p, d) && NULL_OR_READABLE(variances_p, d) &&
-      NULL_OR_READABLE(mean_q, d) && NULL_OR_READABLE(variances_q, d);
-    requires kl == \null || \valid(kl);
-    assigns *kl;
+/*@ behavior promise:
     ensures value: \result == ANISO_OK ==>
       (same_lines{Pre}(mean_p, variances_p, mean_q, variances_q, d)
          ? *kl == line_terms{Pre}(mean_p, variances_p, mean_q, variances_q, d) / 2
          : is_plus_infinity(*kl));
-    ensures nonnegative: \result == ANISO_OK ==> is_nonnegative(*kl);
-    ensures untouched: \result != ANISO_OK ==> *kl == \old(*kl);
-    ensures status:
-      d > ANISO_MAX_CELLS ? \result == ANISO_TOO_LARGE :
-      kl == \null || missing(variances_p, d) || missing(variances_q, d)
-        ? \result == ANISO_NULL_POINTER :
-      !(finite_gaussian{Pre}(d, mean_p, variances_p, d) &&
-        finite_gaussian{Pre}(d, mean_q, variances_q, d)) ? says_not_finite(\result) :
-      !(no_negative{Pre}(variances_p, d) && no_negative{Pre}(variances_q, d))
-        ? \result == ANISO_INDEFINITE :
-      !same_lines{Pre}(mean_p, variances_p, mean_q, variances_q, d) ? \result == ANISO_OK :
-      stored(\result, line_terms{Pre}(mean_p, variances_p, mean_q, variances_q, d) / 2); */
+    ensures nonnegative: \result == ANISO_OK ==> is_nonnegative(*kl); */
 ANISO_API aniso_status aniso_kl_diagonal(size_t d, const double *mean_p, const double *variances_p,
                                          const double *mean_q, const double *variances_q,
                                          double *kl);
 
 /* 8n² + 513n doubles for n = k_p + k_q + 1, whatever d is. */
-/*@ assigns \nothing;
-    ensures low_rank_fits(d, k_p, k_q) ? \result == low_rank_work(k_p + k_q + 1) : \result == 0; */
 ANISO_API size_t aniso_kl_low_rank_workspace(size_t d, size_t k_p, size_t k_q);
 
 /* Covariances FᵀF + floor·I, with F any k×d factor and floor > 0, in O(d k²). The relative error is
@@ -104,27 +67,16 @@ ANISO_API size_t aniso_kl_low_rank_workspace(size_t d, size_t k_p, size_t k_q);
    A zero floor is ANISO_BAD_ARGUMENT. A negative one is ANISO_INDEFINITE, and so may be one that is
    lost in the rounding of FᵀF. One below about 2^-2000 of the largest square in the input is
    ANISO_OVERFLOW. The value is tested, not proved. */
-/*@ requires low_rank_fits(d, k_p, k_q) ==>
-      NULL_OR_READABLE(mean_p, d) && NULL_OR_READABLE(factor_p, ix(d, k_p, 0)) &&
-      NULL_OR_READABLE(mean_q, d) && NULL_OR_READABLE(factor_q, ix(d, k_q, 0));
-    requires (kl == \null || \valid(kl)) && NULL_OR_WRITABLE(work, work_size);
-    requires \separated(kl, SPAN(work, work_size));
-    assigns *kl, work[0 .. work_size - 1];
-    ensures nonnegative: \result == ANISO_OK ==> is_nonnegative(*kl);
-    ensures untouched: \result != ANISO_OK ==> *kl == \old(*kl);
-    ensures status:
-      !low_rank_fits(d, k_p, k_q) ? \result == ANISO_TOO_LARGE :
-      kl == \null || work == \null ? \result == ANISO_NULL_POINTER :
-      work_size < low_rank_work(k_p + k_q + 1) ? \result == ANISO_WORKSPACE_TOO_SMALL :
-      !valid_low_rank{Pre}(d, mean_p, k_p, factor_p, floor_p)
-        ? low_rank_fault{Pre}(\result, d, mean_p, k_p, factor_p, floor_p) :
-      !valid_low_rank{Pre}(d, mean_q, k_q, factor_q, floor_q)
-        ? low_rank_fault{Pre}(\result, d, mean_q, k_q, factor_q, floor_q) :
-      \result == ANISO_OK || \result == ANISO_OVERFLOW || \result == ANISO_INDEFINITE; */
+/*@ behavior promise:
+    ensures nonnegative: \result == ANISO_OK ==> is_nonnegative(*kl); */
 ANISO_API aniso_status aniso_kl_low_rank(size_t d, const double *mean_p, size_t k_p,
                                          const double *factor_p, double floor_p,
                                          const double *mean_q, size_t k_q, const double *factor_q,
                                          double floor_q, double *kl, double *work,
                                          size_t work_size);
+
+#ifdef __FRAMAC__
+#include "spec/calls/kl.h"
+#endif
 
 #endif

@@ -9,8 +9,6 @@
 #endif
 
 /* k is the number of directions wanted. About 3 m² + 2 d doubles, or m² + 2 d for k = 0. */
-/*@ assigns \nothing;
-    ensures spectrum_fits(n, d, k) ? \result == spectrum_work(n, d, k) : \result == 0; */
 ANISO_API size_t aniso_spectrum_workspace(size_t n, size_t d, size_t k);
 
 /* `values` receives all m eigenvalues, largest first, with errors relative to the largest. One that
@@ -22,33 +20,17 @@ ANISO_API size_t aniso_spectrum_workspace(size_t n, size_t d, size_t k);
 
    `directions` (k×d, null if k is 0) receives the first k eigenvectors as orthonormal rows of
    either sign. Rows past the rank are zero. */
-/*@ requires x == \null || \valid_read(x + CELLS(n, d));
-    requires values == \null || \valid(values + (0 .. smaller_side(n, d) - 1));
-    requires directions == \null || \valid(directions + CELLS(k, d));
-    requires rank == \null || \valid(rank);
-    requires work == \null || \valid(work + (0 .. work_size - 1));
-    requires \separated(x + CELLS(n, d), values + (0 .. smaller_side(n, d) - 1),
-                        directions + CELLS(k, d), work + (0 .. work_size - 1));
-    assigns values[0 .. smaller_side(n, d) - 1], directions[CELLS(k, d)], *rank,
-            work[0 .. work_size - 1];
+/*@ behavior promise:
     ensures sorted: \result == ANISO_OK ==> descending(values, smaller_side(n, d));
     ensures nonnegative: \result == ANISO_OK ==>
       \forall integer i; 0 <= i < smaller_side(n, d) ==> is_nonnegative(values[i]);
-    ensures rank: \result == ANISO_OK ==> *rank < n && *rank <= d;
-    ensures accepted: \result == ANISO_OK ==> n > ddof && all_finite{Pre}(x, ix(d, n, 0));
-    ensures cause: \result != ANISO_OK ==>
-      unweighted_refused{Pre}(\result, n, d, x, ddof, work, work_size, spectrum_work(n, d, k)) ||
-      (\result == ANISO_TOO_LARGE && !spectrum_fits(n, d, k)) ||
-      (\result == ANISO_NULL_POINTER &&
-       (rank == \null || (values == \null && smaller_side(n, d) > 0) ||
-        (directions == \null && ix(d, k, 0) > 0))) ||
-      (\result == ANISO_NAN && \is_NaN(tolerance)) ||
-      (\result == ANISO_INFINITE && !finite(tolerance)) ||
-      \result == ANISO_OVERFLOW || \result == ANISO_NOT_CONVERGED;
-    ensures untouched: \result != ANISO_OK ==> untouched{Pre, Post}(values, smaller_side(n, d)) &&
-      untouched{Pre, Post}(directions, ix(d, k, 0)) && (rank != \null ==> *rank == \old(*rank)); */
+    ensures rank: \result == ANISO_OK ==> *rank < n && *rank <= d; */
 ANISO_API aniso_status aniso_spectrum(size_t n, size_t d, const double *x, size_t ddof, size_t k,
                                       double tolerance, double *values, double *directions,
                                       size_t *rank, double *work, size_t work_size);
+
+#ifdef __FRAMAC__
+#include "spec/calls/spectrum.h"
+#endif
 
 #endif

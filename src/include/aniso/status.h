@@ -46,7 +46,9 @@ typedef enum {
   ANISO_ZERO_TRACE = 11,
   ANISO_TRACE_OUT_OF_RANGE = 12,
   ANISO_OVERFLOW = 13,
-  ANISO_NOT_CONVERGED = 14
+  ANISO_NOT_CONVERGED = 14,
+  ANISO_OVERLAP = 15,
+  ANISO_ROUNDING_MODE = 16
 } aniso_status;
 
 /* A sentence that explains `status`, in static storage. */

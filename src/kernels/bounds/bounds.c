@@ -14,7 +14,7 @@ static bool is_valid_step(double eta, size_t batch, size_t samples) {
 }
 
 /*@ assigns \nothing;
-    ensures finite_or_plus_infinity(x) ? \result == ANISO_OK : says_not_finite(\result); */
+    ensures finite_or_plus_infinity(x) ? \result == ANISO_OK : not_finite_status(\result); */
 static aniso_status check_divergence(double x) {
   return x > ANISO_MAX_DOUBLE ? ANISO_OK : aniso_check_scalar(x);
 }
@@ -182,7 +182,7 @@ aniso_status aniso_fixed_prior_step_kl(aniso_kl_direction direction, size_t d, s
 /*@ requires \valid_read(step_kls + (0 .. steps - 1));
     assigns \nothing;
     ensures all_finite_or_plus_infinity(step_kls, steps) ? \result == ANISO_OK
-                                                         : says_not_finite(\result); */
+                                                         : not_finite_status(\result); */
 static aniso_status check_divergences(size_t steps, const double *step_kls) {
   /*@ loop invariant 0 <= t <= steps && all_finite_or_plus_infinity(step_kls, t);
       loop assigns t;

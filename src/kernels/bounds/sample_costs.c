@@ -116,7 +116,7 @@ static void all_costs(size_t n, size_t d, const double *gradients, const double 
           0 <= ix(k, rows, 0) <= ix(k, sample_block(n), 0); */
     //@ assert gradients: unchanged{Pre, Here}(gradients, n, d);
     //@ assert directions: unchanged{Pre, Here}(directions, k, d);
-    //@ assert levels: same_levels{Pre, Here}(levels, k);
+    //@ assert levels: unchanged{Pre, Here}(levels, k);
     //@ assert centre: same_centre{Pre, Here}(centre, d);
     //@ assert deviations: same_deviations{Pre, Here}(gradients, centre, d, first, rows);
     centre_rows(n, d, gradients, centre, first, rows, block);
@@ -129,7 +129,7 @@ static void all_costs(size_t n, size_t d, const double *gradients, const double 
     //@ assert block: holds_deviations{Pre, Here}(block, gradients, centre, d, first, rows);
     /*@ loop invariant 0 <= i <= rows;
         loop invariant held: holds_deviations{Pre, Here}(block, gradients, centre, d, first, rows);
-        loop invariant same: same_levels{Pre, Here}(levels, k);
+        loop invariant same: unchanged{Pre, Here}(levels, k);
         loop invariant along: holds_coordinates{Pre, Here}(coordinates, gradients, centre,
                                                            directions, d, k, first, rows);
         loop invariant rows: \forall integer r; 0 <= r < first + i ==>

@@ -89,7 +89,7 @@ void aniso_assemble(size_t k, size_t n, const double *u, const double *levels, d
   diagonal_sums(k, n, u, levels, base, sums);
   //@ ghost Summed:;
   scale_directions(k, n, u, levels, base, work);
-  //@ assert kept: unchanged{Pre, Summed}(u, k, n) && preserved{Pre, Summed}(levels, k);
+  //@ assert kept: unchanged{Pre, Summed}(u, k, n) && unchanged{Pre, Summed}(levels, k);
   //@ assert scaled: root_scaled{Pre, Here}(u, n, levels, base, work, k);
   aniso_syrk_columns(n, k, work, ANISO_STORE, out);
   /*@ assert lower: \forall integer i, j; 0 <= j <= i < n ==>

@@ -17,7 +17,7 @@ double aniso_variance_term(double p, double q);
 /* ANISO_OK for a null mean. */
 /*@ requires NULL_OR_READABLE(mean, d);
     assigns \nothing;
-    ensures \result == ANISO_OK || says_not_finite(\result);
+    ensures \result == ANISO_OK || not_finite_status(\result);
     ensures \result == ANISO_OK <==> finite_mean(mean, d); */
 aniso_status aniso_check_mean(size_t d, const double *mean);
 

@@ -32,6 +32,10 @@ const char *aniso_strerror(aniso_status status) {
       return "the result is too large for a double";
     case ANISO_NOT_CONVERGED:
       return "an iteration did not converge";
+    case ANISO_OVERLAP:
+      return "an output or the workspace overlaps another array";
+    case ANISO_ROUNDING_MODE:
+      return "the floating-point rounding mode is not to-nearest";
   }
   return "unknown status";
 }

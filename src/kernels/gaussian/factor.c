@@ -86,13 +86,13 @@ static bool factor_with_margin(size_t n, const double *a, double margin, double 
     assigns *SQUARE(scratch, n), *SQUARE(l, n);
     ensures factored: \result ==> factors(l, a, units, n);
     ensures succeeds: definite{Pre}(a, n, margin) ==> \result;
-    ensures kept: unchanged{Pre, Post}(a, n, n) && same_vector{Pre, Post}(units, n); */
+    ensures kept: unchanged{Pre, Post}(a, n, n) && unchanged{Pre, Post}(units, n); */
 static bool factor(size_t n, const double *a, const double *units, double margin, double *scratch,
                    double *l) {
   rescale(n, a, units, scratch);
   //@ assert definite: definite{Pre}(a, n, margin) ==> definite(scratch, n, margin);
   bool factored = factor_with_margin(n, scratch, margin, l);
-  //@ assert kept: unchanged{Pre, Here}(a, n, n) && same_vector{Pre, Here}(units, n);
+  //@ assert kept: unchanged{Pre, Here}(a, n, n) && unchanged{Pre, Here}(units, n);
   return factored;
 }
 

@@ -13,7 +13,7 @@ size_t aniso_kl_workspace(size_t d) { return order_fits(d) ? 7 * cells(d, d) + 7
     assigns \nothing;
     ensures status:
       !(finite(tolerance) && finite_gaussian(d, mean_p, cov_p, ix(d, d, 0)) &&
-        finite_gaussian(d, mean_q, cov_q, ix(d, d, 0))) ? says_not_finite(\result) :
+        finite_gaussian(d, mean_q, cov_q, ix(d, d, 0))) ? not_finite_status(\result) :
       nearly_symmetric(cov_p, d, tolerance_for(tolerance, d)) &&
       nearly_symmetric(cov_q, d, tolerance_for(tolerance, d))
         ? \result == ANISO_OK : \result == ANISO_ASYMMETRIC; */

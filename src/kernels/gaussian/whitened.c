@@ -82,7 +82,7 @@ double aniso_kl_whitened(size_t n, const double *lq, const double *z, double est
         is_factor{Here, Pre}(scratch, m, n); */
   if (!aniso_cholesky(n, scratch, difference)) return estimate;
   //@ assert found: is_factor{Shifted, Here}(scratch, difference, n);
-  //@ assert kept: same_vector{Pre, Here}(z, n) && same_vector{Shifted, Here}(excess, n);
+  //@ assert kept: unchanged{Pre, Here}(z, n) && unchanged{Shifted, Here}(excess, n);
   /*@ assert unique: \forall double *m, *lp; is_difference{Pre}(difference, m, lp, lq, n) ==>
         both_factor{Shifted, Pre, Here}(scratch, m, difference, n); */
   return whitened_sum(n, difference, excess, z) / 2;

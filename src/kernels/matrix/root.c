@@ -48,7 +48,7 @@ static aniso_status check_arguments(size_t d, const double *a, double tolerance,
     ensures symmetric: \result == ANISO_OK ==> symmetric(root, d);
     ensures semidefinite: \result == ANISO_OK ==> no_negative_form(root, d);
     ensures square: \result == ANISO_OK ==> squares_to(root, a, d, tolerance);
-    ensures untouched: \result != ANISO_OK ==> preserved{Pre, Post}(root, ix(d, d, 0));
+    ensures untouched: \result != ANISO_OK ==> unchanged{Pre, Post}(root, ix(d, d, 0));
     ensures refusals: \result == ANISO_OK || \result == ANISO_NOT_CONVERGED ||
       (\result == ANISO_INDEFINITE && indefinite_beyond(a, d, tolerance)); */
 static aniso_status square_root(size_t d, const double *a, double tolerance, double *root,
@@ -127,7 +127,7 @@ static void roots_to_levels(size_t d, const double *dd, double scale, double pow
     assigns result[CELLS(d, d)], trial[CELLS(d, d)], work[0 .. eigen_work(d) - 1];
     ensures symmetric: \result ==> symmetric(result, d);
     ensures semidefinite: \result ==> no_negative_form(result, d);
-    ensures untouched: !\result ==> preserved{Pre, Post}(result, ix(d, d, 0)); */
+    ensures untouched: !\result ==> unchanged{Pre, Post}(result, ix(d, d, 0)); */
 static bool assemble_in_range(size_t d, const double *v, const double *levels, double room,
                               double *result, double *trial, double *work) {
   size_t count = cells(d, d);
@@ -155,7 +155,7 @@ static bool assemble_in_range(size_t d, const double *v, const double *levels, d
             work[0 .. eigen_work(d) - 1];
     ensures symmetric: \result == ANISO_OK ==> symmetric(result, d);
     ensures semidefinite: \result == ANISO_OK ==> no_negative_form(result, d);
-    ensures untouched: \result != ANISO_OK ==> preserved{Pre, Post}(result, ix(d, d, 0));
+    ensures untouched: \result != ANISO_OK ==> unchanged{Pre, Post}(result, ix(d, d, 0));
     ensures refusals:
       \result == ANISO_OK || \result == ANISO_NOT_CONVERGED || \result == ANISO_OVERFLOW ||
       (\result == ANISO_INDEFINITE && indefinite_beyond(a, d, tolerance)); */

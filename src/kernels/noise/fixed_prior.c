@@ -160,7 +160,7 @@ static void publish(size_t k, const double *y, double trace, double base, double
       (k < d ? solved(mu, top, floor_r, *floor_level) : is_zero(*floor_level));
     ensures trace: \result == ANISO_OK ==>
       near_trace(noise_trace(d, k, levels, *floor_level), trace, trace_tolerance(k));
-    ensures untouched: \result != ANISO_OK ==> preserved{Pre, Post}(levels, k) &&
+    ensures untouched: \result != ANISO_OK ==> unchanged{Pre, Post}(levels, k) &&
       *floor_level == \old(*floor_level) && *multiplier == \old(*multiplier); */
 static aniso_status solve_levels(size_t d, size_t k, const double *r, double floor_r, double top,
                                  double trace, double *y, double *levels, double *floor_level,
@@ -195,7 +195,7 @@ static aniso_status solve_levels(size_t d, size_t k, const double *r, double flo
                : is_zero(*floor_level));
     ensures trace: \result == ANISO_OK ==>
       near_trace(noise_trace(d, k, levels, *floor_level), trace, trace_tolerance(k));
-    ensures untouched: \result != ANISO_OK ==> preserved{Pre, Post}(levels, k) &&
+    ensures untouched: \result != ANISO_OK ==> unchanged{Pre, Post}(levels, k) &&
       *floor_level == \old(*floor_level) && *multiplier == \old(*multiplier);
     ensures refusals: \result == ANISO_OK ||
       \result == ANISO_NOT_CONVERGED || \result == ANISO_OVERFLOW ||

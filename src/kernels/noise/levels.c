@@ -73,7 +73,7 @@ static void share_out(size_t k, const double *weights, double total, double trac
     ensures above_floor: \result ==>
       is_nonnegative(*floor_level) && all_at_least(levels, k, *floor_level);
     ensures untouched: !\result ==>
-      preserved{Pre, Post}(levels, k) && *floor_level == \old(*floor_level);
+      unchanged{Pre, Post}(levels, k) && *floor_level == \old(*floor_level);
     ensures nothing_to_scale: !\result ==>
       trace > 0 && is_zero(total_weight{Pre}(shape, d, k, values, rest)); */
 static bool shape_levels(aniso_noise_shape shape, size_t d, size_t k, const double *values,

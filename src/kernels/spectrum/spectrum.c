@@ -176,8 +176,8 @@ static size_t write_directions(size_t m, size_t d, const double *x, const double
     ensures rank: \result == ANISO_OK ==> *rank < n && *rank <= d;
     ensures statuses: \result == ANISO_OK || \result == ANISO_OVERFLOW ||
       \result == ANISO_NOT_CONVERGED;
-    ensures untouched: \result != ANISO_OK ==> untouched{Pre, Post}(values, m) &&
-      untouched{Pre, Post}(directions, ix(d, k, 0)) && *rank == \old(*rank); */
+    ensures untouched: \result != ANISO_OK ==> unchanged{Pre, Post}(values, m) &&
+      unchanged{Pre, Post}(directions, ix(d, k, 0)) && *rank == \old(*rank); */
 static aniso_status find_spectrum(size_t n, size_t d, size_t m, const double *x, size_t ddof,
                                   size_t k, double tolerance, double *values, double *directions,
                                   size_t *rank, double *work) {

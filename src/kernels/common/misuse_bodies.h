@@ -1,0 +1,23 @@
+/* The bodies of the functions in kernels/common/misuse.h, which includes this file. */
+#ifndef ANISO_KERNELS_COMMON_MISUSE_BODIES_H
+#define ANISO_KERNELS_COMMON_MISUSE_BODIES_H
+
+#include "linalg/index.h"
+
+ANISO_INLINE aniso_status unless_overlapping(aniso_status status, const double *x, size_t count,
+                                             const double *y, size_t other_count) {
+  if (status != ANISO_OK || !x || !y || count == 0 || other_count == 0) return status;
+  uintptr_t from = (uintptr_t)x, to = (uintptr_t)y;
+  bool apart =
+      from < to ? (to - from) / sizeof *x >= count : (from - to) / sizeof *x >= other_count;
+  return apart ? ANISO_OK : ANISO_OVERLAP;
+}
+
+/* The arithmetic itself is asked: on x86-64, fegetround does not read the mode that doubles use. */
+ANISO_INLINE aniso_status unless_directed_rounding(aniso_status status) {
+  volatile double tiny = 0x1p-60;
+  volatile double above = 1 + tiny, below = 1 - tiny;
+  return status != ANISO_OK || above == below ? status : ANISO_ROUNDING_MODE;
+}
+
+#endif
