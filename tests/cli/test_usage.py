@@ -68,8 +68,8 @@ class Usage(ProgramTest):
 
     def test_the_manuals_name_every_flag(self):
         helps = self.helps()
-        for page in "docs/commands.md", "man/aniso.1":
-            text = (ROOT / page).read_text().replace("\\-", "-")
+        for page in "docs/*.md", "man/aniso.1":
+            text = "".join(path.read_text() for path in ROOT.glob(page)).replace("\\-", "-")
             for command, run in helps.items():
                 flags = re.findall(r"^  (--\S+)", run.stdout, re.MULTILINE)
                 for name in [f"aniso {command}"] + flags:
