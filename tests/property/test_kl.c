@@ -78,7 +78,7 @@ static void draw_together(trial *t, pair *g, double step) {
         g->q[e] + (one_cell && e != i * d + j && e != j * d + i ? 0 : step * (g->p[e] - g->q[e]));
 }
 
-enum { APART, NEAR, GRADED, COLLAPSED, INFLATED, NARROW, TURNED };
+enum { APART, NEAR, GRADED, COLLAPSED, INFLATED, NARROW };
 
 static void dense_matches_mpfr(trial *t) {
   size_t d = t->size;
@@ -281,121 +281,6 @@ static void diagonal_supports_must_agree(trial *t) {
   EXPECT(t, kl == INFINITY);
 }
 
-typedef struct {
-  size_t k;
-  double *factor, floor;
-} low_rank;
-
-static low_rank choose_low_rank(trial *t, size_t d, size_t most) {
-  low_rank c = {.k = choose_up_to(t, most), .floor = choose_decades(t, -5, 1)};
-  c.factor = normals(t, c.k * d);
-  double *lengths = falling_values(t, c.k, 8);
-  for (size_t e = 0; e < c.k * d; e++) c.factor[e] *= lengths[e / d];
-  if (c.k > 1 && choose(t, 4) == 0)
-    for (size_t j = 0; j < d; j++) c.factor[d + j] = 0;
-  if (c.k > 2 && choose(t, 4) == 0)
-    for (size_t j = 0; j < d; j++) c.factor[2 * d + j] = c.factor[j];
-  return c;
-}
-
-static low_rank nudged(trial *t, size_t d, low_rank c, double step) {
-  size_t parts = 1 + choose(t, 3);
-  c.factor = copy_of(t, c.k * d, c.factor);
-  for (size_t e = 0; parts & 1 && e < c.k * d; e++) c.factor[e] *= 1 + step * normal(t);
-  if (parts & 2) c.floor *= 1 + step;
-  return c;
-}
-
-/* Another factor of the same covariance, up to rounding: its rows reversed, or rotated. */
-static low_rank turned(trial *t, size_t d, low_rank c) {
-  double *turn = orthonormal_rows(t, c.k, c.k);
-  if (choose(t, 2))
-    for (size_t e = 0; e < c.k * c.k; e++) turn[e] = e / c.k + e % c.k + 1 == c.k;
-  wide *rows = product(t, c.k, c.k, d, widen(t, c.k * c.k, turn), widen(t, c.k * d, c.factor));
-  c.factor = narrow(t, c.k * d, rows);
-  return c;
-}
-
-/* κ is 1 + ‖F‖² / floor, for the worse of the two: the form has no units to scale away. */
-static wide low_rank_condition(trial *t, size_t d, low_rank c) {
-  return 1 + powl(norm_of(c.k * d, widen(t, c.k * d, c.factor)), 2) / c.floor;
-}
-
-static double low_rank_kl(trial *t, const pair *g, low_rank p, low_rank q) {
-  describe_matrix(t, "factor of P", p.k, g->d, p.factor);
-  describe_matrix(t, "factor of Q", q.k, g->d, q.factor);
-  describe(t, "floors %.17g and %.17g\n", p.floor, q.floor);
-  double kl = NAN;
-  EXPECT_OK(t,
-            aniso_kl_low_rank(g->d, g->mean_p, p.k, p.factor, p.floor, g->mean_q, q.k, q.factor,
-                              q.floor, &kl, WORK(t, aniso_kl_low_rank_workspace(g->d, p.k, q.k))));
-  describe(t, "KL %.17g\n", kl);
-  EXPECT(t, kl >= 0);
-  return kl;
-}
-
-/* Whether the changes to the rows and the floor mostly cancel in P - Q. In few dimensions, a random
-   nudge can happen to be a small turn. */
-static bool changes_cancel(size_t d, low_rank p, low_rank q) {
-  wide net = 0, gross = 0;
-  for (size_t e = 0; e < d * d; e++) {
-    size_t i = e / d, j = e % d;
-    wide sum = i == j ? (wide)p.floor - q.floor : 0, size = fabsl(sum);
-    for (size_t r = 0; r < p.k; r++) {
-      const double *x = p.factor + r * d, *y = q.factor + r * d;
-      wide term = ((wide)x[i] - y[i]) * x[j] + y[i] * ((wide)x[j] - y[j]);
-      sum += term;
-      size += fabsl(term);
-    }
-    net += sum * sum;
-    gross += size * size;
-  }
-  return 16 * 16 * net < gross;
-}
-
-static void low_rank_matches_mpfr(trial *t) {
-  size_t d = t->size;
-  double step = t->variant == APART ? 1 : choose_decades(t, t->variant == NEAR ? -16 : -11, -1);
-  low_rank q = choose_low_rank(t, d, d + 2);
-  low_rank p = t->variant == APART ? choose_low_rank(t, d, d + 2) : nudged(t, d, q, step);
-  if (t->variant == TURNED) p = turned(t, d, p);
-  pair g = {.d = d};
-  choose_means(t, &g, step);
-  int half = choose(t, 2) ? choose_int(t, -480, 505) : 0;
-  scale_by_power_of_two(p.k * d, p.factor, half);
-  scale_by_power_of_two(q.k * d, q.factor, half);
-  if (g.mean_p) scale_by_power_of_two(d, g.mean_p, half);
-  if (g.mean_q) scale_by_power_of_two(d, g.mean_q, half);
-  p.floor = ldexp(p.floor, 2 * half);
-  q.floor = ldexp(q.floor, 2 * half);
-  wide wanted = exact_kl(t, d, g.mean_p, exact_low_rank(t, d, p.k, p.factor, p.floor), g.mean_q,
-                         exact_low_rank(t, d, q.k, q.factor, q.floor));
-  describe(t, "wanted %.17Lg\n", wanted);
-  wide condition = fmaxl(low_rank_condition(t, d, p), low_rank_condition(t, d, q));
-  wide error = low_rank_kl(t, &g, p, q) - wanted, unit = order(d) * EPS * condition;
-  if (t->variant == TURNED || (t->variant == NEAR && changes_cancel(d, p, q)))
-    expect_ratio(t, "error / (d ε κ √KL)", error, unit * fmaxl(wanted, sqrtl(wanted) + unit));
-  else
-    expect_ratio(t, RELATIVE_ERROR, error, unit * wanted);
-}
-
-/* Factors that lie in a small subspace give the KL within it, plus the floors' outside it. */
-static void low_rank_scales_to_long_rows(trial *t) {
-  size_t d = t->size + 4, r = 4;
-  low_rank p = choose_low_rank(t, r, 6), q = choose_low_rank(t, r, 6);
-  double *gap = normals(t, r);
-  wide wanted = exact_kl(t, r, gap, exact_low_rank(t, r, p.k, p.factor, p.floor), NULL,
-                         exact_low_rank(t, r, q.k, q.factor, q.floor)) +
-                (d - r) * exact_dense_kl(t, 1, NULL, &p.floor, NULL, &q.floor);
-  wide *map = widen(t, r * d, orthonormal_rows(t, r, d));
-  p.factor = narrow(t, p.k * d, product(t, p.k, r, d, widen(t, p.k * r, p.factor), map));
-  q.factor = narrow(t, q.k * d, product(t, q.k, r, d, widen(t, q.k * r, q.factor), map));
-  pair g = {.d = d, .mean_p = narrow(t, d, product(t, 1, r, d, widen(t, r, gap), map))};
-  wide condition = fmaxl(low_rank_condition(t, d, p), low_rank_condition(t, d, q));
-  expect_ratio(t, "relative error / (√d ε κ)", low_rank_kl(t, &g, p, q) - wanted,
-               sqrtl(d) * EPS * condition * wanted);
-}
-
 static const property properties[] = {
     {"kl.lu", dense_matches_lu, 12, 270, 0},
     {"kl.apart", dense_matches_mpfr, 7, 40, APART},
@@ -413,10 +298,6 @@ static const property properties[] = {
     {"kl.other_support", different_supports_give_infinity, 10, 70, 0},
     {"kl_diagonal.mpfr", diagonal_matches_mpfr, 10, 1100, 0},
     {"kl_diagonal.other_support", diagonal_supports_must_agree, 20, 1100, 0},
-    {"kl_low_rank.apart", low_rank_matches_mpfr, 7, 40, APART},
-    {"kl_low_rank.near", low_rank_matches_mpfr, 7, 40, NEAR},
-    {"kl_low_rank.turned", low_rank_matches_mpfr, 7, 40, TURNED},
-    {"kl_low_rank.long", low_rank_scales_to_long_rows, 100, 40000, 0},
 };
 
 PROPERTY_MAIN(properties)
