@@ -6,6 +6,22 @@
 
 #include "program/memory.h"
 
+static bool names_output(const io_setting *setting) {
+  return setting->flag->value && strcmp(setting->flag->value, "FILE") == 0;
+}
+
+static bool check_outputs(const cli_job *job) {
+  const io_setting *settings = job->arguments->settings;
+  for (const io_setting *a = settings; a < settings + job->arguments->setting_count; a++) {
+    for (const io_setting *b = settings; names_output(a) && b < a; b++) {
+      if (!names_output(b) || !io_output_same_file(a->value, b->value)) continue;
+      return io_fail(job->error, "--%s and --%s are the same file, %s", b->flag->name,
+                     a->flag->name, a->value);
+    }
+  }
+  return true;
+}
+
 static bool reads_standard_input_once(const cli_job *job) {
   const io_arguments *arguments = job->arguments;
   size_t uses = 0;
@@ -14,7 +30,7 @@ static bool reads_standard_input_once(const cli_job *job) {
   }
   for (size_t i = 0; i < arguments->setting_count; i++) {
     const io_setting *setting = &arguments->settings[i];
-    uses += strcmp(setting->value, "-") == 0 && strcmp(setting->flag->value, "FILE") != 0;
+    uses += strcmp(setting->value, "-") == 0 && !names_output(setting);
   }
   return uses <= 1 || io_fail(job->error, "only one input can be -, the standard input");
 }
@@ -31,7 +47,7 @@ static bool read_common_flags(cli_job *job) {
   }
   job->read_options = IO_READ_FINITE | header_options[header] | mark_options[mark];
   job->out = job_has(job, "out") ? io_flag_text(job->arguments, "out") : "-";
-  return reads_standard_input_once(job);
+  return reads_standard_input_once(job) && check_outputs(job);
 }
 
 int job_run(const io_arguments *arguments, io_error *error, bool (*body)(cli_job *job)) {
@@ -80,7 +96,14 @@ static void hold(cli_job *job, void *memory) {
 
 io_reader *job_open(cli_job *job, const char *path) {
   job->opened_input = true;
-  if (!io_output_check_path(job->out, job->error)) return NULL;
+  const io_setting *settings = job->arguments->settings;
+  for (const io_setting *s = settings; s < settings + job->arguments->setting_count; s++) {
+    if (!names_output(s)) continue;
+    if (!io_output_check_path(s->value, job->error)) return NULL;
+    if (!io_output_same_file(s->value, strcmp(path, "-") == 0 ? "/dev/stdin" : path)) continue;
+    io_describe(job->error, "--%s would overwrite the input %s", s->flag->name, s->value);
+    return NULL;
+  }
   return io_reader_open(path, job->read_options, job->error);
 }
 
@@ -92,9 +115,10 @@ static bool read_input(cli_job *job, const char *path, bool dense, cli_input *in
               io_reader_rest(reader, &matrix, job->error);
   io_reader_close(reader);
   if (!done) return false;
-  free(matrix.names);
+  hold(job, matrix.names);
   hold(job, matrix.values);
-  *input = (cli_input){name, matrix.rows, matrix.columns, matrix.values, matrix.storage};
+  *input = (cli_input){name,           matrix.rows,  matrix.columns, matrix.values,
+                       matrix.storage, matrix.names, dense};
   return true;
 }
 
@@ -116,6 +140,7 @@ bool job_read_vector(cli_job *job, const char *path, cli_input *input) {
   if (!job_read(job, path, input)) return false;
   if (input->rows > 1 && input->columns > 1)
     return wrong_shape(job, input, "one row or one column");
+  if (input->columns == 1) input->names = NULL;
   input->columns *= input->rows;
   input->rows = 1;
   return true;
@@ -147,5 +172,26 @@ bool job_check(cli_job *job, const char *name, aniso_status status) {
 }
 
 bool job_write(cli_job *job, size_t rows, size_t columns, const double *values) {
-  return io_matrix_write(job->out, IO_FLOAT64, rows, columns, values, job->error);
+  return job_write_labelled(job, rows, columns, values, (io_labels){0});
+}
+
+bool job_write_labelled(cli_job *job, size_t rows, size_t columns, const double *values,
+                        io_labels labels) {
+  return job_write_to(job, job->out, rows, columns, values, labels);
+}
+
+bool job_write_to(cli_job *job, const char *path, size_t rows, size_t columns, const double *values,
+                  io_labels labels) {
+  io_writer writer;
+  bool done = job_open_writer(job, path, rows, columns, labels, &writer) &&
+              io_writer_put(&writer, rows, values, job->error) &&
+              io_writer_commit(&writer, job->error);
+  io_writer_discard(&writer);
+  return done;
+}
+
+bool job_open_writer(cli_job *job, const char *path, size_t rows, size_t columns, io_labels labels,
+                     io_writer *writer) {
+  return io_writer_open(writer, path, IO_FLOAT64, rows, columns, job->error) &&
+         (!job_has(job, "labels") || io_writer_label(writer, labels, job->error));
 }

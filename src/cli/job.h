@@ -7,16 +7,18 @@
 #include "io/writer.h"
 #include "program/flags.h"
 
-/* Ends the flags of every command. */
+/* Ends the flags of every command. A flag whose value is called FILE names an output, and the job
+   refuses one that cannot be written, is another output, or is an input. */
 /* clang-format off */
 #define JOB_FLAGS \
   {"out", "FILE", "write to FILE (.csv or .npy) in place of standard output", 0}, \
+  {"labels", NULL, "write the names of the result's rows and columns too", 0}, \
   {"header", "yes|no", "whether CSV inputs have a header, where that is ambiguous", 0}, \
   {"decimal", "point|comma", "the decimal mark of CSV inputs, where that is ambiguous", 0}, \
   {0}
 /* clang-format on */
 
-enum { JOB_MOST_HELD = 32 };
+enum { JOB_MOST_HELD = 64 };
 
 typedef struct {
   const io_arguments *arguments;
@@ -52,6 +54,8 @@ typedef struct {
   size_t rows, columns;
   double *values;
   io_storage storage;
+  const char **names; /* of the columns, or of a vector's cells; null if it has none */
+  bool is_square;     /* read by job_read_square, so its rows are its columns */
 } cli_input;
 
 /* Returns null on failure. The caller closes the reader. */
@@ -61,6 +65,12 @@ bool job_read_square(cli_job *job, const char *path, cli_input *input);
 
 /* Takes a row or a column, and gives it as one row. */
 bool job_read_vector(cli_job *job, const char *path, cli_input *input);
+
+/* JOB_ALIGN(job, &a, &b, ...) gives inputs the same columns: it reorders those with names to match
+   the first of them, and hands its names to those with none. Refuses different dimensions or sets
+   of names. Zeroed inputs are passed over. */
+#define JOB_ALIGN(job, ...) job_align(job, (cli_input *[]){__VA_ARGS__, NULL})
+bool job_align(cli_job *job, cli_input *const *inputs);
 
 /* Fails if a dense matrix of this order is past the library's limit. */
 bool job_check_order(cli_job *job, const char *name, size_t order);
@@ -82,6 +92,16 @@ static inline size_t smaller(size_t a, size_t b) { return a < b ? a : b; }
 /* Turns a kernel's refusal into a message about `name`. */
 bool job_check(cli_job *job, const char *name, aniso_status status);
 
+/* Results. `labels` are written under --labels, and numbers stand in for those that are null:
+   job_write_labelled(job, d, d, root, (io_labels){a.names, a.names}). */
 bool job_write(cli_job *job, size_t rows, size_t columns, const double *values);
+bool job_write_labelled(cli_job *job, size_t rows, size_t columns, const double *values,
+                        io_labels labels);
+bool job_write_to(cli_job *job, const char *path, size_t rows, size_t columns, const double *values,
+                  io_labels labels);
+
+/* For a result that is written in blocks. Discard the writer whether or not this succeeds. */
+bool job_open_writer(cli_job *job, const char *path, size_t rows, size_t columns, io_labels labels,
+                     io_writer *writer);
 
 #endif

@@ -106,7 +106,7 @@ static bool read_rows(io_reader *reader, size_t enough, io_matrix *matrix, io_er
 bool io_reader_some(io_reader *reader, size_t enough, io_matrix *matrix, io_error *error) {
   *matrix = (io_matrix){.columns = io_reader_columns(reader)};
   if (!read_rows(reader, enough, matrix, error) ||
-      !io_csv_names(&reader->csv, &matrix->names, error)) {
+      !io_csv_names(&reader->csv, (char ***)&matrix->names, error)) {
     io_matrix_free(matrix);
     return false;
   }

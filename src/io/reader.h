@@ -19,7 +19,7 @@ typedef struct {
   size_t rows, columns;
   double *values; /* row-major */
   io_storage storage;
-  char **names; /* the header's `columns` cells, or null */
+  const char **names; /* the header's `columns` cells, or null */
 } io_matrix;
 
 enum {

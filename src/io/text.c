@@ -1,5 +1,7 @@
 #include "io/text.h"
 
+#include <errno.h>
+#include <iconv.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -98,6 +100,19 @@ bool io_text_line(io_text *text, io_string *line, bool *found, io_error *error) 
   }
   drop_marks(line, start);
   return true;
+}
+
+bool io_is_utf8(const char *text) {
+  iconv_t decoder = iconv_open("UTF-8", "UTF-8");
+  char *from = (char *)text, copy[256];
+  size_t left = strlen(text), result;
+  do {
+    char *to = copy;
+    size_t room = sizeof copy;
+    result = iconv(decoder, &from, &left, &to, &room);
+  } while (result == (size_t)-1 && errno == E2BIG);
+  iconv_close(decoder);
+  return left == 0;
 }
 
 bool io_read_text(const char *path, size_t limit, char **utf8, io_error *error) {

@@ -27,6 +27,8 @@ void io_text_start(io_text *text, io_source *source, size_t longest_line);
 /* Appends the next line as UTF-8, without its ending. `found` is false at the end of the file. */
 bool io_text_line(io_text *text, io_string *line, bool *found, io_error *error);
 
+bool io_is_utf8(const char *text);
+
 /* A whole file of at most `limit` bytes, as UTF-8 with LF. free() the result. */
 bool io_read_text(const char *path, size_t limit, char **utf8, io_error *error);
 

@@ -13,15 +13,24 @@ typedef enum { IO_FLOAT64, IO_FLOAT32 } io_cell_type;
 /* As `columns`, asks for a vector: 1-D in NPY, and one value a line in CSV. */
 enum { IO_VECTOR = 0 };
 
+/* The names of a result's rows and columns. Numbers from 0 stand in for those that are null. */
+typedef struct {
+  const char *const *rows, *const *columns;
+} io_labels;
+
 typedef struct {
   io_output output;
   io_cell_type type;
-  bool npy;
-  size_t columns, rows_left;
+  bool npy, labelled;
+  const char *const *row_labels;
+  size_t columns, rows, next_row;
 } io_writer;
 
 bool io_writer_open(io_writer *writer, const char *path, io_cell_type type, size_t rows,
                     size_t columns, io_error *error);
+
+/* Gives CSV a header and an index, as pandas writes them. Call it before the first row. */
+bool io_writer_label(io_writer *writer, io_labels labels, io_error *error);
 
 /* Appends rows of doubles or floats, as the writer's type says. */
 bool io_writer_put(io_writer *writer, size_t rows, const void *cells, io_error *error);

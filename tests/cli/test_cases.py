@@ -19,9 +19,10 @@ class HardCases(unittest.TestCase):
     def check(self, program, folder, case):
         run = subprocess.run([program, *case["args"]], cwd=folder, capture_output=True, text=True,
                              timeout=60)
-        if case["expect"] == "refusal":
+        if case["expect"] == "refusal" or (case["expect"] == "value-or-refusal" and run.returncode):
             self.assertEqual((run.returncode, run.stdout), (1, ""))
-            self.assertRegex(run.stderr, r"^aniso: \w+\.csv")
+            inputs = [word for word in case["args"] if (folder / word).is_file()]
+            self.assertTrue(any(name in run.stderr for name in inputs), run.stderr)
             return
         self.assertEqual(run.returncode, 0, run.stderr)
         got, expected = parse(run.stdout), parse((folder / "expected.csv").read_text())

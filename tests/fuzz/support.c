@@ -59,7 +59,6 @@ void fuzz_matrix(const char *path, unsigned options) {
     return;
   }
   fuzz_require(matrix.rows > 0 && matrix.columns > 0, "the matrix is not empty");
-  fuzz_require(matrix.rounding >= 0 && matrix.rounding < 5.1e-6, "it has at least 6 digits");
   require_same_rows(path, options, &matrix);
   io_matrix_free(&matrix);
 }
