@@ -96,7 +96,7 @@ static void null_is_refused_unless_optional(trial *t) {
   EACH_KERNEL(f) {
     for (slot place = 0; place < SLOTS; place++) {
       bool pointer = place < FIRST_SCALAR || place >= INPUTS;
-      if (!pointer || !(place == SCRATCH ? f->workspace != NULL : takes(f, (int)place))) continue;
+      if (!pointer || !takes(f, (int)place)) continue;
       call c = with_fresh_outputs(t, f, valid);
       c.at[place] = NULL;
       expect_outcome(t, f, &valid, c, f->optional & BIT(place) ? ANISO_OK : ANISO_NULL_POINTER,

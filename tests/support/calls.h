@@ -57,21 +57,28 @@ typedef struct {
   size_t count[SLOTS];
 } call;
 
+/* The number of cells in a result. */
+typedef enum { NO_CELLS, ONE, BY_N, BY_D, BY_K, LEAST_OF_N_D, N_BY_D, K_BY_D, D_BY_D } extent;
+
 typedef struct {
   const char *name;
   aniso_status (*invoke)(call *);
   size_t (*workspace)(const call *); /* or null */
   uint64_t takes, optional;
+  extent results[3];
 } kernel;
 
 extern const kernel kernels[];
 extern const size_t kernel_count;
 
-static inline bool takes(const kernel *f, int place) { return f->takes & BIT(place); }
+static inline bool takes(const kernel *f, int place) {
+  if (place >= RESULT && place <= THIRD_RESULT) return f->results[place - RESULT] != NO_CELLS;
+  return place == SCRATCH ? f->workspace != NULL : f->takes & BIT(place);
+}
 
 /* Inputs that every kernel accepts, for 1 ≤ k < d and k ≤ n. */
 call valid_inputs(trial *t, size_t n, size_t d, size_t k);
-/* The same call with blank results, a copy of the stream's state, and f's exact workspace. */
+/* The same call with blank results, a copy of the stream's state, and a workspace, of exact sizes. */
 call with_fresh_outputs(trial *t, const kernel *f, call c);
 /* Whether two calls have the same bits in their results and state. */
 bool same_outputs(const call *a, const call *b);
