@@ -2,14 +2,19 @@
 
    - Matrices are contiguous row-major doubles, and rows are samples.
    - A kernel that refuses its input leaves its outputs untouched.
-   - Kernels never allocate. One that needs scratch space takes `work` and its length in doubles,
-     `work_size`, which its _workspace query gives. A query returns 0 for sizes that are too large.
-   - Outputs and `work` overlap neither each other nor an input.
-   - Kernels keep no state, so threads may call them at once on their own outputs and `work`. */
+   - A kernel that needs scratch space takes `work` and its length in doubles, `work_size`, which
+     its _workspace query gives. A query returns 0 for sizes that are too large.
+   - Outputs and `work` that overlap each other or an input are refused, unless the kernel says that
+     it works in place. So is a rounding mode other than to-nearest.
+   - Any number of threads may call kernels at once, on their own outputs and `work`.
+   - The portable build never allocates, waits or keeps state. In the other, OpenBLAS starts threads
+     of its own, and maps a buffer (128 MiB on x86-64) for each of them and for each caller that is
+     inside it. Callers beyond half of its MAX_THREADS wait their turn. */
 #ifndef ANISO_STATUS_H
 #define ANISO_STATUS_H
 
 #include <stddef.h>
+#include <stdint.h>
 
 #define ANISO_VERSION "1.0.0"
 
@@ -24,9 +29,15 @@
 #define ANISO_API ANISO_LINKAGE
 #endif
 
-/* The largest order of a dense square matrix, and the most cells in any one array (2^48). */
+/* The largest order of a dense square matrix, and the most cells in any one array (2^48 or 2^24).
+   Within them, the size of every workspace in bytes fits in a size_t. */
+#if SIZE_MAX > 0xffffffff
 #define ANISO_MAX_ORDER 32768
 #define ANISO_MAX_CELLS 281474976710656
+#else
+#define ANISO_MAX_ORDER 4096
+#define ANISO_MAX_CELLS 16777216
+#endif
 
 /* As a tolerance, asks for the kernel's documented default. So does any negative number. */
 #define ANISO_DEFAULT_TOLERANCE (-1.0)
@@ -48,7 +59,10 @@ typedef enum {
   ANISO_OVERFLOW = 13,
   ANISO_NOT_CONVERGED = 14,
   ANISO_OVERLAP = 15,
-  ANISO_ROUNDING_MODE = 16
+  ANISO_ROUNDING_MODE = 16,
+  ANISO_OTHER_DIMENSION = 17,
+  ANISO_UNKNOWN_FORMAT = 18,
+  ANISO_DAMAGED = 19
 } aniso_status;
 
 /* A sentence that explains `status`, in static storage. */
@@ -59,7 +73,8 @@ ANISO_API const char *aniso_strerror(aniso_status status);
 /*@ assigns \nothing; */
 ANISO_API const char *aniso_version(void);
 
-/* "openblas" or "portable". */
+/* "openblas" or "portable". The OpenBLAS build, too, runs the portable routines if the OpenBLAS that
+   it loads is older than 0.3.21 or has 64-bit integers. */
 /*@ assigns \nothing; */
 ANISO_API const char *aniso_backend(void);
 

@@ -1,5 +1,11 @@
 #include "aniso/status.h"
 
+#if ANISO_MAX_ORDER == 32768
+#define LIMITS "a dense matrix stops at order 32768, an array at 2^48 cells"
+#else
+#define LIMITS "a dense matrix stops at order 4096, an array at 2^24 cells"
+#endif
+
 const char *aniso_strerror(aniso_status status) {
   switch (status) {
     case ANISO_OK:
@@ -9,7 +15,7 @@ const char *aniso_strerror(aniso_status status) {
     case ANISO_BAD_ARGUMENT:
       return "an argument is outside its documented range";
     case ANISO_TOO_LARGE:
-      return "the sizes are too large: a dense matrix stops at order 32768, an array at 2^48 cells";
+      return "the sizes are too large: " LIMITS;
     case ANISO_WORKSPACE_TOO_SMALL:
       return "the workspace is smaller than its query asks for";
     case ANISO_NAN:
@@ -36,6 +42,12 @@ const char *aniso_strerror(aniso_status status) {
       return "an output or the workspace overlaps another array";
     case ANISO_ROUNDING_MODE:
       return "the floating-point rounding mode is not to-nearest";
+    case ANISO_OTHER_DIMENSION:
+      return "the stream was made for another dimension";
+    case ANISO_UNKNOWN_FORMAT:
+      return "this is not a stored stream in a format that this library reads";
+    case ANISO_DAMAGED:
+      return "the stored stream is damaged";
   }
   return "unknown status";
 }
