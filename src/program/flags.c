@@ -1,5 +1,6 @@
 #include "program/flags.h"
 
+#include <argp.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
@@ -9,7 +10,10 @@
 #include "program/choice.h"
 #include "program/number.h"
 
-enum { MAX_NAMES = 64, NAME_SIZE = 64, HELP_COLUMN = 28 };
+enum { MAX_NAMES = 64, NAME_SIZE = 64 };
+
+/* argp's key for a command's first flag: past the characters, so that none has a short form. */
+enum { FIRST_KEY = 256 };
 
 const char *io_flag_nth(const io_arguments *arguments, const char *name, size_t index) {
   for (size_t i = 0; i < arguments->setting_count; i++) {
@@ -54,21 +58,25 @@ static void print_indented(const char *lines) {
   }
 }
 
-static void print_flag(const io_flag *flag) {
-  int used = printf("  --%s %s", flag->name, flag->value ? flag->value : "");
-  if (used >= HELP_COLUMN) {
-    putchar('\n');
-    used = 0;
+/* Returns their number. argp sorts its help by group, so each flag has one of its own. */
+static int list_options(const io_command *command, struct argp_option options[MAX_NAMES]) {
+  int count = 0;
+  for (const io_flag *flag = command->flags; flag && flag->name && count < MAX_NAMES; flag++) {
+    options[count] =
+        (struct argp_option){flag->name, FIRST_KEY + count, flag->value, 0, flag->help, count + 1};
+    count++;
   }
-  printf("%*s%s\n", HELP_COLUMN - used, "", flag->help);
+  return count;
 }
 
 static int print_command_help(const io_program *program, const io_command *command) {
   printf("Usage: %s %s %s\n\n%s\n", program->name, command->name, command->usage, command->summary);
   if (command->details) printf("\n%s\n", command->details);
   printf("\nFlags:\n");
-  for (const io_flag *flag = command->flags; flag && flag->name; flag++) print_flag(flag);
-  print_flag(&(io_flag){.name = "help", .help = "show this text"});
+  struct argp_option options[MAX_NAMES + 2] = {0};
+  int count = list_options(command, options);
+  options[count] = (struct argp_option){.name = "help", .doc = "show this text", .group = -1};
+  argp_help(&(struct argp){.options = options}, stdout, ARGP_HELP_LONG, NULL);
   printf("\nExample:\n");
   print_indented(command->example);
   return IO_EXIT_DONE;
@@ -98,24 +106,48 @@ static const io_flag *find_flag(const io_command *command, const char *word, io_
   return index == 0 ? NULL : &command->flags[index - 1];
 }
 
-/* Takes the flag at **words, and its value. Leaves *words at the last word taken. */
-static bool take_flag(const io_command *command, char ***words, io_arguments *arguments,
-                      io_error *error) {
-  const io_flag *flag = find_flag(command, **words, error);
+/* argp says neither why it refuses a word nor what was meant. Always false. */
+static bool explain(const io_command *command, const char *word, io_error *error) {
+  const io_flag *flag = find_flag(command, word, error);
+  if (flag && flag->value)
+    return io_fail(error, "--%s needs a value (%s)", flag->name, flag->value);
+  return flag && io_fail(error, "--%s takes no value", flag->name);
+}
+
+/* Stricter than argp: a name is spelt in full, so that new flags break no script, and a flag is
+   never taken for the value of the one before it. */
+static bool take_flag(const io_command *command, char *const *word, const char *value,
+                      io_arguments *arguments, io_error *error) {
+  const io_flag *flag = find_flag(command, *word, error);
   if (!flag) return false;
   if (!(flag->traits & IO_FLAG_REPEATS) && io_flag_text(arguments, flag->name)) {
     return io_fail(error, "--%s is given twice", flag->name);
   }
-  const char *equals = strchr(**words, '='), *value = equals ? equals + 1 : "";
-  if (equals && !flag->value) return io_fail(error, "--%s takes no value", flag->name);
-  if (!equals && flag->value && (*words)[1] && strncmp((*words)[1], "--", 2) != 0) {
-    value = *++*words;
+  if (value && (!*value || (value == word[1] && strncmp(value, "--", 2) == 0))) {
+    return explain(command, *word, error);
   }
-  if (flag->value && !*value) {
-    return io_fail(error, "--%s needs a value (%s)", flag->name, flag->value);
-  }
-  arguments->settings[arguments->setting_count++] = (io_setting){flag, value};
+  arguments->settings[arguments->setting_count++] = (io_setting){flag, value ? value : ""};
   return true;
+}
+
+typedef struct {
+  const io_command *command;
+  io_arguments *arguments;
+  io_error *error;
+  char **word; /* the first that is not yet taken */
+} parsing;
+
+static error_t take_word(int key, char *value, struct argp_state *state) {
+  parsing *line = state->input;
+  if (key == ARGP_KEY_ARG) {
+    line->arguments->operands[line->arguments->operand_count++] = value;
+  } else if (key < FIRST_KEY || key >= FIRST_KEY + MAX_NAMES) {
+    return ARGP_ERR_UNKNOWN;
+  } else if (!take_flag(line->command, line->word, value, line->arguments, line->error)) {
+    return EINVAL;
+  }
+  line->word = state->argv + state->next;
+  return 0;
 }
 
 static bool check_complete(const io_command *command, const io_arguments *arguments,
@@ -134,18 +166,17 @@ static bool check_complete(const io_command *command, const io_arguments *argume
   return true;
 }
 
-static bool parse(const io_command *command, char **words, io_arguments *arguments,
+/* `words` starts with the command's name. */
+static bool parse(const io_command *command, size_t count, char **words, io_arguments *arguments,
                   io_error *error) {
-  for (bool flags_ended = false; *words; words++) {
-    if (flags_ended || (*words)[0] != '-' || (*words)[1] == '\0') {
-      arguments->operands[arguments->operand_count++] = *words;
-    } else if (strcmp(*words, "--") == 0) {
-      flags_ended = true;
-    } else if (!take_flag(command, &words, arguments, error)) {
-      return false;
-    }
+  struct argp_option options[MAX_NAMES + 1] = {0};
+  list_options(command, options);
+  parsing line = {command, arguments, error, words + 1};
+  if (argp_parse(&(struct argp){.options = options, .parser = take_word}, (int)count, words,
+                 ARGP_IN_ORDER | ARGP_SILENT, NULL, &line) == 0) {
+    return check_complete(command, arguments, error);
   }
-  return check_complete(command, arguments, error);
+  return !error->text[0] && *line.word && explain(command, *line.word, error);
 }
 
 static bool is_help(const char *word) {
@@ -154,17 +185,17 @@ static bool is_help(const char *word) {
 
 static int run_command(const io_program *program, const io_command *command, size_t count,
                        char **words) {
-  for (size_t i = 0; i < count && strcmp(words[i], "--") != 0; i++) {
+  for (size_t i = 1; i < count && strcmp(words[i], "--") != 0; i++) {
     if (is_help(words[i])) return print_command_help(program, command);
   }
-  io_arguments arguments = {.operands = calloc(count + 1, sizeof(char *)),
-                            .settings = calloc(count + 1, sizeof(io_setting))};
+  io_arguments arguments = {.operands = calloc(count, sizeof(char *)),
+                            .settings = calloc(count, sizeof(io_setting))};
   io_error error = {"out of memory"};
   int status = IO_EXIT_REFUSED;
   if (arguments.operands && arguments.settings) {
     error.text[0] = '\0';
-    status = parse(command, words, &arguments, &error) ? command->run(&arguments, &error)
-                                                       : IO_EXIT_USAGE;
+    status = parse(command, count, words, &arguments, &error) ? command->run(&arguments, &error)
+                                                              : IO_EXIT_USAGE;
   }
   if (status != IO_EXIT_DONE && error.text[0]) io_note("%s", error.text);
   if (status == IO_EXIT_USAGE) {
@@ -210,7 +241,7 @@ static int dispatch(const io_program *program, int argc, char **argv) {
   const io_command *command = find_command(program, argv[help ? 2 : 1]);
   if (!command) return IO_EXIT_USAGE;
   if (help) return print_command_help(program, command);
-  return run_command(program, command, (size_t)argc - 2, argv + 2);
+  return run_command(program, command, (size_t)argc - 1, argv + 1);
 }
 
 int io_main(const io_program *program, int argc, char **argv) {

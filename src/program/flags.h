@@ -45,8 +45,8 @@ typedef struct {
   const io_command *const *commands; /* ends with null */
 } io_program;
 
-/* All of main: io_start_program, --help, --version, parsing (--flag value, --flag=value and --),
-   the command, its error message and a last check of standard output. Returns the exit status. */
+/* All of main: io_start_program, --help, --version, parsing through argp, the command, its
+   error message and a last check of standard output. Returns the exit status. */
 int io_main(const io_program *program, int argc, char **argv);
 
 /* The value of a flag, or null if it was not given. */

@@ -15,6 +15,9 @@ WRONG = {
     "cov": "an argument is missing",
     "cov x y": "unexpected argument 'y'",
     "cov x --wieghts w": "unknown flag '--wieghts'; did you mean '--weights'?",
+    "cov x --weight w": "unknown flag '--weight'; did you mean '--weights'?",
+    "kl --cov p": "unknown flag '--cov'",
+    "cov x --out=": "--out needs a value",
     "cov x -ddof 1": "did you mean '--ddof'?",
     "kl --cov_p p": "did you mean '--cov-p'?",
     "cov x --shrink ledoit": "did you mean 'ledoit-wolf'?",
@@ -71,7 +74,8 @@ class Usage(ProgramTest):
         for page in "docs/*.md", "man/aniso.1":
             text = "".join(path.read_text() for path in ROOT.glob(page)).replace("\\-", "-")
             for command, run in helps.items():
-                flags = re.findall(r"^  (--\S+)", run.stdout, re.MULTILINE)
+                flags = re.findall(r"^ {2,6}(--[\w-]+)", run.stdout, re.MULTILINE)
+                self.assertIn("--help", flags)
                 for name in [f"aniso {command}"] + flags:
                     self.assertTrue(name in text, f"{page} lacks {name}")
 
