@@ -8,6 +8,7 @@
 #include <zlib.h>
 
 #include "io/idx.h"
+#include "io/output.h"
 
 #define DEBIAN_FOLDER "/usr/share/datasets/fashion-mnist"
 
@@ -23,6 +24,7 @@ static bool read_part(const char *folder, const char *set, const char *kind, siz
     snprintf(path, sizeof path, "%s/%s-%s%cidx%zu-ubyte%s", folder, set, kind,
              SPELLINGS[i].separator, rank, SPELLINGS[i].suffix);
     if (access(path, F_OK) != 0) continue;
+    io_output_protect(path);
     if (!io_idx_read(path, idx, error)) return false;
     bool square = idx->shape[1] == NETWORK_SIDE && idx->shape[2] == NETWORK_SIDE;
     if (idx->rank == rank && (rank == 1 || square)) return true;

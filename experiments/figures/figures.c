@@ -5,6 +5,7 @@
 
 #include "figures/gnuplot.h"
 #include "io/folder.h"
+#include "io/lock.h"
 #include "io/output.h"
 #include "program/memory.h"
 #include "runs/path.h"
@@ -40,15 +41,15 @@ static void mention_stale(int number, const char *folder) {
 }
 
 bool figures_check_folder(const char *folder, io_error *error) {
-  int lock = -1;
-  bool usable = io_make_folder(folder, error) && io_lock_folder(folder, true, &lock, error);
-  io_unlock_folder(lock);
-  return usable;
+  io_lock lock;
+  if (!io_make_folder(folder, error) || !io_lock_folder(folder, true, &lock, error)) return false;
+  io_unlock_folder(&lock);
+  return true;
 }
 
 bool figures_write(const results *found, const char *folder, bool drawn[FIGURE_COUNT],
                    io_error *error) {
-  int lock = -1;
+  io_lock lock;
   if (!io_make_folder(folder, error) || !io_lock_folder(folder, true, &lock, error)) return false;
   plot *figure = io_allocate(1, sizeof *figure, "the figures", error);
   bool written = figure != NULL;
@@ -60,6 +61,6 @@ bool figures_write(const results *found, const char *folder, bool drawn[FIGURE_C
     plot_clear(figure);
   }
   free(figure);
-  io_unlock_folder(lock);
+  io_unlock_folder(&lock);
   return written;
 }

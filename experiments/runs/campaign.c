@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "io/folder.h"
+#include "io/lock.h"
 #include "program/memory.h"
 #include "runs/path.h"
 #include "runs/pool.h"
@@ -80,12 +81,12 @@ static bool merge_run(const planned_run *run, const char *source_folder, const c
   bool found = false;
   if (!record_inspect(source.text, &run->settings, &record, &found, error)) return false;
   if (record.status == RUN_UNFINISHED) return true;
-  int lock = -1;
+  io_lock lock;
   *merged = record_read_tables(source.text, &record, error) && io_make_folder(target.text, error) &&
             io_lock_folder(target.text, false, &lock, error);
   if (*merged) {
     *merged = store(&record, source.text, target.text, error);
-    io_unlock_folder(lock);
+    io_unlock_folder(&lock);
   }
   record_free(&record);
   return *merged;

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "io/output.h"
 #include "io/text.h"
 
 enum { MOST_BYTES = 1 << 20, LINE_SIZE = 192, MOST_KEYS = 64 };
@@ -118,6 +119,7 @@ bool ini_visit(const char *name, const char *text, size_t size, ini_visitor visi
 
 bool ini_visit_file(const char *path, ini_visitor visitor, void *context, io_error *error) {
   char *text = NULL;
+  io_output_protect(path);
   bool visited = io_read_text(path, MOST_BYTES, &text, error) &&
                  ini_visit(path, text, strlen(text), visitor, context, error);
   free(text);

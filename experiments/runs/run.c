@@ -8,6 +8,7 @@
 
 #include "dynamics/trainer.h"
 #include "io/folder.h"
+#include "io/lock.h"
 #include "io/writer.h"
 #include "program/memory.h"
 #include "runs/checkpoint.h"
@@ -155,11 +156,11 @@ static bool execute_locked(const run_job *job, const run_options *options, io_er
 }
 
 bool run_execute(const run_job *job, const run_options *options, io_error *error) {
-  int lock = -1;
+  io_lock lock;
   if (!io_make_folder(job->folder, error) || !io_lock_folder(job->folder, false, &lock, error)) {
     return false;
   }
   bool done = execute_locked(job, options, error);
-  io_unlock_folder(lock);
+  io_unlock_folder(&lock);
   return done;
 }

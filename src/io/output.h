@@ -1,4 +1,6 @@
-/* Files that appear under their name whole or not at all. One thread at a time may use these. */
+/* Files that appear under their name whole or not at all. A file that is replaced keeps its owner,
+   mode and ACL, and a symbolic link is followed. Pipes, devices and open descriptors (/dev/stderr,
+   /dev/fd/N) are written as they stand. One thread at a time may use these. */
 #ifndef IO_OUTPUT_H
 #define IO_OUTPUT_H
 
@@ -9,9 +11,13 @@
 typedef struct {
   FILE *stream; /* write here without checking: io_output_commit reports any failure */
   char *name;   /* as the user gave it */
-  char *target; /* null if the stream is written in place: standard output, a pipe or a device */
-  char *temporary;
+  char *target; /* null if the stream is written as it stands */
+  const char *temporary;
+  bool copy_back; /* a rename would change the target's owner or permissions */
 } io_output;
+
+/* From now on, no output may be the file that the input `path` names. "-" is standard input. */
+void io_output_protect(const char *path);
 
 /* Fails if `path` plainly cannot be written, so that a long job can learn it at the start. */
 bool io_output_check_path(const char *path, io_error *error);
@@ -30,10 +36,5 @@ bool io_output_commit(io_output *output, io_error *error);
 
 /* Ends the output and removes the temporary file. Harmless on a zeroed or ended output. */
 void io_output_discard(io_output *output);
-
-bool io_write_file(const char *path, const void *bytes, size_t size, io_error *error);
-
-/* Installs the handlers that remove temporary files when a signal ends the program. */
-void io_output_clean_on_signals(void);
 
 #endif

@@ -5,8 +5,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "io/output.h"
-
 static const char *program_name = "aniso";
 
 void io_describe(io_error *error, const char *format, ...) {
@@ -22,7 +20,6 @@ void io_start_program(const char *name) {
   program_name = name;
   signal(SIGPIPE, SIG_IGN);
   signal(SIGXFSZ, SIG_IGN);
-  io_output_clean_on_signals();
 }
 
 void io_note(const char *format, ...) {

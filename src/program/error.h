@@ -19,8 +19,8 @@ void io_describe(io_error *error, const char *format, ...) IO_PRINTF(2, 3);
 /* io_describe with the value false: `return io_fail(error, "%s: no rows", path);` */
 #define io_fail(...) (io_describe(__VA_ARGS__), false)
 
-/* Names the program in notes. Also turns a closed pipe and a file-size limit into write errors,
-   and makes Ctrl-C and its kin remove unfinished files. Call it first in main. */
+/* Names the program in notes. Also turns a closed pipe and a file-size limit into write errors.
+   Call it first in main. */
 void io_start_program(const char *name);
 
 /* Prints "program: text" and a newline on standard error, with control characters replaced. */

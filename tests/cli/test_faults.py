@@ -108,9 +108,16 @@ class Output(ProgramTest):
         self.assert_unharmed()
 
     def test_signals(self):
-        for number in signal.SIGINT, signal.SIGTERM, signal.SIGKILL:
-            process = self.start(f"{DRAWS} {10**8} --out out.csv",
-                                 preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
+        harmless = {"CHLD", "CONT", "URG", "WINCH", "STOP", "TSTP", "TTIN", "TTOU", "PIPE", "XFSZ"}
+        if b"__asan_init" in ANISO.read_bytes():
+            harmless |= {"SEGV", "BUS", "FPE"}  # AddressSanitizer keeps these for itself
+
+        def prepare():
+            resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+            if number != signal.SIGKILL:
+                signal.signal(number, signal.SIG_DFL)
+        for number in (each for each in signal.Signals if each.name[3:] not in harmless):
+            process = self.start(f"{DRAWS} {10**8} --seed 1 --out out.csv", preexec_fn=prepare)
             while not any(part.stat().st_size for part in self.folder.glob(".aniso-*.part")):
                 self.assertIsNone(process.poll())
                 time.sleep(0.005)
@@ -126,8 +133,14 @@ class Output(ProgramTest):
             self.assertEqual(process.wait(), 0)
         self.assertIn((self.folder / "out.csv").read_text(), [self.aniso(x).stdout for x in lines])
 
-    def test_appending_through_dev_stdout(self):
-        with open(self.folder / "out.csv", "a") as out:
-            self.assertEqual(self.start("cov g --out /dev/stdout", stdout=out).wait(), 0)
-        self.assertEqual((self.folder / "out.csv").read_text(),
-                         "earlier" + self.aniso("cov g").stdout)
+    def test_a_log_is_added_to(self):
+        expected = "earlier"
+        for name, stream in (("/dev/stdout", "stdout"), ("/dev/stderr", "stderr"),
+                             ("out.csv", "stderr"), ("/dev/fd/{}", "pass_fds"),
+                             (f"/proc/{os.getpid()}/fd/{{}}", None)):
+            with open(self.folder / "out.csv", "a") as log:
+                given = {stream: [log.fileno()] if stream == "pass_fds" else log} if stream else {}
+                process = self.start("cov g --out " + name.format(log.fileno()), **given)
+                self.assertEqual(process.wait(), 0)
+            expected += self.aniso("cov g").stdout
+            self.assertEqual((self.folder / "out.csv").read_text(), expected, name)

@@ -190,6 +190,15 @@ class Gradients(LabTest):
                     for i in range(PARAMETERS))
         self.assertLess(worst, 1e-8)
 
+    def test_no_input_is_overwritten(self):
+        self.write("W.csv", "0\n" * PARAMETERS)
+        (self.folder / "link.npy").symlink_to("W.csv")
+        before = self.contents(".")
+        for out in "W.csv", "link.npy", "data/t10k-labels-idx1-ubyte":
+            self.assert_refused(f"gradients --parameters W.csv --count 1 --out {out}",
+                                f"{out} is also an input")
+        self.assertEqual(self.contents("."), before)
+
     def test_refusals_leave_no_file(self):
         for cell, length, count, words in (("0", 5, 1, "flat vector of 11330"),
                                            ("1e39", PARAMETERS, 1, "too large for float32"),
