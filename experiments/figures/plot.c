@@ -1,6 +1,5 @@
 #include "figures/plot.h"
 
-#include <csv.h>
 #include <string.h>
 
 enum { FORMAT = 1 };
@@ -52,10 +51,12 @@ bool plot_is_empty(const plot *figure) {
 
 /* A spreadsheet takes a cell that starts with one of these for a formula, even in quotes. */
 static void write_text(const char *text, FILE *stream) {
-  char cell[PLOT_TEXT + 1];
-  snprintf(cell, sizeof cell, "%s%s", *text && strchr("=+-@", *text) ? "'" : "", text);
-  fputc(',', stream);
-  csv_fwrite(stream, cell, strlen(cell));
+  fputs(*text && strchr("=+-@", *text) ? ",\"'" : ",\"", stream);
+  for (; *text; text++) {
+    if (*text == '"') fputc('"', stream);
+    fputc(*text, stream);
+  }
+  fputc('"', stream);
 }
 
 static void write_series(const plot_panel *panel, const plot_series *series, FILE *stream) {
