@@ -59,8 +59,8 @@ PARTS := library cli model lab test fuzz proofs bench lint install
 include $(wildcard $(PARTS:%=mk/%.mk))
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
 
-setup: ## install the Debian packages that are missing
-	@tools/setup.sh
+setup: ## install the missing Debian packages: for the goals named with it, or else for all
+	@BACKEND=$(BACKEND) tools/setup.sh $(WORK_GOALS)
 
 # In `make setup test`, nothing starts before the packages are there.
 ifneq ($(filter setup,$(MAKECMDGOALS)),)

@@ -2,6 +2,7 @@
 
 FILES ?= $(shell find spec src tests experiments proofs examples tools .ci -type f 2>/dev/null | sort)
 LINT_C = $(filter %.c %.h %.cpp,$(FILES))
+LINT_CXX = $(filter src/%.cpp,$(FILES))
 LINT_SHELL = $(filter %.sh .ci/run,$(FILES))
 LINT_PYTHON = $(filter %.py,$(FILES))
 LINT_TYPED = $(filter-out tests/%,$(LINT_PYTHON))
@@ -18,6 +19,7 @@ lint: ## clang-format, clang-tidy, shellcheck, flake8 and mypy
 	$(if $(LINT_PYTHON),@flake8 $(LINT_PYTHON))
 	@$(foreach folder,$(sort $(dir $(LINT_TYPED))),$(MYPY) $(filter $(folder)%,$(LINT_TYPED)) &&) true
 	@printf '%s\n' $(filter %.c,$(FILES)) | xargs -r -P $(or $(JOBS),$(CORES)) -I{} $(TIDY)
+	$(if $(LINT_CXX),@clang-tidy --quiet $(LINT_CXX) -- -std=c++17 $(INCLUDES))
 	@echo 'lint: clean'
 
 format: ## apply clang-format
