@@ -86,6 +86,19 @@ static void weightless_rows_are_ignored(trial *t) {
   expect_covariance(t, &s, batch(t, &s, cov), cov);
 }
 
+/* Once the divisor nears underflow the answer may be a refusal, but never a wrong number. */
+static void faint_rows_count_or_are_refused(trial *t) {
+  sample_set s = {.n = 2 + choose_up_to(t, 2 * t->size), .d = t->size, .ddof = 1};
+  s.x = catalogue_samples(t, s.n, s.d, SAMPLES_ANY);
+  double decades = choose_real(t, 280, 340), *cov = blank(t, s.d * s.d);
+  s.weights = filled(t, s.n, pow(10, 150 - decades));
+  s.weights[choose(t, s.n)] = 1e150;
+  describe(t, "one row outweighs each other by %g decades\n", decades);
+  aniso_status status = batch(t, &s, cov);
+  bool refused = status == ANISO_TOO_FEW_SAMPLES || status == ANISO_OVERFLOW;
+  if (!refused || decades <= 300) expect_covariance(t, &s, status, cov);
+}
+
 static void diagonal_and_trace_match_mpfr(trial *t) {
   sample_set s = choose_samples(t, t->variant);
   size_t n = s.n, d = s.d, size = aniso_variances_workspace(d);
@@ -149,6 +162,16 @@ static void shrinkage_follows_scikit_learn(trial *t) {
                  sqrtl(n + d) * EPS);
 }
 
+/* No state that rows give may be refused on import, however awkward they are. */
+static double *through_export(trial *t, size_t d, const double *state) {
+  size_t count = aniso_stream_export_size(d), size = aniso_stream_size(d);
+  double *stored = blank(t, count), *restored = blank(t, size);
+  EXPECT_OK(t, aniso_stream_export(d, state, stored));
+  EXPECT_OK(t, aniso_stream_import(d, count, stored, restored));
+  EXPECT(t, same_bits(size, restored, state));
+  return restored;
+}
+
 /* The state after rows `from` to `to`, fed in blocks of any size, empty ones included. */
 static double *stream_rows(trial *t, const sample_set *s, size_t from, size_t to) {
   size_t d = s->d, size = aniso_stream_workspace(d);
@@ -160,7 +183,7 @@ static double *stream_rows(trial *t, const sample_set *s, size_t from, size_t to
     const double *weights = s->weights ? s->weights + from : NULL;
     EXPECT_OK(t, aniso_stream_update(rows, d, s->x + from * d, weights, state, work, size));
   }
-  return state;
+  return through_export(t, d, state);
 }
 
 /* Shards, some empty, merged in a random order. */
@@ -179,7 +202,7 @@ static double *merge_shards(trial *t, const sample_set *s) {
     states[taken] = states[count];
     EXPECT_OK(t, aniso_stream_merge(s->d, other, states[choose(t, count)], WORK(t, size)));
   }
-  return states[0];
+  return through_export(t, s->d, states[0]);
 }
 
 static void expect_mean(trial *t, const sample_set *s, const double *state) {
@@ -223,6 +246,7 @@ static const property properties[] = {
     {"weighted.spread", weighted_matches_mpfr, 8, 40, WEIGHTS_SPREAD},
     {"weighted.dominant", weighted_matches_mpfr, 8, 40, WEIGHTS_DOMINANT},
     {"weighted.weightless", weightless_rows_are_ignored, 8, 40, 0},
+    {"weighted.faint", faint_rows_count_or_are_refused, 4, 8, 0},
     {"weighted.tall", weighted_matches_mpfr, 100, 5000, TALL},
     {"variances.any", diagonal_and_trace_match_mpfr, 8, 70, SAMPLES_ANY},
     {"variances.tall", diagonal_and_trace_match_mpfr, 100, 5000, TALL},

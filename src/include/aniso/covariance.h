@@ -3,7 +3,9 @@
    Cell (i, j) is accurate relative to √(c_ii c_jj), whatever the offsets and scales of the columns.
    A constant column gives exact zeros, and the result is exactly symmetric. Refusals: ANISO_NAN and
    ANISO_INFINITE for a sample or weight, ANISO_TOO_FEW_SAMPLES when the divisor is not positive,
-   and ANISO_OVERFLOW only when the result itself does not fit in a double. */
+   and ANISO_OVERFLOW when the covariance itself does not fit in a double.
+
+   Every output may overlap x and the weights. */
 #ifndef ANISO_COVARIANCE_H
 #define ANISO_COVARIANCE_H
 
@@ -26,8 +28,8 @@ ANISO_API aniso_status aniso_covariance(size_t n, size_t d, const double *x, siz
 
 /* With one weight a sample, as NumPy's `aweights`: the divisor is Σw - ddof·Σw²/Σw. Null stands for
    weights of 1. Only their ratios matter, and a sample of weight 0 has no effect. A negative
-   weight, or none that is positive, is ANISO_BAD_WEIGHTS. With ddof = 1, a second sample must weigh
-   at least 1e-300 of the heaviest, or the divisor underflows. */
+   weight, or none that is positive, is ANISO_BAD_WEIGHTS. With ddof = 1, samples that weigh under
+   1e-300 of the heaviest may be too few: the call is refused if there is no other. */
 /*@ behavior promise:
     ensures definition: \result == ANISO_OK ==>
       is_covariance{Pre, Post}(cov, x, weights, n, d, ddof);
@@ -40,10 +42,10 @@ ANISO_API aniso_status aniso_covariance_weighted(size_t n, size_t d, const doubl
 typedef enum { ANISO_LEDOIT_WOLF = 0, ANISO_OAS = 1 } aniso_shrinkage;
 
 /* (1 - s) C + s · tr C / d · I, where C has divisor n and the intensity s is that of scikit-learn's
-   `ledoit_wolf` or `oas`. `intensity` receives s, and may be null. C must fit in doubles too. */
+   `ledoit_wolf` or `oas`. `intensity` receives s, and may be null. */
 /*@ behavior promise:
-    ensures blend: \result == ANISO_OK && intensity != \null ==>
-      is_shrunk{Pre, Post}(cov, x, n, d, *intensity);
+    ensures blend: \result == ANISO_OK ==> \exists real s;
+      is_shrunk{Pre, Post}(cov, x, n, d, s) && (intensity != \null ==> *intensity == s);
     ensures symmetric: \result == ANISO_OK ==> symmetric(cov, d); */
 ANISO_API aniso_status aniso_covariance_shrunk(size_t n, size_t d, const double *x,
                                                aniso_shrinkage method, double *cov,

@@ -16,11 +16,11 @@ static double larger(double a, double b) { return a > b ? a : b; }
 
 /* The step is taken from the heavier side, so that a light outlier cannot swamp the mean. */
 /*@ requires own + theirs > 0;
-    requires \valid_read(other_centre + (0 .. d - 1)) && \valid_read(other_residual + (0 .. d - 1));
-    requires \valid(centre + (0 .. d - 1)) && \valid(residual + (0 .. d - 1));
-    requires \valid(gap + (0 .. d - 1));
-    requires \separated(other_centre + (0 .. d - 1), other_residual + (0 .. d - 1),
-                        centre + (0 .. d - 1), residual + (0 .. d - 1), gap + (0 .. d - 1));
+    requires \valid_read(SPAN(other_centre, d)) && \valid_read(SPAN(other_residual, d));
+    requires \valid(SPAN(centre, d)) && \valid(SPAN(residual, d));
+    requires \valid(SPAN(gap, d));
+    requires \separated(SPAN(other_centre, d), SPAN(other_residual, d),
+                        SPAN(centre, d), SPAN(residual, d), SPAN(gap, d));
     assigns centre[0 .. d - 1], residual[0 .. d - 1], gap[0 .. d - 1];
     ensures \forall integer q; 0 <= q < d ==> POOLED(q); */
 static void merge_means(size_t d, double own, double theirs, const double *other_centre,
@@ -54,11 +54,11 @@ static void merge_means(size_t d, double own, double theirs, const double *other
 
 /* Chooses for each column a unit that suits both scatters and the gap between the means, and gives
    the factors that bring each of the three into it. */
-/*@ requires \valid_read(other_unit + (0 .. d - 1)) && \valid(unit + (0 .. d - 1));
-    requires \valid(gap + (0 .. d - 1)) && \valid(factor + (0 .. d - 1));
-    requires \valid(other_factor + (0 .. d - 1));
-    requires \separated(other_unit + (0 .. d - 1), unit + (0 .. d - 1), gap + (0 .. d - 1),
-                        factor + (0 .. d - 1), other_factor + (0 .. d - 1));
+/*@ requires \valid_read(SPAN(other_unit, d)) && \valid(SPAN(unit, d));
+    requires \valid(SPAN(gap, d)) && \valid(SPAN(factor, d));
+    requires \valid(SPAN(other_factor, d));
+    requires \separated(SPAN(other_unit, d), SPAN(unit, d), SPAN(gap, d),
+                        SPAN(factor, d), SPAN(other_factor, d));
     assigns unit[0 .. d - 1], gap[0 .. d - 1], factor[0 .. d - 1], other_factor[0 .. d - 1];
     ensures \forall integer q; 0 <= q < d ==> REFITTED(q); */
 static void merge_units(size_t d, double fade, double other_fade, double coupling,
@@ -101,11 +101,11 @@ ANISO_INLINE double pooled_cell(double own, double own_i, double own_j, double t
         Pre))
 #define KEPT(p, q) (AT(scatter, d, p, q) == \at(AT(scatter, d, p, q), Pre))
 
-/*@ requires order(d) && \valid_read(other + CELLS(d, d)) && \valid(scatter + CELLS(d, d));
-    requires \valid_read(factor + (0 .. d - 1)) && \valid_read(other_factor + (0 .. d - 1));
-    requires \valid_read(gap + (0 .. d - 1));
-    requires \separated(scatter + CELLS(d, d), other + CELLS(d, d), factor + (0 .. d - 1),
-                        other_factor + (0 .. d - 1), gap + (0 .. d - 1));
+/*@ requires order(d) && \valid_read(SQUARE(other, d)) && \valid(SQUARE(scatter, d));
+    requires \valid_read(SPAN(factor, d)) && \valid_read(SPAN(other_factor, d));
+    requires \valid_read(SPAN(gap, d));
+    requires \separated(SQUARE(scatter, d), SQUARE(other, d), SPAN(factor, d),
+                        SPAN(other_factor, d), SPAN(gap, d));
     assigns scatter[CELLS(d, d)];
     ensures \forall integer p, q; 0 <= q <= p < d ==> MERGED(p, q); */
 ANISO_VECTORIZED
@@ -173,12 +173,12 @@ static balance weigh_up(const double *state, const double *other) {
                  b.root_unit)
 
 /* `work` starts with the gap between the means. */
-/*@ requires order(d) && \valid_read(other + CELLS(d, d)) && \valid(scatter + CELLS(d, d));
-    requires \valid_read(other_unit + (0 .. d - 1)) && \valid(unit + (0 .. d - 1));
-    requires \valid(work + (0 .. 3 * d - 1));
-    requires \separated(other + CELLS(d, d), other_unit + (0 .. d - 1), scatter + CELLS(d, d),
-                        unit + (0 .. d - 1), work + (0 .. 3 * d - 1));
-    assigns scatter[CELLS(d, d)], unit[0 .. d - 1], work[0 .. 3 * d - 1];
+/*@ requires order(d) && \valid_read(SQUARE(other, d)) && \valid(SQUARE(scatter, d));
+    requires \valid_read(SPAN(other_unit, d)) && \valid(SPAN(unit, d));
+    requires \valid(SPAN(work, MERGE_WORK(d)));
+    requires \separated(SQUARE(other, d), SPAN(other_unit, d), SQUARE(scatter, d),
+                        SPAN(unit, d), SPAN(work, MERGE_WORK(d)));
+    assigns scatter[CELLS(d, d)], unit[0 .. d - 1], work[0 .. MERGE_WORK(d) - 1];
     ensures \forall integer i, j; 0 <= j <= i < d ==>
       true_scatter(AT(scatter, d, i, j), unit[i], unit[j], b.root_unit) ==
       \old(THREE_SCATTERS(scatter, unit, other, other_unit, work, i, j)); */

@@ -2,6 +2,7 @@
 #include "aniso/stream.h"
 #include "kernels/common/arrays.h"
 #include "kernels/common/guards.h"
+#include "kernels/common/misuse.h"
 #include "kernels/covariance/summary.h"
 #include "linalg/layout.h"
 #ifdef __FRAMAC__
@@ -10,7 +11,7 @@
 
 #define CELL(p, q) \at(unscaled(AT(scatter, d, p, q), divisor, unit[p], unit[q]), Pre)
 
-/*@ requires order(d) && \valid_read(scatter + CELLS(d, d)) && \valid_read(unit + (0 .. d - 1));
+/*@ requires order(d) && \valid_read(SQUARE(scatter, d)) && \valid_read(SPAN(unit, d));
     assigns \nothing;
     ensures \result <==> \forall integer p, q; 0 <= q <= p < d ==> in_range(CELL(p, q)); */
 ANISO_VECTORIZED
@@ -33,9 +34,9 @@ static bool all_cells_fit(size_t d, const double *scatter, const double *unit, d
   return true;
 }
 
-/*@ requires order(d) && \valid_read(scatter + CELLS(d, d)) && \valid_read(unit + (0 .. d - 1));
-    requires \valid(cov + CELLS(d, d));
-    requires \separated(scatter + CELLS(d, d), unit + (0 .. d - 1), cov + CELLS(d, d));
+/*@ requires order(d) && \valid_read(SQUARE(scatter, d)) && \valid_read(SPAN(unit, d));
+    requires \valid(SQUARE(cov, d));
+    requires \separated(SQUARE(scatter, d), SPAN(unit, d), SQUARE(cov, d));
     assigns cov[CELLS(d, d)];
     ensures \forall integer p, q; 0 <= q <= p < d ==> AT(cov, d, p, q) == CELL(p, q); */
 ANISO_VECTORIZED
@@ -64,9 +65,7 @@ static double scaled_divisor(double total, double pairs, double ddof) {
   return ((1 - ddof) * total + ddof * (pairs / total)) * (QUARTER * QUARTER);
 }
 
-aniso_status aniso_stream_covariance(size_t d, const double *state, size_t ddof, double *cov) {
-  if (!order_fits(d)) return ANISO_TOO_LARGE;
-  if (!state || is_missing(cov, d)) return ANISO_NULL_POINTER;
+aniso_status aniso_read_covariance(size_t d, const double *state, size_t ddof, double *cov) {
   if (TOTAL(state) <= 0) return ANISO_TOO_FEW_SAMPLES;
   double divisor = scaled_divisor(TOTAL(state), PAIRS(state), (double)ddof);
   //@ assert divides(divisor, ROOT_UNIT(state), stream_divisor(state, ddof));
@@ -81,15 +80,33 @@ aniso_status aniso_stream_covariance(size_t d, const double *state, size_t ddof,
   return ANISO_OK;
 }
 
+aniso_status aniso_stream_covariance(size_t d, const double *state, size_t ddof, double *cov) {
+  if (!order_fits(d)) return ANISO_TOO_LARGE;
+  if (!state || is_missing(cov, d)) return ANISO_NULL_POINTER;
+  aniso_status status = unless_directed_rounding(check_dimension(d, state));
+  status = unless_overlapping(status, state, summary_size(d), cov, cells(d, d));
+  return status == ANISO_OK ? aniso_read_covariance(d, state, ddof, cov) : status;
+}
+
 aniso_status aniso_stream_mean(size_t d, const double *state, double *mean) {
   if (!order_fits(d)) return ANISO_TOO_LARGE;
   if (!state || is_missing(mean, d)) return ANISO_NULL_POINTER;
+  aniso_status status = unless_directed_rounding(check_dimension(d, state));
+  if (mean != state) status = unless_overlapping(status, state, summary_size(d), mean, d);
+  if (status != ANISO_OK) return status;
   if (TOTAL(state) <= 0) return ANISO_TOO_FEW_SAMPLES;
   /*@ loop invariant 0 <= j <= d;
-      loop invariant \forall integer q; 0 <= q < j ==> mean[q] == stream_centre{Pre}(state, d, q);
+      loop invariant done: \forall integer q; 0 <= q < j ==>
+        mean[q] == stream_centre{Pre}(state, d, q);
+      loop invariant kept: \forall integer q; j <= q < d ==>
+        stream_centre(state, d, q) == stream_centre{Pre}(state, d, q);
       loop assigns j, mean[0 .. d - 1];
       loop variant d - j; */
-  for (size_t j = 0; j < d; j++) mean[j] = 4 * (CENTRE(state)[j] + RESIDUAL(state, d)[j]);
+  for (size_t j = 0; j < d; j++) {
+    double cell = 4 * (CENTRE(state)[j] + RESIDUAL(state, d)[j]);
+    //@ assert cell == stream_centre(state, d, j);
+    mean[j] = cell;
+  }
   return ANISO_OK;
 }
 

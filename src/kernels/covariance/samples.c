@@ -2,8 +2,9 @@
 
 #include "kernels/common/arrays.h"
 #include "kernels/common/guards.h"
+#include "kernels/common/misuse.h"
 
-/*@ requires weights != \null && \valid_read(weights + (0 .. n - 1));
+/*@ requires weights != \null && \valid_read(SPAN(weights, n));
     assigns \nothing;
     ensures accepted: \result == ANISO_OK ==>
       all_finite(weights, n) && weights_nonnegative(weights, n);
@@ -29,11 +30,18 @@ aniso_status aniso_check_samples(size_t n, size_t d, const double *x, const doub
   return check_weights(n, weights);
 }
 
+aniso_status aniso_unless_samples_misused(aniso_status status, size_t n, size_t d, const double *x,
+                                          const double *weights, const double *work, size_t count) {
+  status = unless_overlapping(status, work, count, x, cells(n, d));
+  status = unless_overlapping(status, work, count, weights, n);
+  return unless_directed_rounding(status);
+}
+
 /* Rows surveyed in one pass over the running figures. */
 #define BAND 4
 
 /*@ requires usable_samples(x, weights, n, d) && anchor < n && count <= BAND && first + count <= n;
-    requires \valid(shift + (0 .. d - 1)) && \valid(spread + (0 .. d - 1));
+    requires \valid(SPAN(shift, d)) && \valid(SPAN(spread, d));
     assigns shift[0 .. d - 1], spread[0 .. d - 1]; */
 ANISO_INLINE void survey_band(size_t n, size_t d, const double *x, const double *weights,
                               size_t anchor, double gain, double per_weight, size_t first,
@@ -62,7 +70,7 @@ ANISO_INLINE void survey_band(size_t n, size_t d, const double *x, const double 
 }
 
 /*@ requires usable_samples(x, weights, n, d) && anchor < n;
-    requires \valid(shift + (0 .. d - 1)) && \valid(spread + (0 .. d - 1));
+    requires \valid(SPAN(shift, d)) && \valid(SPAN(spread, d));
     requires clear_of_samples(shift, d, x, weights, n, d);
     requires clear_of_samples(spread, d, x, weights, n, d);
     assigns shift[0 .. d - 1], spread[0 .. d - 1]; */

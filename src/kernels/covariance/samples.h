@@ -45,12 +45,19 @@ ANISO_INLINE double unscaled(double cell, double divisor, double row_unit, doubl
     ensures cause: \result != ANISO_OK ==> rows_refused(\result, x, weights, n, d); */
 aniso_status aniso_check_samples(size_t n, size_t d, const double *x, const double *weights);
 
+/* `status`, unless the rounding is directed or the `count` cells of `work` overlap the samples. */
+/*@ requires shape(n, d) && clear_of_samples(work, count, x, weights, n, d);
+    assigns \nothing;
+    ensures \result == status; */
+aniso_status aniso_unless_samples_misused(aniso_status status, size_t n, size_t d, const double *x,
+                                          const double *weights, const double *work, size_t count);
+
 /* Measures each column from row `anchor`, in quarters: `shift` is the mean difference and `spread`
    the largest weighted one. `total` is the sum of the squared root weights. The heaviest row makes
    a safe anchor, since it lies within √n standard deviations of the mean. */
 /*@ requires usable_samples(x, weights, n, d) && anchor < n;
-    requires \valid(shift + (0 .. d - 1)) && \valid(spread + (0 .. d - 1));
-    requires \separated(shift + (0 .. d - 1), spread + (0 .. d - 1));
+    requires \valid(SPAN(shift, d)) && \valid(SPAN(spread, d));
+    requires \separated(SPAN(shift, d), SPAN(spread, d));
     requires clear_of_samples(shift, d, x, weights, n, d);
     requires clear_of_samples(spread, d, x, weights, n, d);
     assigns shift[0 .. d - 1], spread[0 .. d - 1]; */
@@ -60,8 +67,8 @@ void aniso_survey(size_t n, size_t d, const double *x, const double *weights, si
 /* For each column, the double nearest its mean and a power of two that undoes its spread. They
    serve accuracy alone: the results are proved for any centre and any positive scale. */
 /*@ requires usable_samples(x, weights, n, d) && anchor < n;
-    requires \valid(centre + (0 .. d - 1)) && \valid(scale + (0 .. d - 1));
-    requires \separated(centre + (0 .. d - 1), scale + (0 .. d - 1));
+    requires \valid(SPAN(centre, d)) && \valid(SPAN(scale, d));
+    requires \separated(SPAN(centre, d), SPAN(scale, d));
     requires clear_of_samples(centre, d, x, weights, n, d);
     requires clear_of_samples(scale, d, x, weights, n, d);
     assigns centre[0 .. d - 1], scale[0 .. d - 1];

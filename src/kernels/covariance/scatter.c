@@ -13,9 +13,9 @@
 
 /* Centres `count` rows, from row `first` on, into the block. */
 /*@ requires usable_samples(x, weights, n, d) && first + count <= n && shape(count, d);
-    requires \valid_read(centre + (0 .. d - 1)) && \valid_read(scale + (0 .. d - 1));
-    requires \valid(sums + (0 .. d - 1)) && \valid(block + CELLS(count, d));
-    requires \separated(centre + (0 .. d - 1), scale + (0 .. d - 1), sums + (0 .. d - 1),
+    requires \valid_read(SPAN(centre, d)) && \valid_read(SPAN(scale, d));
+    requires \valid(SPAN(sums, d)) && \valid(block + CELLS(count, d));
+    requires \separated(SPAN(centre, d), SPAN(scale, d), SPAN(sums, d),
                         block + CELLS(count, d));
     requires clear_of_samples(sums, d, x, weights, n, d);
     requires clear_of_samples(block, ix(d, count, 0), x, weights, n, d);
@@ -60,11 +60,11 @@ static void centre_rows(size_t n, size_t d, const double *x, const double *weigh
 }
 
 /*@ requires usable_samples(x, weights, n, d) && order(d) && first + count <= n && count <= BLOCK;
-    requires \valid_read(centre + (0 .. d - 1)) && \valid_read(scale + (0 .. d - 1));
-    requires \valid(sums + (0 .. d - 1)) && \valid(products + CELLS(d, d));
-    requires \valid(block + (0 .. BLOCK * d - 1));
-    requires \separated(centre + (0 .. d - 1), scale + (0 .. d - 1), sums + (0 .. d - 1),
-                        products + CELLS(d, d), block + (0 .. BLOCK * d - 1));
+    requires \valid_read(SPAN(centre, d)) && \valid_read(SPAN(scale, d));
+    requires \valid(SPAN(sums, d)) && \valid(SQUARE(products, d));
+    requires \valid(SPAN(block, BLOCK * d));
+    requires \separated(SPAN(centre, d), SPAN(scale, d), SPAN(sums, d),
+                        SQUARE(products, d), SPAN(block, BLOCK * d));
     requires clear_of_samples(sums, d, x, weights, n, d);
     requires clear_of_samples(block, BLOCK * d, x, weights, n, d);
     requires holds_sums{Pre, Pre}(sums, x, weights, d, gain, centre, scale, first);

@@ -14,11 +14,11 @@ static inline size_t block_length(size_t left) { return left < BLOCK ? left : BL
 /* With y the centred, scaled and weighted samples: sums = Σ root·y, and the lower triangle of
    products = Σ y yᵀ. */
 /*@ requires usable_samples(x, weights, n, d) && order(d);
-    requires \valid_read(centre + (0 .. d - 1)) && \valid_read(scale + (0 .. d - 1));
-    requires \valid(sums + (0 .. d - 1)) && \valid(products + CELLS(d, d));
-    requires \valid(block + (0 .. BLOCK * d - 1));
-    requires \separated(centre + (0 .. d - 1), scale + (0 .. d - 1), sums + (0 .. d - 1),
-                        products + CELLS(d, d), block + (0 .. BLOCK * d - 1));
+    requires \valid_read(SPAN(centre, d)) && \valid_read(SPAN(scale, d));
+    requires \valid(SPAN(sums, d)) && \valid(SQUARE(products, d));
+    requires \valid(SPAN(block, BLOCK * d));
+    requires \separated(SPAN(centre, d), SPAN(scale, d), SPAN(sums, d),
+                        SQUARE(products, d), SPAN(block, BLOCK * d));
     requires clear_of_samples(sums, d, x, weights, n, d);
     requires clear_of_samples(products, ix(d, d, 0), x, weights, n, d);
     requires clear_of_samples(block, BLOCK * d, x, weights, n, d);

@@ -1,11 +1,17 @@
+/* The shrinkage of Ledoit and Wolf (2004), and that of Chen, Wiesel, Eldar and Hero (2010), each
+   with the formula that scikit-learn uses. */
 #include "aniso/covariance.h"
-#include "kernels/covariance/samples.h"
-#include "kernels/covariance/summary.h"
+#include "kernels/common/arrays.h"
+#include "kernels/common/guards.h"
+#include "kernels/common/misuse.h"
+#include "kernels/covariance/batch.h"
 #ifdef __FRAMAC__
+#define CONCLUSIONS_ONLY
+#include "proofs/lemmas/covariance/batch.acsl"
 #include "proofs/lemmas/covariance/shrinkage.acsl"
 #endif
 
-/*@ requires order(d) && \valid_read(a + CELLS(d, d));
+/*@ requires order(d) && \valid_read(SQUARE(a, d));
     assigns \nothing;
     ensures d > 0 ==> \result == per(diagonal_sum(a, d, d), d); */
 static double mean_diagonal(size_t d, const double *a) {
@@ -24,7 +30,7 @@ static double mean_diagonal(size_t d, const double *a) {
 }
 
 /* ‖A - level·I‖², from the lower triangle. */
-/*@ requires order(d) && \valid_read(a + CELLS(d, d));
+/*@ requires order(d) && \valid_read(SQUARE(a, d));
     assigns \nothing; */
 static double squared_distance(size_t d, const double *a, double level) {
   double sum = 0;
@@ -42,12 +48,13 @@ static double squared_distance(size_t d, const double *a, double level) {
   return sum;
 }
 
-/* Σ ‖y‖⁴ over the centred and scaled rows y. */
-/*@ requires shape(n, d) && \valid_read(x + CELLS(n, d));
-    requires \valid_read(centre + (0 .. d - 1)) && \valid_read(residual + (0 .. d - 1));
+/* Σ ‖y‖⁴ over the centred rows y, in the unit that aniso_share_one_unit chooses. */
+/*@ requires order(d) && shape(n, d) && \valid_read(x + CELLS(n, d));
+    requires \valid_read(SPAN(state, stream_size(d)));
     assigns \nothing; */
-static double sum_fourth_powers(size_t n, size_t d, const double *x, const double *centre,
-                                const double *residual, double scale) {
+static double sum_fourth_powers(size_t n, size_t d, const double *x, const double *state) {
+  const double *centre = CENTRE(state), *residual = RESIDUAL(state, d);
+  double scale = unit_scale(aniso_largest_magnitude(d, UNIT(state, d)));
   double sum = 0;
   /*@ loop invariant 0 <= k <= n;
       loop assigns k, sum;
@@ -74,20 +81,18 @@ static double capped_ratio(double error, double distance) {
 }
 
 /* Both formulas ignore the scale of the samples. The summary in `state` is used up. */
-/*@ requires order(d) && shape(n, d) && \valid_read(x + CELLS(n, d));
-    requires \valid(state + (0 .. stream_size(d) - 1));
+/*@ requires order(d) && \valid(SPAN(state, stream_size(d)));
     assigns state[0 .. stream_size(d) - 1];
     ensures 0 <= \result <= 1; */
-static double find_intensity(size_t n, size_t d, const double *x, aniso_shrinkage method,
+static double find_intensity(size_t n, size_t d, aniso_shrinkage method, double fourth,
                              double *state) {
   if (d < 2) return 0;
   double *scatter = SCATTER(state, d);
-  double scale = aniso_share_one_unit(d, UNIT(state, d), scatter);
+  aniso_share_one_unit(d, UNIT(state, d), scatter);
   double level = mean_diagonal(d, scatter), trace = level * (double)d;
   double distance = squared_distance(d, scatter, level), norm = distance + trace * level;
   if (method == ANISO_OAS) return capped_ratio(norm + trace * trace, ((double)n + 1) * distance);
   if (distance <= 0) return 0;
-  double fourth = sum_fourth_powers(n, d, x, CENTRE(state), RESIDUAL(state, d), scale);
   return capped_ratio(fourth - norm / (double)n, distance);
 }
 
@@ -101,7 +106,7 @@ static double shrunk(double cell, double intensity, double target) {
   return (1 - intensity) * cell + intensity * target;
 }
 
-/*@ requires order(d) && \valid(cov + CELLS(d, d));
+/*@ requires order(d) && \valid(SQUARE(cov, d));
     assigns cov[CELLS(d, d)];
     ensures \forall integer p, q; 0 <= p < d && 0 <= q < d ==> BLENDED(p, q); */
 static void blend(size_t d, double intensity, double level, double *cov) {
@@ -127,11 +132,19 @@ static void blend(size_t d, double intensity, double level, double *cov) {
 aniso_status aniso_covariance_shrunk(size_t n, size_t d, const double *x, aniso_shrinkage method,
                                      double *cov, double *intensity, double *work,
                                      size_t work_size) {
-  if (method != ANISO_LEDOIT_WOLF && method != ANISO_OAS) return ANISO_BAD_ARGUMENT;
-  aniso_status status = aniso_covariance(n, d, x, 0, cov, work, work_size);
+  if (!order_fits(d)) return ANISO_TOO_LARGE;
+  bool known = method == ANISO_LEDOIT_WOLF || method == ANISO_OAS;
+  aniso_status status = known ? ANISO_OK : ANISO_BAD_ARGUMENT;
+  status = unless_overlapping(status, intensity, 1, cov, cells(d, d));
+  if (status == ANISO_OK) status = aniso_summarise_batch(n, d, x, NULL, 0, cov, work, work_size);
   if (status != ANISO_OK) return status;
-  /* aniso_covariance has left the summary at the start of `work`. */
-  double found = find_intensity(n, d, x, method, work);
+  /* This is the last look at x, which cov may overwrite. */
+  double fourth = method == ANISO_LEDOIT_WOLF ? sum_fourth_powers(n, d, x, work) : 0;
+  status = aniso_read_covariance(d, work, 0, cov);
+  //@ assert defined: status == ANISO_OK ==> is_covariance{Pre, Here}(cov, x, \null, n, d, 0);
+  //@ assert overflow: status == ANISO_OVERFLOW ==> covariance_overflows{Pre}(x, \null, n, d, 0);
+  if (status != ANISO_OK) return status;
+  double found = find_intensity(n, d, method, fourth, work);
   //@ assert plain: is_covariance{Pre, Here}(cov, x, \null, n, d, 0) && symmetric(cov, d);
   blend(d, found, mean_diagonal(d, cov), cov);
   //@ assert blended: is_shrunk{Pre, Here}(cov, x, n, d, found) && symmetric(cov, d);

@@ -2,10 +2,12 @@
 
 #include "kernels/common/arrays.h"
 #include "kernels/common/guards.h"
+#include "kernels/common/misuse.h"
 #include "kernels/covariance/samples.h"
 #include "kernels/covariance/summary.h"
 #ifdef __FRAMAC__
 #define CONCLUSIONS_ONLY
+#include "proofs/lemmas/covariance/copied_stream.acsl"
 #include "proofs/lemmas/covariance/empty_stream.acsl"
 #include "proofs/lemmas/covariance/kept_stream.acsl"
 #endif
@@ -20,6 +22,7 @@ aniso_status aniso_stream_init(size_t d, double *state) {
   if (!order_fits(d)) return ANISO_TOO_LARGE;
   if (!state) return ANISO_NULL_POINTER;
   aniso_fill(summary_size(d), 0, state);
+  DIMENSION(state) = (double)d;
   //@ assert is_zero(ROOT_UNIT(state)) && is_zero(TOTAL(state));
   return ANISO_OK;
 }
@@ -28,8 +31,13 @@ aniso_status aniso_stream_update(size_t n, size_t d, const double *x, const doub
                                  double *state, double *work, size_t work_size) {
   if (!order_fits(d) || !aniso_fits(n, d)) return ANISO_TOO_LARGE;
   if (!state || !work || is_missing(x, cells(n, d))) return ANISO_NULL_POINTER;
-  if (work_size < aniso_stream_workspace(d)) return ANISO_WORKSPACE_TOO_SMALL;
-  aniso_status status = aniso_check_samples(n, d, x, weights);
+  size_t needed = aniso_stream_workspace(d);
+  if (work_size < needed) return ANISO_WORKSPACE_TOO_SMALL;
+  aniso_status status = check_dimension(d, state);
+  if (status != ANISO_OK) return status;
+  status = aniso_check_samples(n, d, x, weights);
+  status = aniso_unless_samples_misused(status, n, d, x, weights, work, needed);
+  status = unless_overlapping(status, state, summary_size(d), work, needed);
   if (status != ANISO_OK) return status;
   double *rest = work + summary_size(d);
   bool weighed = aniso_summarise(n, d, x, weights, work, rest);
@@ -38,12 +46,39 @@ aniso_status aniso_stream_update(size_t n, size_t d, const double *x, const doub
   return ANISO_OK;
 }
 
+/* A stream is merged with itself through a copy. */
+/*@ requires order(d) && \valid(SPAN(state, stream_size(d))) && is_stream(state);
+    requires is_positive(TOTAL(state));
+    requires \valid(SPAN(work, covariance_work(d)));
+    requires APART(state, stream_size(d), work, covariance_work(d));
+    assigns state[0 .. stream_size(d) - 1], work[0 .. covariance_work(d) - 1];
+    ensures stream: is_stream(state) && DIMENSION(state) == \old(DIMENSION(state));
+    ensures added: stream_gained_stream{Pre, Post}(state, state, d); */
+static void count_twice(size_t d, double *state, double *work) {
+  aniso_copy(summary_size(d), state, work);
+  /*@ assert copied:
+        stream_copied{Pre, Here}(state, work, d) && stream_copied{Pre, Here}(state, state, d); */
+  aniso_merge_summaries(d, work, state, work + summary_size(d));
+}
+
 aniso_status aniso_stream_merge(size_t d, const double *other, double *state, double *work,
                                 size_t work_size) {
   if (!order_fits(d)) return ANISO_TOO_LARGE;
   if (!other || !state || !work) return ANISO_NULL_POINTER;
-  if (work_size < aniso_stream_workspace(d)) return ANISO_WORKSPACE_TOO_SMALL;
+  size_t size = summary_size(d), needed = aniso_stream_workspace(d);
+  if (work_size < needed) return ANISO_WORKSPACE_TOO_SMALL;
+  aniso_status status = check_dimension(d, state);
+  if (status == ANISO_OK) status = check_dimension(d, other);
+  if (other != state) status = unless_overlapping(status, other, size, state, size);
+  status = unless_overlapping(status, other, size, work, needed);
+  status = unless_directed_rounding(unless_overlapping(status, state, size, work, needed));
+  if (status != ANISO_OK) return status;
   //@ assert is_positive(TOTAL(other)) || stream_is_empty(other, d);
-  if (TOTAL(other) > 0) aniso_merge_summaries(d, other, state, work);
+  if (TOTAL(other) <= 0) return ANISO_OK;
+  if (other == state) {
+    count_twice(d, state, work);
+  } else {
+    aniso_merge_summaries(d, other, state, work);
+  }
   return ANISO_OK;
 }

@@ -49,8 +49,8 @@ static tally weigh(size_t n, const double *weights, double gain) {
    recentred(\at(AT(products, d, p, q), Pre), \at(sums[p], Pre), \at(sums[q], Pre), total))
 
 /* The centre missed the mean by a rounding error. This moves the products to the mean itself. */
-/*@ requires order(d) && \valid_read(sums + (0 .. d - 1)) && \valid(products + CELLS(d, d));
-    requires \separated(sums + (0 .. d - 1), products + CELLS(d, d));
+/*@ requires order(d) && \valid_read(SPAN(sums, d)) && \valid(SQUARE(products, d));
+    requires \separated(SPAN(sums, d), SQUARE(products, d));
     assigns products[CELLS(d, d)];
     ensures \forall integer p, q; 0 <= q <= p < d ==> MOVED(p, q); */
 ANISO_VECTORIZED
@@ -75,8 +75,8 @@ static void recentre(size_t d, double total, const double *sums, double *restric
 }
 
 /* Turns each scale into a unit, and each sum into the residual of the mean. */
-/*@ requires \valid(sums + (0 .. d - 1)) && \valid(scale + (0 .. d - 1));
-    requires \separated(sums + (0 .. d - 1), scale + (0 .. d - 1));
+/*@ requires \valid(SPAN(sums, d)) && \valid(SPAN(scale, d));
+    requires \separated(SPAN(sums, d), SPAN(scale, d));
     assigns sums[0 .. d - 1], scale[0 .. d - 1];
     ensures \forall integer q; 0 <= q < d ==>
       in_units(\old(sums[q]), \old(scale[q]), total, sums[q], scale[q]); */
@@ -103,11 +103,11 @@ static void to_units(size_t d, double total, double *sums, double *scale) {
 /* Completes a summary whose centres and scales are chosen. */
 /*@ requires usable_samples(x, weights, n, d) && order(d);
     requires is_scaled_weight(total, gain, weight_sum(weights, n));
-    requires \valid_read(centre + (0 .. d - 1)) && \valid(unit + (0 .. d - 1));
-    requires \valid(residual + (0 .. d - 1)) && \valid(scatter + CELLS(d, d));
-    requires \valid(work + (0 .. SUMMARY_WORK(d) - 1));
-    requires \separated(centre + (0 .. d - 1), unit + (0 .. d - 1), residual + (0 .. d - 1),
-                        scatter + CELLS(d, d), work + (0 .. SUMMARY_WORK(d) - 1));
+    requires \valid_read(SPAN(centre, d)) && \valid(SPAN(unit, d));
+    requires \valid(SPAN(residual, d)) && \valid(SQUARE(scatter, d));
+    requires \valid(SPAN(work, SUMMARY_WORK(d)));
+    requires \separated(SPAN(centre, d), SPAN(unit, d), SPAN(residual, d),
+                        SQUARE(scatter, d), SPAN(work, SUMMARY_WORK(d)));
     requires clear_of_samples(residual, d, x, weights, n, d);
     requires clear_of_samples(scatter, ix(d, d, 0), x, weights, n, d);
     requires clear_of_samples(work, SUMMARY_WORK(d), x, weights, n, d);
@@ -146,8 +146,8 @@ static void take_moments(size_t n, size_t d, const double *x, const double *weig
 /* All of a summary but its weights. */
 /*@ requires usable_samples(x, weights, n, d) && order(d) && anchor < n;
     requires is_scaled_weight(total, gain, weight_sum(weights, n));
-    requires \valid(state + (0 .. stream_size(d) - 1)) && \valid(work + (0 .. SUMMARY_WORK(d) - 1));
-    requires \separated(state + (0 .. stream_size(d) - 1), work + (0 .. SUMMARY_WORK(d) - 1));
+    requires \valid(SPAN(state, stream_size(d))) && \valid(SPAN(work, SUMMARY_WORK(d)));
+    requires \separated(SPAN(state, stream_size(d)), SPAN(work, SUMMARY_WORK(d)));
     requires clear_of_samples(state, stream_size(d), x, weights, n, d);
     requires clear_of_samples(work, SUMMARY_WORK(d), x, weights, n, d);
     assigns state[0 .. stream_size(d) - 1], work[0 .. SUMMARY_WORK(d) - 1];

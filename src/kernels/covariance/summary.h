@@ -3,8 +3,7 @@
    Weights are held in units of ROOT_UNIT², and column j in units of 4·UNIT[j], all powers of two.
    PAIRS is Σ w_k w_l over k ≠ l, from which the divisor follows without cancellation. The mean is
    4 (CENTRE + RESIDUAL), to twice the working precision. SCATTER holds the lower triangle of
-   Σ w (x - mean)(x - mean)ᵀ. All zeros is the summary of no rows. Cell 3 is padding, which keeps
-   the arrays as aligned as the state. */
+   Σ w (x - mean)(x - mean)ᵀ. All zeros is the summary of no rows. Only a stream sets DIMENSION. */
 #ifndef ANISO_KERNELS_COVARIANCE_SUMMARY_H
 #define ANISO_KERNELS_COVARIANCE_SUMMARY_H
 
@@ -16,17 +15,27 @@
 #define ROOT_UNIT(state) (state)[0]
 #define TOTAL(state) (state)[1]
 #define PAIRS(state) (state)[2]
+#define DIMENSION(state) (state)[3]
 #define CENTRE(state) ((state) + 4)
 #define RESIDUAL(state, d) ((state) + (4 + (d)))
 #define UNIT(state, d) ((state) + (4 + 2 * (d)))
 #define SCATTER(state, d) ((state) + (4 + 3 * (d)))
 
 #define SUMMARY_WORK(d) (BLOCK * (d))
+#define MERGE_WORK(d) (3 * (d))
 
 /*@ requires order(d);
     assigns \nothing;
     ensures \result == stream_size(d); */
 static inline size_t summary_size(size_t d) { return 4 + 3 * d + cells(d, d); }
+
+/*@ requires \valid_read(SPAN(state, 4));
+    assigns \nothing;
+    ensures accepted: \result == ANISO_OK ==> made_for(state, d);
+    ensures cause: \result != ANISO_OK ==> \result == ANISO_OTHER_DIMENSION && !made_for(state, d); */
+static inline aniso_status check_dimension(size_t d, const double *state) {
+  return DIMENSION(state) == (double)d ? ANISO_OK : ANISO_OTHER_DIMENSION;
+}
 
 /*@ requires order(d) && \valid(state + (0 .. 2)) && root_unit > 0 && total > 0;
     assigns state[0 .. 2];
@@ -47,8 +56,8 @@ static inline void store_weights(size_t d, double root_unit, double total, doubl
 
 /* Returns false, and leaves no summary, if the rows weigh nothing. */
 /*@ requires usable_samples(x, weights, n, d) && order(d);
-    requires \valid(state + (0 .. stream_size(d) - 1)) && \valid(work + (0 .. SUMMARY_WORK(d) - 1));
-    requires \separated(state + (0 .. stream_size(d) - 1), work + (0 .. SUMMARY_WORK(d) - 1));
+    requires \valid(SPAN(state, stream_size(d))) && \valid(SPAN(work, SUMMARY_WORK(d)));
+    requires \separated(SPAN(state, stream_size(d)), SPAN(work, SUMMARY_WORK(d)));
     requires clear_of_samples(state, stream_size(d), x, weights, n, d);
     requires clear_of_samples(work, SUMMARY_WORK(d), x, weights, n, d);
     assigns state[0 .. stream_size(d) - 1], work[0 .. SUMMARY_WORK(d) - 1];
@@ -59,19 +68,30 @@ static inline void store_weights(size_t d, double root_unit, double total, doubl
 bool aniso_summarise(size_t n, size_t d, const double *x, const double *weights, double *state,
                      double *work);
 
-/*@ requires order(d) && \valid_read(other + (0 .. stream_size(d) - 1)) && is_stream(other);
+/*@ requires order(d) && \valid_read(SPAN(other, stream_size(d))) && is_stream(other);
     requires is_positive(TOTAL(other));
-    requires \valid(state + (0 .. stream_size(d) - 1)) && is_stream(state);
-    requires \valid(work + (0 .. 3 * d - 1));
-    requires \separated(other + (0 .. stream_size(d) - 1), state + (0 .. stream_size(d) - 1),
-                        work + (0 .. 3 * d - 1));
-    assigns state[0 .. stream_size(d) - 1], work[0 .. 3 * d - 1];
-    ensures stream: is_stream(state);
+    requires \valid(SPAN(state, stream_size(d))) && is_stream(state);
+    requires \valid(SPAN(work, MERGE_WORK(d)));
+    requires \separated(SPAN(other, stream_size(d)), SPAN(state, stream_size(d)),
+                        SPAN(work, MERGE_WORK(d)));
+    assigns state[0 .. stream_size(d) - 1], work[0 .. MERGE_WORK(d) - 1];
+    ensures stream: is_stream(state) && DIMENSION(state) == \old(DIMENSION(state));
     ensures added: stream_gained_stream{Pre, Post}(state, other, d); */
 void aniso_merge_summaries(size_t d, const double *other, double *state, double *work);
 
+/*@ requires order(d) && \valid_read(SPAN(state, stream_size(d))) && is_stream(state);
+    requires \valid(SQUARE(cov, d)) && APART(state, stream_size(d), cov, ix(d, d, 0));
+    assigns cov[CELLS(d, d)];
+    ensures definition: \result == ANISO_OK ==>
+      is_stream_covariance{Pre, Post}(cov, state, d, ddof) && symmetric(cov, d);
+    ensures accepted: \result == ANISO_OK ==>
+      stream_weight{Pre}(state) > 0 && stream_divisor{Pre}(state, ddof) > 0;
+    ensures cause: \result != ANISO_OK ==> readout_refused{Pre}(\result, state, d, ddof);
+    ensures untouched: \result != ANISO_OK ==> unchanged{Pre, Post}(cov, ix(d, d, 0)); */
+aniso_status aniso_read_covariance(size_t d, const double *state, size_t ddof, double *cov);
+
 /* Rewrites the scatter in the largest of its units, and returns the reciprocal of that unit. */
-/*@ requires order(d) && \valid_read(unit + (0 .. d - 1)) && \valid(scatter + CELLS(d, d));
+/*@ requires order(d) && \valid_read(SPAN(unit, d)) && \valid(SQUARE(scatter, d));
     assigns scatter[CELLS(d, d)];
     ensures \result > 0; */
 double aniso_share_one_unit(size_t d, const double *unit, double *scatter);

@@ -1,6 +1,7 @@
 #include "aniso/covariance.h"
 #include "kernels/common/arrays.h"
 #include "kernels/common/guards.h"
+#include "kernels/common/misuse.h"
 #include "kernels/covariance/samples.h"
 #ifdef __FRAMAC__
 #define CONCLUSIONS_ONLY
@@ -14,10 +15,10 @@ size_t aniso_variances_workspace(size_t d) { return d <= ANISO_MAX_CELLS ? 4 * d
 #define SUMMED(q, rows) (sums[q] == SUM(q, rows) && squares[q] == SQUARES(q, rows))
 
 /*@ requires shape(n, d) && \valid_read(x + CELLS(n, d));
-    requires \valid_read(centre + (0 .. d - 1)) && \valid_read(scale + (0 .. d - 1));
-    requires \valid(sums + (0 .. d - 1)) && \valid(squares + (0 .. d - 1));
-    requires \separated(x + CELLS(n, d), centre + (0 .. d - 1), scale + (0 .. d - 1),
-                        sums + (0 .. d - 1), squares + (0 .. d - 1));
+    requires \valid_read(SPAN(centre, d)) && \valid_read(SPAN(scale, d));
+    requires \valid(SPAN(sums, d)) && \valid(SPAN(squares, d));
+    requires \separated(x + CELLS(n, d), SPAN(centre, d), SPAN(scale, d),
+                        SPAN(sums, d), SPAN(squares, d));
     assigns sums[0 .. d - 1], squares[0 .. d - 1];
     ensures \forall integer q; 0 <= q < d ==> SUMMED(q, n); */
 ANISO_VECTORIZED
@@ -53,10 +54,10 @@ static double variance_of(double sum, double squares, double total, double divis
 }
 
 /*@ requires shape(n, d) && n > ddof && \valid_read(x + CELLS(n, d));
-    requires \valid_read(centre + (0 .. d - 1)) && \valid_read(scale + (0 .. d - 1));
-    requires \valid(sums + (0 .. d - 1)) && \valid(squares + (0 .. d - 1));
-    requires \separated(x + CELLS(n, d), centre + (0 .. d - 1), scale + (0 .. d - 1),
-                        sums + (0 .. d - 1), squares + (0 .. d - 1));
+    requires \valid_read(SPAN(centre, d)) && \valid_read(SPAN(scale, d));
+    requires \valid(SPAN(sums, d)) && \valid(SPAN(squares, d));
+    requires \separated(x + CELLS(n, d), SPAN(centre, d), SPAN(scale, d),
+                        SPAN(sums, d), SPAN(squares, d));
     requires \forall integer j; 0 <= j < d ==> is_positive(scale[j]);
     assigns sums[0 .. d - 1], squares[0 .. d - 1];
     ensures holds_variances{Pre, Post}(squares, x, n, d, ddof); */
@@ -79,21 +80,24 @@ static void take_variances(size_t n, size_t d, const double *x, size_t ddof, con
 }
 
 /* Checks the arguments, and leaves the variances at the start of `work`. */
-/*@ requires x == \null || \valid_read(x + CELLS(n, d));
-    requires work == \null || \valid(work + (0 .. work_size - 1));
-    requires \separated(x + CELLS(n, d), work + (0 .. work_size - 1));
+/*@ requires NULL_OR_READABLE(x, ix(d, n, 0)) && NULL_OR_WRITABLE(work, work_size);
+    requires APART(work, work_size, x, ix(d, n, 0)) && APART(work, work_size, result, count);
     assigns work[0 .. work_size - 1];
     ensures found: \result == ANISO_OK ==> holds_variances{Pre, Post}(work, x, n, d, ddof);
-    ensures accepted: \result == ANISO_OK ==>
-      n > ddof && all_finite{Pre}(x, ix(d, n, 0)) && work != \null && work_size > d;
+    ensures accepted: \result == ANISO_OK ==> n > ddof && all_finite{Pre}(x, ix(d, n, 0)) &&
+      !missing(result, count) && work != \null && work_size >= variances_work(d);
     ensures cause: \result != ANISO_OK ==>
-      unweighted_refused{Pre}(\result, n, d, x, ddof, work, work_size, 4 * d + 1); */
-static aniso_status find_variances(size_t n, size_t d, const double *x, size_t ddof, double *work,
+      variances_refused{Pre}(\result, n, d, x, ddof, result, count, work, work_size); */
+static aniso_status find_variances(size_t n, size_t d, const double *x, size_t ddof,
+                                   const double *result, size_t count, double *work,
                                    size_t work_size) {
   if (!aniso_fits(n, d)) return ANISO_TOO_LARGE;
-  if (!work || is_missing(x, cells(n, d))) return ANISO_NULL_POINTER;
-  if (work_size < aniso_variances_workspace(d)) return ANISO_WORKSPACE_TOO_SMALL;
+  if (!work || is_missing(result, count) || is_missing(x, cells(n, d))) return ANISO_NULL_POINTER;
+  size_t needed = aniso_variances_workspace(d);
+  if (work_size < needed) return ANISO_WORKSPACE_TOO_SMALL;
   aniso_status status = aniso_check_finite(cells(n, d), x);
+  status = aniso_unless_samples_misused(status, n, d, x, NULL, work, needed);
+  status = unless_overlapping(status, work, needed, result, count);
   if (status != ANISO_OK) return status;
   if (n <= ddof) return ANISO_TOO_FEW_SAMPLES;
   double *sums = work + d, *centre = work + 2 * d, *scale = work + 3 * d;
@@ -105,8 +109,7 @@ static aniso_status find_variances(size_t n, size_t d, const double *x, size_t d
 
 aniso_status aniso_variances(size_t n, size_t d, const double *x, size_t ddof, double *variances,
                              double *work, size_t work_size) {
-  if (is_missing(variances, d)) return ANISO_NULL_POINTER;
-  aniso_status status = find_variances(n, d, x, ddof, work, work_size);
+  aniso_status status = find_variances(n, d, x, ddof, variances, d, work, work_size);
   if (status != ANISO_OK) return status;
   if (aniso_check_finite(d, work) != ANISO_OK) return ANISO_OVERFLOW;
   aniso_copy(d, work, variances);
@@ -114,7 +117,7 @@ aniso_status aniso_variances(size_t n, size_t d, const double *x, size_t ddof, d
 }
 
 /* Kahan's sum. Over the reals the excess is always zero. */
-/*@ requires \valid_read(terms + (0 .. count - 1));
+/*@ requires \valid_read(SPAN(terms, count));
     assigns \nothing;
     ensures \result == term_sum(terms, count); */
 static double compensated_sum(size_t count, const double *terms) {
@@ -132,8 +135,7 @@ static double compensated_sum(size_t count, const double *terms) {
 
 aniso_status aniso_total_variance(size_t n, size_t d, const double *x, size_t ddof, double *trace,
                                   double *work, size_t work_size) {
-  if (!trace) return ANISO_NULL_POINTER;
-  aniso_status status = find_variances(n, d, x, ddof, work, work_size);
+  aniso_status status = find_variances(n, d, x, ddof, trace, 1, work, work_size);
   if (status != ANISO_OK) return status;
   double sum = compensated_sum(d, work);
   if (!is_finite(sum)) return ANISO_OVERFLOW;
