@@ -4,7 +4,7 @@ PRESET ?= quick
 # `study` includes the runs of `paper`, so the two share a folder.
 RUNS ?= $(BUILD)/runs/$(patsubst study,paper,$(basename $(notdir $(PRESET))))
 
-LAB_FOLDERS := $(addprefix experiments/,dynamics runs figures report lab)
+LAB_FOLDERS := $(addprefix experiments/,config dynamics runs analysis figures report lab)
 LAB_SOURCES := $(filter-out %/main.c,$(wildcard $(LAB_FOLDERS:%=%/*.c)))
 LAB_PRESETS := $(wildcard experiments/presets/*.ini)
 LAB_OBJECTS := $(call objects,$(LAB_SOURCES)) $(BUILD)/obj/built_in.o
@@ -15,7 +15,7 @@ $(call objects,experiments/dynamics/single.c): $(BUILD)/obj/backend
 $(call objects,experiments/dynamics/single.c): OBJECT_FLAGS = \
   $(if $(filter portable,$(BACKEND)),-DLAB_WITHOUT_LAPACK,$(BLAS_CFLAGS))
 
-$(BUILD)/obj/built_in.o: experiments/runs/embed.sh experiments/runs/built_in.h $(LAB_PRESETS) \
+$(BUILD)/obj/built_in.o: experiments/config/embed.sh experiments/config/built_in.h $(LAB_PRESETS) \
   experiments/report/template.md $(BUILD)/obj/flags
 	$(call say,CC) { $< BUILT_IN_PRESETS $(LAB_PRESETS) && \
 	  $< BUILT_IN_PAGES experiments/report/template.md; } >$(@:.o=.c) && \
@@ -30,8 +30,8 @@ $(BUILD)/aniso-lab: $(call objects,experiments/lab/main.c) $(LAB_OBJECTS) $(MODE
 LAB_FUZZERS := $(addprefix $(BUILD)/fuzz_,ini checkpoint record)
 $(LAB_FUZZERS): FUZZ_LIBS = -linih -ljansson
 $(LAB_FUZZERS): $(BUILD)/obj/built_in.o $(call objects,$(patsubst %,experiments/%.c, \
-  $(addprefix runs/,checkpoint config ini path preset record) \
-  $(addprefix dynamics/,settings state table)))
+  $(addprefix config/,config ini preset settings) $(addprefix runs/,checkpoint path record) \
+  $(addprefix dynamics/,state table)))
 
 .PHONY: figures report
 figures: $(BUILD)/aniso-lab ## train, then draw Figures 1 to 4 in build/figures/ (PRESET=quick, paper or study; RUNS=folder)

@@ -16,7 +16,7 @@ void bound_needs(const run_settings *settings, workbench_needs *needs) {
 
 static const float *stand_in(workbench *bench, uint64_t step) {
   network_examples examples =
-      sampler_pick(&bench->picker, STREAM_STAND_IN, step, bench->estimation, STAND_IN_EXAMPLES);
+      picker_choose(&bench->picker, STREAM_STAND_IN, step, bench->estimation, STAND_IN_EXAMPLES);
   network_gradient(bench->net, bench->parameters, examples, bench->chunk);
   return bench->chunk;
 }
@@ -47,7 +47,7 @@ static aniso_status mean_cost(workbench *bench, const noise_source *noise, uint6
   for (size_t i = 0; i < DIMENSION; i++) centre[i] = substitute[i];
   network_examples set = bench->settings->bound == BOUND_THEOREM_1 ? bench->held_out : bench->train;
   network_examples examples =
-      sampler_pick(&bench->picker, STREAM_KL_EXAMPLES, step, set, KL_EXAMPLES);
+      picker_choose(&bench->picker, STREAM_KL_EXAMPLES, step, set, KL_EXAMPLES);
   workbench_means(bench, examples, 1);
   aniso_status status = aniso_sample_costs(
       examples.count, DIMENSION, bench->rows, centre, noise->rank, noise->directions, noise->levels,

@@ -10,7 +10,7 @@
 
 void bound_needs(const run_settings *settings, workbench_needs *needs);
 
-/* The prior's mean gradient of the batch that the sampler has just picked. Returns the loss. */
+/* The prior's mean gradient of the batch that the picker has just chosen. Returns the loss. */
 double bound_prior_gradient(workbench *bench, uint64_t step, network_examples batch,
                             float *gradient);
 

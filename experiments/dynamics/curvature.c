@@ -25,7 +25,7 @@ static uint8_t draw_label(const float *probabilities, uint64_t bits) {
 
 static void draw_probe(workbench *bench, uint64_t number, float *probe) {
   network_examples picked =
-      sampler_pick(&bench->picker, STREAM_PROBES, number, bench->estimation, PROBE_GROUP);
+      picker_choose(&bench->picker, STREAM_PROBES, number, bench->estimation, PROBE_GROUP);
   float probabilities[PROBE_GROUP][NETWORK_CLASSES];
   network_probabilities(bench->net, bench->parameters, picked, &probabilities[0][0]);
   uint8_t images[PROBE_GROUP][NETWORK_PIXELS], labels[PROBE_GROUP];
@@ -33,7 +33,7 @@ static void draw_probe(workbench *bench, uint64_t number, float *probe) {
     memcpy(images[i], picked.images + (size_t)picked.indices[i] * NETWORK_PIXELS, NETWORK_PIXELS);
     labels[i] = draw_label(
         probabilities[i],
-        io_random_bits(bench->settings->seed, STREAM_PROBE_LABELS, sampler_index(number, i)));
+        io_random_bits(bench->settings->seed, STREAM_PROBE_LABELS, picker_index(number, i)));
   }
   network_examples relabelled = {&images[0][0], labels, NULL, picked.count};
   network_gradient(bench->net, bench->parameters, relabelled, probe);

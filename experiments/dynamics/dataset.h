@@ -2,7 +2,7 @@
 #ifndef LAB_DATASET_H
 #define LAB_DATASET_H
 
-#include "dynamics/settings.h"
+#include "config/settings.h"
 #include "model/network.h"
 
 typedef struct {

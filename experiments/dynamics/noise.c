@@ -68,7 +68,7 @@ static aniso_status estimate_covariance(noise_source *noise, workbench *bench, u
   const run_settings *s = bench->settings;
   workbench_means(
       bench,
-      sampler_pick(&bench->picker, STREAM_MEANS, step, bench->estimation, s->means * s->group),
+      picker_choose(&bench->picker, STREAM_MEANS, step, bench->estimation, s->means * s->group),
       s->group);
   if (!needs_eigenvalues(s)) {
     return workbench_trace(bench, s->means, s->group, &noise->gradient_trace);

@@ -38,7 +38,7 @@ static void summarise(const workbench *bench, uint64_t step, size_t count, size_
 static aniso_status measure(workbench *bench, uint64_t step, size_t count, size_t group,
                             size_t ddof, spectra_rows *measured) {
   workbench_means(bench,
-                  sampler_pick(&bench->picker, STREAM_SPECTRUM, step, bench->train, count * group),
+                  picker_choose(&bench->picker, STREAM_SPECTRUM, step, bench->train, count * group),
                   group);
   size_t rank = 0;
   aniso_status status = workbench_spectrum(bench, count, group, ddof, 0, NULL, &rank);

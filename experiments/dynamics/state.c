@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "dynamics/sampler.h"
+#include "dynamics/picker.h"
 #include "program/random.h"
 
 #define DEVIATION 0.02

@@ -99,7 +99,7 @@ static double batch_gradient(trainer *training) {
   workbench *bench = &training->bench;
   uint64_t step = training->state->step;
   network_examples batch =
-      sampler_pick(&bench->picker, STREAM_BATCH, step, bench->train, bench->settings->batch);
+      picker_choose(&bench->picker, STREAM_BATCH, step, bench->train, bench->settings->batch);
   if (bench->settings->bound == BOUND_THEOREM_1) {
     return bound_prior_gradient(bench, step, batch, training->gradient);
   }
@@ -147,8 +147,8 @@ static aniso_status measure_traces(trainer *training, double *row) {
   aniso_status status = ANISO_OK;
   row[METRIC_GRADIENT_TRACE] = training->noise.gradient_trace;
   if (state->step == 0 || !noise_estimates_covariance(s)) {
-    network_examples examples = sampler_pick(&bench->picker, STREAM_MEANS, state->step,
-                                             bench->estimation, LOGGED_MEANS * s->group);
+    network_examples examples = picker_choose(&bench->picker, STREAM_MEANS, state->step,
+                                              bench->estimation, LOGGED_MEANS * s->group);
     workbench_means(bench, examples, s->group);
     status =
         workbench_trace(bench, examples.count / s->group, s->group, &row[METRIC_GRADIENT_TRACE]);

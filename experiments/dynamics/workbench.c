@@ -23,8 +23,8 @@ double workbench_bytes(workbench_needs needs) {
 }
 
 static void randomise_labels(workbench *bench) {
-  network_examples chosen = sampler_pick(&bench->picker, STREAM_RELABELLED, 0, bench->train,
-                                         bench->settings->random_labels);
+  network_examples chosen = picker_choose(&bench->picker, STREAM_RELABELLED, 0, bench->train,
+                                          bench->settings->random_labels);
   for (size_t i = 0; i < chosen.count; i++) {
     bench->labels[chosen.indices[i]] =
         (uint8_t)io_random_below(bench->settings->seed, STREAM_NEW_LABELS, i, NETWORK_CLASSES);
@@ -34,7 +34,7 @@ static void randomise_labels(workbench *bench) {
 static bool choose_examples(workbench *bench, const dataset *data, io_error *error) {
   const run_settings *settings = bench->settings;
   if (!dataset_suits(data, settings, error) ||
-      !sampler_create(&bench->picker, settings->seed, data->train.count, error)) {
+      !picker_create(&bench->picker, settings->seed, data->train.count, error)) {
     return false;
   }
   bench->labels = io_allocate((double)settings->train_examples, 1, "the labels", error);
@@ -71,7 +71,7 @@ bool workbench_create(workbench *bench, const run_settings *settings, const data
 
 void workbench_free(workbench *bench) {
   if (bench->net) network_destroy(bench->net);
-  sampler_free(&bench->picker);
+  picker_free(&bench->picker);
   free(bench->labels);
   free(bench->chunk);
   free(bench->rows);

@@ -4,7 +4,7 @@
 
 #include "aniso/status.h"
 #include "dynamics/dataset.h"
-#include "dynamics/sampler.h"
+#include "dynamics/picker.h"
 
 /* The order of Σ, and how many gradients the network writes in one call. */
 enum { DIMENSION = NETWORK_PARAMETERS, WORKBENCH_CHUNK = 64 };
@@ -18,7 +18,7 @@ typedef struct {
   const run_settings *settings;
   const float *parameters;
   network *net;
-  sampler picker;
+  example_picker picker;
   uint8_t *labels;             /* of the training set, some perhaps randomised */
   network_examples train;      /* what the run descends on */
   network_examples estimation; /* what Σ is estimated from: `train`, unless there is a bound */

@@ -2,8 +2,8 @@
 #ifndef LAB_CURVES_H
 #define LAB_CURVES_H
 
+#include "analysis/statistics.h"
 #include "figures/plot.h"
-#include "figures/statistics.h"
 
 /* Adds an empty series. The legend has `label`, or else the method, and notes any divergence. */
 plot_series *curve_start(plot_panel *panel, const ensemble *runs, const char *label);

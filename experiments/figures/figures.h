@@ -2,8 +2,8 @@
 #ifndef LAB_FIGURES_H
 #define LAB_FIGURES_H
 
+#include "analysis/results.h"
 #include "figures/plot.h"
-#include "figures/results.h"
 
 enum { FIGURE_COUNT = 7 };
 

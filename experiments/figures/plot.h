@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "dynamics/settings.h"
+#include "config/settings.h"
 #include "dynamics/table.h"
 
 enum { PLOT_MOST_PANELS = 4, PLOT_MOST_SERIES = 256, PLOT_TEXT = 256 };

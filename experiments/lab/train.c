@@ -1,5 +1,5 @@
+#include "config/config.h"
 #include "lab/commands.h"
-#include "runs/config.h"
 #include "runs/pool.h"
 
 static int train(const io_arguments *arguments, io_error *error) {

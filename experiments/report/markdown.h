@@ -2,7 +2,7 @@
 #ifndef LAB_MARKDOWN_H
 #define LAB_MARKDOWN_H
 
-#include "figures/statistics.h"
+#include "analysis/statistics.h"
 
 /* `names` is "First|Second|Third". */
 void markdown_header(FILE *page, const char *names);

@@ -2,10 +2,10 @@
 
 #include <string.h>
 
+#include "config/built_in.h"
 #include "figures/figures.h"
 #include "io/output.h"
 #include "report/sections.h"
-#include "runs/built_in.h"
 #include "runs/path.h"
 
 static const struct {

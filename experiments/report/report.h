@@ -2,7 +2,7 @@
 #ifndef LAB_REPORT_H
 #define LAB_REPORT_H
 
-#include "figures/results.h"
+#include "analysis/results.h"
 
 /* Writes reproduction.md in `folder`, and its figures in the subfolder reproduction. */
 bool report_write(const results *found, const char *folder, io_error *error);

@@ -2,7 +2,7 @@
 #ifndef LAB_SECTIONS_H
 #define LAB_SECTIONS_H
 
-#include "figures/results.h"
+#include "analysis/results.h"
 
 /* verdicts.c */
 void section_status(const results *found, FILE *page);

@@ -1,7 +1,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "report/claims.h"
+#include "analysis/claims.h"
 #include "report/markdown.h"
 #include "report/sections.h"
 

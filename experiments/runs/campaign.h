@@ -2,7 +2,7 @@
 #ifndef LAB_CAMPAIGN_H
 #define LAB_CAMPAIGN_H
 
-#include "runs/preset.h"
+#include "config/preset.h"
 
 typedef struct {
   const char *data_folder; /* may be null, as for dataset_load */

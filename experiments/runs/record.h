@@ -2,7 +2,7 @@
 #ifndef LAB_RECORD_H
 #define LAB_RECORD_H
 
-#include "dynamics/settings.h"
+#include "config/settings.h"
 #include "dynamics/state.h"
 
 /* What computed the run. Equal settings, data and origin give equal bytes. */

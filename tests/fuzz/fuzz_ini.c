@@ -2,9 +2,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "config/config.h"
+#include "config/preset.h"
 #include "fuzz/support.h"
-#include "runs/config.h"
-#include "runs/preset.h"
 
 static void require_storable(const run_settings *settings) {
   io_error error;

@@ -3,10 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "config/config.h"
 #include "dynamics/bound.h"
 #include "dynamics/trainer.h"
 #include "program/random.h"
-#include "runs/config.h"
 #include "support/cmocka.h"
 
 /* Each mean is one example and the means cover the training set, so Σ has no sampling error. */
@@ -249,7 +249,7 @@ static void the_prior_ignores_exactly_one_example(void **unused) {
   for (size_t e = 0; e <= EXAMPLES; e++) {
     if (e > 0) bench->labels[e - 1] ^= 1;
     bound_prior_gradient(bench, 0,
-                         sampler_pick(&bench->picker, STREAM_BATCH, 0, bench->train, EXAMPLES),
+                         picker_choose(&bench->picker, STREAM_BATCH, 0, bench->train, EXAMPLES),
                          training->gradient);
     bool same = true;
     for (size_t i = 0; i < DIMENSION; i++) same = same && before[i] == training->gradient[i];
@@ -273,7 +273,7 @@ static void batches_are_uniform_and_without_replacement(void **unused) {
   workbench *bench = &training->bench;
   double counts[EXAMPLES] = {0};
   for (uint64_t step = 0; step < 6000; step++) {
-    network_examples batch = sampler_pick(&bench->picker, STREAM_BATCH, step, bench->train, 4);
+    network_examples batch = picker_choose(&bench->picker, STREAM_BATCH, step, bench->train, 4);
     unsigned seen = 0;
     for (size_t i = 0; i < 4; i++) {
       seen |= 1U << batch.indices[i];

@@ -2,7 +2,7 @@
 #ifndef LAB_CLAIMS_H
 #define LAB_CLAIMS_H
 
-#include "figures/statistics.h"
+#include "analysis/statistics.h"
 
 enum { CLAIM_MOST_RUNS = 3 };
 

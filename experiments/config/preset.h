@@ -2,7 +2,7 @@
 #ifndef LAB_PRESET_H
 #define LAB_PRESET_H
 
-#include "dynamics/settings.h"
+#include "config/settings.h"
 
 enum { PRESET_NAME_SIZE = 128 };
 

@@ -1,16 +1,16 @@
-#include "runs/preset.h"
+#include "config/preset.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
+#include "config/built_in.h"
+#include "config/config.h"
+#include "config/ini.h"
 #include "program/choice.h"
 #include "program/memory.h"
 #include "program/number.h"
-#include "runs/built_in.h"
-#include "runs/config.h"
-#include "runs/ini.h"
 
 enum { MOST_NAMES = 256, MOST_SEEDS = 1000, MOST_BUILT_IN = 16 };
 

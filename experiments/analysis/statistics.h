@@ -3,7 +3,7 @@
 #ifndef LAB_STATISTICS_H
 #define LAB_STATISTICS_H
 
-#include "figures/results.h"
+#include "analysis/results.h"
 
 /* Start one zeroed. NaN is passed over. */
 typedef struct {

@@ -1,4 +1,4 @@
-#include "report/claims.h"
+#include "analysis/claims.h"
 
 #include <math.h>
 

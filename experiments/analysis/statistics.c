@@ -1,4 +1,4 @@
-#include "figures/statistics.h"
+#include "analysis/statistics.h"
 
 #include <math.h>
 

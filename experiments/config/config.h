@@ -2,7 +2,7 @@
 #ifndef LAB_CONFIG_H
 #define LAB_CONFIG_H
 
-#include "dynamics/settings.h"
+#include "config/settings.h"
 
 /* These change the keys that the text names, and leave settings_resolve to the caller. */
 bool config_parse(const char *name, const char *text, size_t size, run_settings *settings,

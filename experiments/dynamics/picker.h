@@ -1,7 +1,7 @@
 /* A run's random choices. Each is a function of the seed, its purpose and the step, so no choice
    disturbs another, and a checkpoint needs no generator state. */
-#ifndef LAB_SAMPLER_H
-#define LAB_SAMPLER_H
+#ifndef LAB_PICKER_H
+#define LAB_PICKER_H
 
 #include "model/network.h"
 #include "program/error.h"
@@ -28,18 +28,18 @@ typedef struct {
   uint64_t seed;
   uint32_t *order;  /* 0, 1, 2... between calls */
   uint32_t *chosen; /* the indices of the latest pick */
-} sampler;
+} example_picker;
 
 /* `capacity` is the size of the largest set to pick from. */
-bool sampler_create(sampler *picker, uint64_t seed, size_t capacity, io_error *error);
-void sampler_free(sampler *picker);
+bool picker_create(example_picker *picker, uint64_t seed, size_t capacity, io_error *error);
+void picker_free(example_picker *picker);
 
 /* The number of a step's draw `i` in its stream. */
-uint64_t sampler_index(uint64_t step, size_t i);
+uint64_t picker_index(uint64_t step, size_t i);
 
 /* `count` examples of `set`, or all if it has fewer, without replacement and in random order. The
    result lasts until the next pick. */
-network_examples sampler_pick(sampler *picker, random_stream stream, uint64_t step,
-                              network_examples set, size_t count);
+network_examples picker_choose(example_picker *picker, random_stream stream, uint64_t step,
+                               network_examples set, size_t count);
 
 #endif

@@ -1,4 +1,4 @@
-#include "dynamics/settings.h"
+#include "config/settings.h"
 
 #include <inttypes.h>
 #include <stdio.h>

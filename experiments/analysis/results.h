@@ -2,7 +2,7 @@
 #ifndef LAB_RESULTS_H
 #define LAB_RESULTS_H
 
-#include "runs/preset.h"
+#include "config/preset.h"
 #include "runs/record.h"
 
 /* The seeds of one named run that have ended, whether finished or diverged. */

@@ -1,8 +1,8 @@
 #!/bin/sh
-# embed.sh SYMBOL FILE...: prints C source that holds the files, as runs/built_in.h declares.
+# embed.sh SYMBOL FILE...: prints C source that holds the files, as config/built_in.h declares.
 set -eu
 
-echo '#include "runs/built_in.h"'
+echo '#include "config/built_in.h"'
 echo "const built_in_file $1[] = {"
 shift
 for file in "$@"; do

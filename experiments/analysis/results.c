@@ -1,4 +1,4 @@
-#include "figures/results.h"
+#include "analysis/results.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,10 +1,10 @@
-#include "runs/config.h"
+#include "config/config.h"
 
 #include <ctype.h>
 #include <string.h>
 
+#include "config/ini.h"
 #include "program/choice.h"
-#include "runs/ini.h"
 
 typedef struct {
   run_settings *settings;

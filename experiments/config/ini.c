@@ -1,6 +1,6 @@
 /* inih parses the entries. It is fed line by line, since on its own it cuts long lines and names
    without a word, joins indented lines, and passes over empty sections. */
-#include "runs/ini.h"
+#include "config/ini.h"
 
 #include <ctype.h>
 #include <ini.h>
