@@ -31,7 +31,7 @@ LAB_FUZZERS := $(addprefix $(BUILD)/fuzz_,ini checkpoint record)
 $(LAB_FUZZERS): FUZZ_LIBS = -linih -ljansson
 $(LAB_FUZZERS): $(BUILD)/obj/built_in.o $(call objects,$(patsubst %,experiments/%.c, \
   $(addprefix config/,config ini preset settings) $(addprefix runs/,checkpoint path record) \
-  $(addprefix dynamics/,state table)))
+  $(addprefix dynamics/,state table))) $(filter-out %/network.o,$(MODEL_OBJECTS))
 
 .PHONY: figures report
 figures: $(BUILD)/aniso-lab ## train, then draw Figures 1 to 4 in build/figures/ (PRESET=quick, paper or study; RUNS=folder)

@@ -29,19 +29,10 @@ static bool visit(void *context, const char *section, const char *key, const cha
   return io_choose("section", section, (const char *const[]){"run", NULL}, &index, error);
 }
 
-static bool found_section(const config_reader *reader, const char *name, io_error *error) {
-  return reader->has_section || io_fail(error, "%s has no [run] section", name);
-}
-
-bool config_parse(const char *name, const char *text, size_t size, run_settings *settings,
-                  io_error *error) {
-  config_reader reader = {settings, false};
-  return ini_visit(name, text, size, visit, &reader, error) && found_section(&reader, name, error);
-}
-
 bool config_read(const char *path, run_settings *settings, io_error *error) {
   config_reader reader = {settings, false};
-  return ini_visit_file(path, visit, &reader, error) && found_section(&reader, path, error);
+  return ini_visit_file(path, visit, &reader, error) &&
+         (reader.has_section || io_fail(error, "%s has no [run] section", path));
 }
 
 bool config_override(const char *assignment, run_settings *settings, io_error *error) {

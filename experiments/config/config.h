@@ -4,9 +4,7 @@
 
 #include "config/settings.h"
 
-/* These change the keys that the text names, and leave settings_resolve to the caller. */
-bool config_parse(const char *name, const char *text, size_t size, run_settings *settings,
-                  io_error *error);
+/* Changes the keys that the file names, and leaves settings_resolve to the caller. */
 bool config_read(const char *path, run_settings *settings, io_error *error);
 
 /* Applies "key=value". */

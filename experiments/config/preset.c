@@ -124,7 +124,7 @@ static bool include_built_in(const char *name, preset_reader *reader, io_error *
     return io_fail(error, "include must come before the [run] sections");
   const char *text = built_in_text(name, error);
   preset_reader included = reader_of(reader->families);
-  if (!text || !ini_visit(name, text, strlen(text), visit, &included, error)) return false;
+  if (!text || !ini_visit(name, text, visit, &included, error)) return false;
   reader->shared = included.shared;
   return true;
 }
@@ -182,15 +182,15 @@ static bool expand(family_list *families, const char *const *overrides, preset *
 }
 
 /* A null `text` reads the file `name`. */
-static bool read_preset(const char *name, const char *text, size_t size,
-                        const char *const *overrides, preset *plan, io_error *error) {
+static bool read_preset(const char *name, const char *text, const char *const *overrides,
+                        preset *plan, io_error *error) {
   const char *slash = strrchr(name, '/');
   *plan = (preset){0};
   snprintf(plan->name, sizeof plan->name, "%s", slash ? slash + 1 : name);
   family_list *families = io_allocate(1, sizeof *families, "the preset", error);
   if (!families) return false;
   preset_reader reader = reader_of(families);
-  bool read = text ? ini_visit(name, text, size, visit, &reader, error)
+  bool read = text ? ini_visit(name, text, visit, &reader, error)
                    : ini_visit_file(name, visit, &reader, error);
   read = read && expand(families, overrides, plan, error);
   free(families);
@@ -199,9 +199,9 @@ static bool read_preset(const char *name, const char *text, size_t size,
 
 bool preset_load(const char *source, const char *const *overrides, preset *plan, io_error *error) {
   *plan = (preset){0};
-  if (is_path(source)) return read_preset(source, NULL, 0, overrides, plan, error);
+  if (is_path(source)) return read_preset(source, NULL, overrides, plan, error);
   const char *text = built_in_text(source, error);
-  return text && read_preset(source, text, strlen(text), overrides, plan, error);
+  return text && read_preset(source, text, overrides, plan, error);
 }
 
 void preset_free(preset *plan) {

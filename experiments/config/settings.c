@@ -6,7 +6,6 @@
 #include <strings.h>
 #include <zlib.h>
 
-#include "model/network.h"
 #include "program/choice.h"
 #include "program/number.h"
 
@@ -58,14 +57,15 @@ static const key_spec KEYS[] = {
     {FIELD(spectrum_every), COUNT, 0, MOST_STEPS, NULL},
     {FIELD(spectrum_means), COUNT, 2, MOST_MEANS, NULL},
     {FIELD(spectrum_group), COUNT, 1, MOST_EXAMPLES, NULL},
-    {FIELD(spectrum_index), COUNT, 1, NETWORK_PARAMETERS, NULL},
+    {FIELD(spectrum_index), COUNT, 1, MOST_EXAMPLES, NULL},
     {FIELD(spectrum_roundoff), SWITCH, 0, 0, SWITCHES},
     {FIELD(exact_spectrum), SWITCH, 0, 0, SWITCHES},
 };
 enum { KEY_COUNT = sizeof KEYS / sizeof *KEYS };
 
 run_settings settings_defaults(void) {
-  return (run_settings){.noise = NOISE_SREC,
+  return (run_settings){.model = &CONVNET,
+                        .noise = NOISE_SREC,
                         .steps = 20000,
                         .batch = UNSET,
                         .seed = 1,
@@ -170,6 +170,7 @@ static bool check_spectra(const run_settings *s, io_error *error) {
   if (s->exact_spectrum) rows = s->train_examples;
   if (s->spectrum_every) rows = s->spectrum_means;
   if (s->spectrum_every && s->spectrum_roundoff && s->means < rows) rows = s->means;
+  if (rows != UINT64_MAX && rows > s->model->parameter_count) rows = s->model->parameter_count;
   if (s->spectrum_index <= rows) return true;
   return io_fail(error, "spectrum_index is %" PRIu64 ", but a spectrum has %" PRIu64 " eigenvalues",
                  s->spectrum_index, rows);

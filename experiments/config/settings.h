@@ -5,6 +5,7 @@
 #include <jansson.h>
 #include <stdint.h>
 
+#include "model/network.h"
 #include "program/error.h"
 
 enum { NOISE_NONE, NOISE_ISO, NOISE_EC, NOISE_SREC, NOISE_FIXED_PRIOR };
@@ -16,6 +17,7 @@ enum { BOUND_WINDOW = 10 };
 
 /* Choices and switches are stored as counts, so that one table describes every key. */
 typedef struct {
+  const network_model *model; /* no key chooses it, since there is one */
   uint64_t noise, trace, steps, batch, seed;
   double eta, scale, prior_scale;
   uint64_t means, group, rank, floor, refresh, noise_every;

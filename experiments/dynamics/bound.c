@@ -10,8 +10,9 @@ enum { STAND_IN_EXAMPLES = 200, KL_EXAMPLES = 32 };
 void bound_needs(const run_settings *settings, workbench_needs *needs) {
   if (settings->bound == BOUND_NONE) return;
   /* One more row holds the centre. */
-  workbench_need(needs, KL_EXAMPLES + 1,
-                 aniso_sample_costs_workspace(KL_EXAMPLES, DIMENSION, settings->rank));
+  workbench_need(
+      needs, KL_EXAMPLES + 1,
+      aniso_sample_costs_workspace(KL_EXAMPLES, settings->model->parameter_count, settings->rank));
 }
 
 static const float *stand_in(workbench *bench, uint64_t step) {
@@ -32,7 +33,7 @@ double bound_prior_gradient(workbench *bench, uint64_t step, network_examples ba
   bench->picker.chosen[place] = batch.indices[--batch.count];
   double loss = network_gradient(bench->net, bench->parameters, batch, gradient);
   const float *substitute = stand_in(bench, step);
-  for (size_t i = 0; i < DIMENSION; i++) {
+  for (size_t i = 0; i < bench->dimension; i++) {
     gradient[i] = (float)((1 - weight) * gradient[i] + weight * substitute[i]);
   }
   return loss;
@@ -42,16 +43,16 @@ double bound_prior_gradient(workbench *bench, uint64_t step, network_examples ba
    training examples. The prior has not, so Theorem 1 averages over examples that it never met. */
 static aniso_status mean_cost(workbench *bench, const noise_source *noise, uint64_t step,
                               double *cost) {
-  double *centre = bench->rows + (size_t)KL_EXAMPLES * DIMENSION, costs[KL_EXAMPLES];
+  double *centre = bench->rows + (size_t)KL_EXAMPLES * bench->dimension, costs[KL_EXAMPLES];
   const float *substitute = stand_in(bench, step);
-  for (size_t i = 0; i < DIMENSION; i++) centre[i] = substitute[i];
+  for (size_t i = 0; i < bench->dimension; i++) centre[i] = substitute[i];
   network_examples set = bench->settings->bound == BOUND_THEOREM_1 ? bench->held_out : bench->train;
   network_examples examples =
       picker_choose(&bench->picker, STREAM_KL_EXAMPLES, step, set, KL_EXAMPLES);
   workbench_means(bench, examples, 1);
   aniso_status status = aniso_sample_costs(
-      examples.count, DIMENSION, bench->rows, centre, noise->rank, noise->directions, noise->levels,
-      noise->floor_level, costs, bench->work, bench->work_size);
+      examples.count, bench->dimension, bench->rows, centre, noise->rank, noise->directions,
+      noise->levels, noise->floor_level, costs, bench->work, bench->work_size);
   *cost = 0;
   for (size_t i = 0; status == ANISO_OK && i < examples.count; i++) {
     *cost += costs[i] / (double)examples.count;

@@ -39,25 +39,26 @@ static void draw_probe(workbench *bench, uint64_t number, float *probe) {
   network_gradient(bench->net, bench->parameters, relabelled, probe);
 }
 
-static double project(const double *row, const float *probe) {
+static double project(size_t dimension, const double *row, const float *probe) {
   double sum = 0;
 #pragma omp simd reduction(+ : sum) simdlen(8)
-  for (size_t i = 0; i < DIMENSION; i++) sum += row[i] * probe[i];
+  for (size_t i = 0; i < dimension; i++) sum += row[i] * probe[i];
   return sum;
 }
 
 aniso_status curvature_variance(workbench *bench, uint64_t step, double *variance) {
   const run_settings *settings = bench->settings;
+  size_t dimension = bench->dimension;
   float *probes = bench->chunk;
-  for (size_t p = 0; p < PROBES; p++) draw_probe(bench, step * PROBES + p, probes + p * DIMENSION);
+  for (size_t p = 0; p < PROBES; p++) draw_probe(bench, step * PROBES + p, probes + p * dimension);
   double length = 0;
-  for (size_t i = 0; i < (size_t)PROBES * DIMENSION; i++) length += (double)probes[i] * probes[i];
+  for (size_t i = 0; i < PROBES * dimension; i++) length += (double)probes[i] * probes[i];
 
   /* The projections of a row overwrite rows that are already done with. */
   for (size_t r = 0; r < settings->means; r++) {
     double projections[PROBES];
     for (size_t p = 0; p < PROBES; p++) {
-      projections[p] = project(bench->rows + r * DIMENSION, probes + p * DIMENSION);
+      projections[p] = project(dimension, bench->rows + r * dimension, probes + p * dimension);
     }
     memcpy(bench->rows + r * PROBES, projections, sizeof projections);
   }

@@ -24,7 +24,7 @@ static bool needs_eigenvalues(const run_settings *s) {
 
 static size_t most_directions(const run_settings *s) {
   if (!has_directions(s)) return 0;
-  return s->rank < DIMENSION ? s->rank : DIMENSION;
+  return s->rank < s->model->parameter_count ? s->rank : s->model->parameter_count;
 }
 
 /* A large block reads the directions seldom. Without them, one draw at a time stays in cache. */
@@ -39,25 +39,27 @@ void noise_needs(const run_settings *s, workbench_needs *needs) {
   workbench_need(needs, 0, aniso_noise_levels_workspace(k));
   workbench_need(needs, 0, aniso_noise_draw_workspace(block_size(s), k));
   if (!noise_estimates_covariance(s)) return;
-  workbench_need(needs, s->means, aniso_variances_workspace(DIMENSION));
+  workbench_need(needs, s->means, aniso_variances_workspace(s->model->parameter_count));
   if (needs_eigenvalues(s)) {
-    workbench_need(needs, s->means, aniso_spectrum_workspace(s->means, DIMENSION, k));
+    workbench_need(needs, s->means,
+                   aniso_spectrum_workspace(s->means, s->model->parameter_count, k));
   }
   if (s->trace == TRACE_HESSIAN) curvature_needs(s, needs);
 }
 
 double noise_bytes(const run_settings *s) {
   size_t k = most_directions(s), m = block_size(s);
-  return (double)((k * (DIMENSION + 1) + m * (k + (size_t)2 * DIMENSION)) * sizeof(double));
+  return (double)((k * (s->model->parameter_count + 1) + m * (k + 2 * s->model->parameter_count)) *
+                  sizeof(double));
 }
 
 bool noise_create(noise_source *noise, const run_settings *s, io_error *error) {
   size_t k = most_directions(s), m = block_size(s);
   *noise = (noise_source){.directions = io_allocate(noise_bytes(s), 1, "the noise", error)};
   if (!noise->directions) return false;
-  noise->z_floor = noise->directions + k * DIMENSION;
-  noise->draws = noise->z_floor + m * DIMENSION;
-  noise->z_directions = noise->draws + m * DIMENSION;
+  noise->z_floor = noise->directions + k * s->model->parameter_count;
+  noise->draws = noise->z_floor + m * s->model->parameter_count;
+  noise->z_directions = noise->draws + m * s->model->parameter_count;
   noise->levels = noise->z_directions + m * k;
   return true;
 }
@@ -88,7 +90,7 @@ static aniso_status apply_trace_rule(noise_source *noise, workbench *bench, uint
   if (s->trace == TRACE_ROOT) size = workbench_root_sum(bench, s->rank);
   if (s->trace == TRACE_HESSIAN) {
     status = curvature_variance(bench, step, &size);
-    size *= DIMENSION;
+    size *= (double)s->model->parameter_count;
   }
   noise->trace = s->scale * s->eta * s->eta / (double)s->group * size;
   return status;
@@ -96,11 +98,11 @@ static aniso_status apply_trace_rule(noise_source *noise, workbench *bench, uint
 
 static aniso_status shape_for_fixed_prior(noise_source *noise, workbench *bench, double rest) {
   const run_settings *s = bench->settings;
-  double kappa = 0, sigma = s->prior_scale * noise->trace / DIMENSION;
+  double kappa = 0, sigma = s->prior_scale * noise->trace / (double)s->model->parameter_count;
   aniso_status status = aniso_fixed_prior_kappa(s->eta, s->batch, s->train_examples, &kappa);
   if (status != ANISO_OK) return status;
-  return aniso_noise_fixed_prior(DIMENSION, noise->rank, bench->values, rest, kappa, sigma,
-                                 noise->trace, noise->levels, &noise->floor_level, NULL,
+  return aniso_noise_fixed_prior(s->model->parameter_count, noise->rank, bench->values, rest, kappa,
+                                 sigma, noise->trace, noise->levels, &noise->floor_level, NULL,
                                  bench->work, bench->work_size);
 }
 
@@ -111,8 +113,9 @@ static aniso_status shape(noise_source *noise, workbench *bench) {
   aniso_noise_shape kind = s->noise == NOISE_ISO  ? ANISO_NOISE_ISOTROPIC
                            : s->noise == NOISE_EC ? ANISO_NOISE_EC
                                                   : ANISO_NOISE_SREC;
-  return aniso_noise_levels(kind, DIMENSION, noise->rank, bench->values, rest, noise->trace,
-                            noise->levels, &noise->floor_level, bench->work, bench->work_size);
+  return aniso_noise_levels(kind, s->model->parameter_count, noise->rank, bench->values, rest,
+                            noise->trace, noise->levels, &noise->floor_level, bench->work,
+                            bench->work_size);
 }
 
 aniso_status noise_refresh(noise_source *noise, workbench *bench, uint64_t step, double replayed) {
@@ -141,13 +144,15 @@ static aniso_status draw_block(noise_source *noise, workbench *bench, uint64_t f
                     noise->z_directions);
   bool floored = noise->floor_level > 0;
   if (floored) {
-    io_random_normals(s->seed, STREAM_FLOOR, first * DIMENSION, m * DIMENSION, noise->z_floor);
+    io_random_normals(s->seed, STREAM_FLOOR, first * s->model->parameter_count,
+                      m * s->model->parameter_count, noise->z_floor);
   }
   noise->first_draw = first;
   noise->end_draw = first + m;
-  return aniso_noise_draw(m, DIMENSION, noise->rank, noise->directions, noise->levels,
-                          noise->floor_level, noise->z_directions, floored ? noise->z_floor : NULL,
-                          noise->draws, bench->work, bench->work_size);
+  return aniso_noise_draw(m, s->model->parameter_count, noise->rank, noise->directions,
+                          noise->levels, noise->floor_level, noise->z_directions,
+                          floored ? noise->z_floor : NULL, noise->draws, bench->work,
+                          bench->work_size);
 }
 
 aniso_status noise_draw(noise_source *noise, workbench *bench, uint64_t step, const double **draw) {
@@ -155,7 +160,7 @@ aniso_status noise_draw(noise_source *noise, workbench *bench, uint64_t step, co
   if (noise->trace == 0 || step % bench->settings->noise_every != 0) return ANISO_OK;
   uint64_t number = step / bench->settings->noise_every;
   aniso_status status = number < noise->end_draw ? ANISO_OK : draw_block(noise, bench, number);
-  *draw = noise->draws + (number - noise->first_draw) * DIMENSION;
+  *draw = noise->draws + (number - noise->first_draw) * bench->dimension;
   return status;
 }
 

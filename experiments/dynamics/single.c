@@ -3,8 +3,8 @@
 /* LAPACK's workspace for each row of the Gram matrix: room for its widest block. */
 enum { SOLVER_WORK = 66 };
 
-size_t single_workspace(size_t count) {
-  return count * (DIMENSION + count + 1 + SOLVER_WORK) / 2 + 1;
+size_t single_workspace(size_t count, size_t dimension) {
+  return count * (dimension + count + 1 + SOLVER_WORK) / 2 + 1;
 }
 
 #ifdef LAB_WITHOUT_LAPACK
@@ -23,25 +23,26 @@ bool single_spectrum(workbench *bench, size_t count, size_t group, size_t *rank)
 #include <math.h>
 #include <string.h>
 
-static void centre(const double *rows, size_t count, float *mean, float *centred) {
-  memset(mean, 0, DIMENSION * sizeof *mean);
+static void centre(const double *rows, size_t count, size_t dimension, float *mean,
+                   float *centred) {
+  memset(mean, 0, dimension * sizeof *mean);
   for (size_t r = 0; r < count; r++) {
-    for (size_t i = 0; i < DIMENSION; i++) mean[i] += (float)rows[r * DIMENSION + i];
+    for (size_t i = 0; i < dimension; i++) mean[i] += (float)rows[r * dimension + i];
   }
   for (size_t r = 0; r < count; r++) {
-    for (size_t i = 0; i < DIMENSION; i++) {
-      centred[r * DIMENSION + i] = (float)rows[r * DIMENSION + i] - mean[i] / (float)count;
+    for (size_t i = 0; i < dimension; i++) {
+      centred[r * dimension + i] = (float)rows[r * dimension + i] - mean[i] / (float)count;
     }
   }
 }
 
 bool single_spectrum(workbench *bench, size_t count, size_t group, size_t *rank) {
-  float *centred = (float *)bench->work, *gram = centred + count * DIMENSION;
+  float *centred = (float *)bench->work, *gram = centred + count * bench->dimension;
   float *values = gram + count * count, *work = values + count;
-  int n = (int)count;
-  centre(bench->rows, count, bench->chunk, centred);
-  cblas_ssyrk(CblasColMajor, CblasLower, CblasTrans, n, DIMENSION,
-              (float)group / (float)(count - 1), centred, DIMENSION, 0, gram, n);
+  int n = (int)count, d = (int)bench->dimension;
+  centre(bench->rows, count, bench->dimension, bench->chunk, centred);
+  cblas_ssyrk(CblasColMajor, CblasLower, CblasTrans, n, d, (float)group / (float)(count - 1),
+              centred, d, 0, gram, n);
   for (size_t i = 0; i < count; i++) {
     if (!isfinite(gram[i * count + i])) return false;
   }

@@ -5,7 +5,7 @@
 
 #include "dynamics/workbench.h"
 
-size_t single_workspace(size_t count);
+size_t single_workspace(size_t count, size_t dimension);
 
 /* As workbench_spectrum, but values keep their sign. False if float32 overflows, and in a build
    without LAPACK. */

@@ -3,16 +3,16 @@
 #include "aniso/spectrum.h"
 #include "dynamics/single.h"
 
-static void need_spectrum(workbench_needs *needs, size_t count) {
-  workbench_need(needs, count, aniso_spectrum_workspace(count, DIMENSION, 0));
+static void need_spectrum(const run_settings *s, workbench_needs *needs, size_t count) {
+  workbench_need(needs, count, aniso_spectrum_workspace(count, s->model->parameter_count, 0));
 }
 
 void spectra_needs(const run_settings *s, workbench_needs *needs) {
-  if (s->exact_spectrum) need_spectrum(needs, s->train_examples);
-  if (s->spectrum_every) need_spectrum(needs, s->spectrum_means);
+  if (s->exact_spectrum) need_spectrum(s, needs, s->train_examples);
+  if (s->spectrum_every) need_spectrum(s, needs, s->spectrum_means);
   if (s->spectrum_every && s->spectrum_roundoff) {
-    need_spectrum(needs, s->means);
-    workbench_need(needs, s->means, single_workspace(s->means));
+    need_spectrum(s, needs, s->means);
+    workbench_need(needs, s->means, single_workspace(s->means, s->model->parameter_count));
   }
 }
 

@@ -47,14 +47,18 @@ typedef struct {
   run_status status;
   uint64_t step;
   running_sums sums;
-  float parameters[NETWORK_PARAMETERS];
+  size_t parameter_count;
+  float *parameters;
   table metrics, spectra;
   table schedule; /* one column: tr C at each refresh */
 } run_state;
 
-/* Step 0 and empty tables, with zero parameters or with those of `seed`. */
-void state_empty(run_state *state);
-void state_start(run_state *state, uint64_t seed);
+/* Step 0, empty tables and zero parameters. Free the state even after a failure. */
+bool state_create(run_state *state, const network_model *model, io_error *error);
+
+/* Gives the parameters their first values. */
+void state_draw_parameters(run_state *state, uint64_t seed);
+
 void state_free(run_state *state);
 
 #endif

@@ -13,7 +13,8 @@
 enum { LOGGED_MEANS = 50 };
 
 static workbench_needs needs_of(const run_settings *settings) {
-  workbench_needs needs = {LOGGED_MEANS, aniso_variances_workspace(DIMENSION)};
+  workbench_needs needs = {LOGGED_MEANS,
+                           aniso_variances_workspace(settings->model->parameter_count)};
   noise_needs(settings, &needs);
   bound_needs(settings, &needs);
   spectra_needs(settings, &needs);
@@ -22,8 +23,8 @@ static workbench_needs needs_of(const run_settings *settings) {
 
 double trainer_bytes(const run_settings *settings) {
   double rows = (double)settings->steps / (double)settings->evaluate_every;
-  return workbench_bytes(needs_of(settings)) + noise_bytes(settings) +
-         4 * rows * METRIC_COLUMNS * sizeof(double);
+  return workbench_bytes(needs_of(settings), settings->model->parameter_count) +
+         noise_bytes(settings) + 4 * rows * METRIC_COLUMNS * sizeof(double);
 }
 
 static double spectrum_cost(uint64_t means, uint64_t group) {
@@ -52,7 +53,10 @@ trainer *trainer_create(const run_settings *settings, const dataset *data, run_s
   if (!training) return NULL;
   training->state = state;
   training->replayed = replayed;
-  if (workbench_create(&training->bench, settings, data, state->parameters, needs_of(settings),
+  training->gradient =
+      io_allocate((double)state->parameter_count, sizeof(float), "the gradient", error);
+  if (training->gradient &&
+      workbench_create(&training->bench, settings, data, state->parameters, needs_of(settings),
                        threads, error) &&
       noise_create(&training->noise, settings, error)) {
     return training;
@@ -65,6 +69,7 @@ void trainer_destroy(trainer *training) {
   if (!training) return;
   workbench_free(&training->bench);
   noise_free(&training->noise);
+  free(training->gradient);
   free(training);
 }
 
@@ -110,13 +115,14 @@ static void move(trainer *training, const double *draw) {
   run_state *state = training->state;
   float *parameters = state->parameters, eta = (float)training->bench.settings->eta;
   const float *gradient = training->gradient;
+  size_t count = state->parameter_count;
   if (!draw) {
-    for (size_t i = 0; i < DIMENSION; i++) parameters[i] -= eta * gradient[i];
+    for (size_t i = 0; i < count; i++) parameters[i] -= eta * gradient[i];
     return;
   }
   double length = 0;
 #pragma omp simd reduction(+ : length) simdlen(4)
-  for (size_t i = 0; i < DIMENSION; i++) {
+  for (size_t i = 0; i < count; i++) {
     parameters[i] += (float)draw[i] - eta * gradient[i];
     length += draw[i] * draw[i];
   }

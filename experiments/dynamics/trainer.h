@@ -10,7 +10,7 @@ typedef struct {
   const table *replayed;
   workbench bench;
   noise_source noise;
-  float gradient[DIMENSION];
+  float *gradient;
 } trainer;
 
 /* The memory that a run takes, and its work in rough microseconds, for estimates of time left. */

@@ -14,12 +14,13 @@ void workbench_need(workbench_needs *needs, size_t rows, size_t work) {
   if (work > needs->work) needs->work = work;
 }
 
-static double doubles_of(workbench_needs needs) {
-  return (double)needs.rows * (DIMENSION + 1) + (double)needs.work;
+static double doubles_of(workbench_needs needs, size_t dimension) {
+  return (double)needs.rows * (double)(dimension + 1) + (double)needs.work;
 }
 
-double workbench_bytes(workbench_needs needs) {
-  return doubles_of(needs) * sizeof(double) + (double)WORKBENCH_CHUNK * DIMENSION * sizeof(float);
+double workbench_bytes(workbench_needs needs, size_t dimension) {
+  return doubles_of(needs, dimension) * sizeof(double) +
+         (double)(WORKBENCH_CHUNK * dimension * sizeof(float));
 }
 
 static void randomise_labels(workbench *bench) {
@@ -56,16 +57,19 @@ bool workbench_create(workbench *bench, const run_settings *settings, const data
                       const float *parameters, workbench_needs needs, int threads,
                       io_error *error) {
   bench->settings = settings;
+  bench->dimension = settings->model->parameter_count;
   bench->parameters = parameters;
   if (!choose_examples(bench, data, error)) return false;
-  bench->chunk = io_allocate(WORKBENCH_CHUNK * DIMENSION, sizeof(float), "the gradients", error);
+  bench->chunk = io_allocate(WORKBENCH_CHUNK * (double)bench->dimension, sizeof(float),
+                             "the gradients", error);
   if (!bench->chunk) return false;
-  bench->rows = io_allocate(doubles_of(needs), sizeof(double), "the covariance", error);
+  bench->rows =
+      io_allocate(doubles_of(needs, bench->dimension), sizeof(double), "the covariance", error);
   if (!bench->rows) return false;
-  bench->values = bench->rows + needs.rows * DIMENSION;
+  bench->values = bench->rows + needs.rows * bench->dimension;
   bench->work = bench->values + needs.rows;
   bench->work_size = needs.work;
-  bench->net = network_create(NETWORK_PATH_BEST, threads);
+  bench->net = network_create(settings->model, NETWORK_PATH_BEST, threads);
   return bench->net || io_fail(error, "out of memory for the network");
 }
 
@@ -85,15 +89,15 @@ void workbench_means(workbench *bench, network_examples examples, size_t group) 
     part.indices += first * group;
     part.count = rows * group;
     network_group_gradients(bench->net, bench->parameters, part, group, bench->chunk);
-    double *widened = bench->rows + first * DIMENSION;
+    double *widened = bench->rows + first * bench->dimension;
 #pragma omp parallel for simd num_threads(network_threads(bench->net))
-    for (size_t i = 0; i < rows * DIMENSION; i++) widened[i] = bench->chunk[i];
+    for (size_t i = 0; i < rows * bench->dimension; i++) widened[i] = bench->chunk[i];
   }
 }
 
 aniso_status workbench_trace(workbench *bench, size_t count, size_t group, double *trace) {
-  aniso_status status =
-      aniso_total_variance(count, DIMENSION, bench->rows, 1, trace, bench->work, bench->work_size);
+  aniso_status status = aniso_total_variance(count, bench->dimension, bench->rows, 1, trace,
+                                             bench->work, bench->work_size);
   if (status == ANISO_OK) *trace *= (double)group;
   return status;
 }
@@ -102,8 +106,8 @@ aniso_status workbench_spectrum(workbench *bench, size_t count, size_t group, si
                                 double *directions, size_t *rank) {
   memset(bench->values, 0, count * sizeof *bench->values);
   aniso_status status =
-      aniso_spectrum(count, DIMENSION, bench->rows, ddof, k, ANISO_DEFAULT_TOLERANCE, bench->values,
-                     k ? directions : NULL, rank, bench->work, bench->work_size);
+      aniso_spectrum(count, bench->dimension, bench->rows, ddof, k, ANISO_DEFAULT_TOLERANCE,
+                     bench->values, k ? directions : NULL, rank, bench->work, bench->work_size);
   for (size_t i = 0; i < count; i++) bench->values[i] *= (double)group;
   return status;
 }

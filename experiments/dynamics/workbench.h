@@ -6,8 +6,8 @@
 #include "dynamics/dataset.h"
 #include "dynamics/picker.h"
 
-/* The order of Σ, and how many gradients the network writes in one call. */
-enum { DIMENSION = NETWORK_PARAMETERS, WORKBENCH_CHUNK = 64 };
+/* How many gradients the network writes in one call. */
+enum { WORKBENCH_CHUNK = 64 };
 
 /* The most rows of gradients, and doubles of kernel workspace, that any part asks for. */
 typedef struct {
@@ -16,6 +16,7 @@ typedef struct {
 
 typedef struct {
   const run_settings *settings;
+  size_t dimension; /* the model's parameter count, which is the order of Σ */
   const float *parameters;
   network *net;
   example_picker picker;
@@ -24,15 +25,15 @@ typedef struct {
   network_examples estimation; /* what Σ is estimated from: `train`, unless there is a bound */
   network_examples held_out;   /* disjoint from both; only with a bound */
   network_examples test;
-  float *chunk;   /* WORKBENCH_CHUNK × DIMENSION */
-  double *rows;   /* needs.rows × DIMENSION */
+  float *chunk;   /* WORKBENCH_CHUNK × dimension */
+  double *rows;   /* needs.rows × dimension */
   double *values; /* needs.rows */
   double *work;
   size_t work_size;
 } workbench;
 
 void workbench_need(workbench_needs *needs, size_t rows, size_t work);
-double workbench_bytes(workbench_needs needs);
+double workbench_bytes(workbench_needs needs, size_t dimension);
 
 /* `bench` starts zeroed, and is freed even after a failure. */
 bool workbench_create(workbench *bench, const run_settings *settings, const dataset *data,

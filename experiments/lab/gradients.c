@@ -13,12 +13,12 @@
 enum { BLOCK_ROWS = 256 };
 
 static bool narrow(const char *path, const io_matrix *matrix, float *parameters, io_error *error) {
-  if (matrix->rows * matrix->columns != NETWORK_PARAMETERS ||
+  if (matrix->rows * matrix->columns != CONVNET.parameter_count ||
       (matrix->rows != 1 && matrix->columns != 1)) {
-    return io_fail(error, "%s is %zu×%zu, but the network has a flat vector of %d parameters", path,
-                   matrix->rows, matrix->columns, NETWORK_PARAMETERS);
+    return io_fail(error, "%s is %zu×%zu, but the network has a flat vector of %zu parameters",
+                   path, matrix->rows, matrix->columns, CONVNET.parameter_count);
   }
-  for (size_t i = 0; i < NETWORK_PARAMETERS; i++) {
+  for (size_t i = 0; i < CONVNET.parameter_count; i++) {
     if (fabs(matrix->values[i]) > FLT_MAX) {
       return io_fail(error, "%s: parameter %zu is too large for float32", path, i + 1);
     }
@@ -38,7 +38,8 @@ static bool read_parameters(const char *path, float *parameters, io_error *error
 
 static bool stream_rows(network *net, const float *parameters, const labelled_images *set,
                         size_t count, io_writer *writer, io_error *error) {
-  float *block = io_allocate(BLOCK_ROWS * NETWORK_PARAMETERS, sizeof *block, "gradients", error);
+  float *block =
+      io_allocate(BLOCK_ROWS * (double)CONVNET.parameter_count, sizeof *block, "gradients", error);
   progress meter = progress_start(0);
   bool written = block != NULL;
   for (size_t first = 0; written && first < count; first += BLOCK_ROWS) {
@@ -60,10 +61,10 @@ static bool write_gradients(const float *parameters, const labelled_images *set,
     return io_fail(error, "--count is %zu, but the data has %zu training images", count,
                    set->count);
   }
-  network *net = network_create(NETWORK_PATH_BEST, threads_use(threads));
+  network *net = network_create(&CONVNET, NETWORK_PATH_BEST, threads_use(threads));
   if (!net) return io_fail(error, "out of memory for the network");
   io_writer writer = {0};
-  bool written = io_writer_open(&writer, path, IO_FLOAT32, count, NETWORK_PARAMETERS, error) &&
+  bool written = io_writer_open(&writer, path, IO_FLOAT32, count, CONVNET.parameter_count, error) &&
                  stream_rows(net, parameters, set, count, &writer, error) &&
                  io_writer_commit(&writer, error);
   io_writer_discard(&writer);
@@ -77,15 +78,16 @@ static int gradients(const io_arguments *arguments, io_error *error) {
       !io_flag_count(arguments, "threads", 1, MOST_THREADS, &threads, error)) {
     return IO_EXIT_USAGE;
   }
-  float parameters[NETWORK_PARAMETERS];
-  dataset data;
-  if (!read_parameters(io_flag_text(arguments, "parameters"), parameters, error) ||
-      !dataset_load(io_flag_text(arguments, "data"), &data, error)) {
-    return IO_EXIT_REFUSED;
-  }
-  bool written = write_gradients(parameters, &data.train, count, (int)threads,
+  float *parameters =
+      io_allocate((double)CONVNET.parameter_count, sizeof *parameters, "the parameters", error);
+  dataset data = {0};
+  bool written = parameters &&
+                 read_parameters(io_flag_text(arguments, "parameters"), parameters, error) &&
+                 dataset_load(io_flag_text(arguments, "data"), &data, error) &&
+                 write_gradients(parameters, &data.train, count, (int)threads,
                                  io_flag_text(arguments, "out"), error);
   dataset_free(&data);
+  free(parameters);
   return written ? IO_EXIT_DONE : IO_EXIT_REFUSED;
 }
 

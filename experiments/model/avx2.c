@@ -1,5 +1,5 @@
 /* The tuned path on AVX2 with FMA: the vector operations that tuned/ is written in. */
-#include "model/path.h"
+#include "model/convnet.h"
 
 #if NETWORK_HAS_X86_PATHS
 #include <immintrin.h>

@@ -22,10 +22,11 @@ enum {
 
 struct network {
   const path_methods *methods;
+  size_t parameter_count;
   int threads;
   void *weights;
-  char *scratch;                        /* one part for each thread */
-  float (*partial)[NETWORK_PARAMETERS]; /* one row for each share of a mean gradient */
+  char *scratch;  /* one part for each thread */
+  float *partial; /* one row for each share of a mean gradient */
 };
 
 /* One call's work: `items` examples or rows, cut into `shares`. */
@@ -52,21 +53,19 @@ static unsigned flush_denormals(void) { return 0; }
 static void restore_denormals(unsigned saved) { (void)saved; }
 #endif
 
-static const path_methods *find_methods(network_path path) {
+static const path_methods *find_methods(const network_model *model, network_path path) {
   bool best = path == NETWORK_PATH_BEST;
 #if NETWORK_HAS_X86_PATHS
-  if ((best || path == NETWORK_PATH_AVX512) && __builtin_cpu_supports("avx512f")) {
-    return &network_avx512_methods;
+  if ((best || path == NETWORK_PATH_AVX512) && model->avx512 && __builtin_cpu_supports("avx512f")) {
+    return model->avx512;
   }
-  if ((best || path == NETWORK_PATH_AVX2) && __builtin_cpu_supports("avx2") &&
+  if ((best || path == NETWORK_PATH_AVX2) && model->avx2 && __builtin_cpu_supports("avx2") &&
       __builtin_cpu_supports("fma")) {
-    return &network_avx2_methods;
+    return model->avx2;
   }
 #endif
-  return best || path == NETWORK_PATH_PLAIN ? &network_plain_methods : NULL;
+  return best || path == NETWORK_PATH_PLAIN ? model->plain : NULL;
 }
-
-bool network_path_available(network_path path) { return find_methods(path) != NULL; }
 
 bool network_path_parse(const char *name, network_path *path) {
   static const char *const names[] = {[NETWORK_PATH_BEST] = "best",
@@ -85,16 +84,17 @@ bool network_path_parse(const char *name, network_path *path) {
 static size_t divide_up(size_t a, size_t b) { return (a + b - 1) / b; }
 static size_t whole_lines(size_t bytes) { return divide_up(bytes, CACHE_LINE) * CACHE_LINE; }
 
-network *network_create(network_path path, int threads) {
-  const path_methods *methods = find_methods(path);
+network *network_create(const network_model *model, network_path path, int threads) {
+  const path_methods *methods = find_methods(model, path);
   network *net = methods ? calloc(1, sizeof *net) : NULL;
   if (!net) return NULL;
   size_t team = smaller((size_t)(threads > 0 ? threads : omp_get_max_threads()), MAX_SHARES);
   net->methods = methods;
+  net->parameter_count = model->parameter_count;
   net->threads = (int)team;
   net->weights = aligned_alloc(CACHE_LINE, whole_lines(methods->weights_size));
   net->scratch = aligned_alloc(CACHE_LINE, team * whole_lines(methods->scratch_size));
-  net->partial = malloc((team > 1 ? MAX_SHARES : 1) * sizeof *net->partial);
+  net->partial = malloc((team > 1 ? MAX_SHARES : 1) * net->parameter_count * sizeof *net->partial);
   if (net->weights && net->scratch && net->partial) return net;
   network_destroy(net);
   return NULL;
@@ -114,7 +114,7 @@ int network_threads(const network *net) { return net->threads; }
 /* False if a parameter is not finite. A pool or a ReLU could otherwise hide it. */
 static bool load_parameters(network *net, const float *parameters) {
   int faults = 0;
-  for (size_t i = 0; i < NETWORK_PARAMETERS; i++) faults |= !isfinite(parameters[i]);
+  for (size_t i = 0; i < net->parameter_count; i++) faults |= !isfinite(parameters[i]);
   if (faults) return false;
   unsigned saved = flush_denormals();
   net->methods->prepare(parameters, net->weights);
@@ -163,8 +163,8 @@ static network_score run_job(const job *work) {
   return total;
 }
 
-static void add_row(const float *restrict row, float *restrict sum) {
-  for (size_t i = 0; i < NETWORK_PARAMETERS; i++) sum[i] += row[i];
+static void add_row(size_t count, const float *restrict row, float *restrict sum) {
+  for (size_t i = 0; i < count; i++) sum[i] += row[i];
 }
 
 /* A lone thread adds each share as it comes, which is the same order in less cache. */
@@ -172,14 +172,15 @@ static network_score run_mean_share(const job *work, size_t share, void *scratch
   const network *net = work->net;
   bool alone = net->threads == 1;
   size_t start = share_start(work, share);
+  float *partial = net->partial + (alone ? 0 : share) * net->parameter_count;
   gradient_task task = {.examples = work->examples,
                         .first = work->first + start,
                         .group = share_start(work, share + 1) - start,
                         .row_count = 1,
                         .weight = 1 / (float)work->items,
-                        .rows = share == 0 ? work->output : net->partial[alone ? 0 : share]};
+                        .rows = share == 0 ? work->output : partial};
   double loss = net->methods->gradient(net->weights, scratch, &task);
-  if (alone && share > 0) add_row(task.rows, work->output);
+  if (alone && share > 0) add_row(net->parameter_count, task.rows, work->output);
   return (network_score){loss, 0};
 }
 
@@ -192,7 +193,9 @@ static double mean_gradient(const network *net, network_examples examples, size_
   double loss = run_job(&work).loss;
   if (net->threads > 1) {
     unsigned saved = flush_denormals();
-    for (size_t i = 1; i < shares; i++) add_row(net->partial[i], gradient);
+    for (size_t i = 1; i < shares; i++) {
+      add_row(net->parameter_count, net->partial + i * net->parameter_count, gradient);
+    }
     restore_denormals(saved);
   }
   return loss;
@@ -200,7 +203,7 @@ static double mean_gradient(const network *net, network_examples examples, size_
 
 double network_gradient(network *net, const float *parameters, network_examples examples,
                         float *gradient) {
-  if (!load_parameters(net, parameters)) return fill_with_nan(gradient, NETWORK_PARAMETERS);
+  if (!load_parameters(net, parameters)) return fill_with_nan(gradient, net->parameter_count);
   return mean_gradient(net, examples, 0, examples.count, gradient) / (double)examples.count;
 }
 
@@ -214,7 +217,7 @@ static network_score run_rows_share(const job *work, size_t share, void *scratch
                           .group = work->group,
                           .row_count = smaller(methods->slots, end - row),
                           .weight = 1 / (float)work->group,
-                          .rows = work->output + row * NETWORK_PARAMETERS};
+                          .rows = work->output + row * work->net->parameter_count};
     loss += methods->gradient(work->net->weights, scratch, &task);
   }
   return (network_score){loss, 0};
@@ -223,14 +226,14 @@ static network_score run_rows_share(const job *work, size_t share, void *scratch
 double network_group_gradients(network *net, const float *parameters, network_examples examples,
                                size_t group, float *rows) {
   size_t count = examples.count / group;
-  if (!load_parameters(net, parameters)) return fill_with_nan(rows, count * NETWORK_PARAMETERS);
+  if (!load_parameters(net, parameters)) return fill_with_nan(rows, count * net->parameter_count);
   double loss = 0;
   if (group < LARGE_GROUP) {
     job work = {net, examples, 0, group, count, most_shares(net, count), rows, run_rows_share};
     loss = run_job(&work).loss;
   } else {
     for (size_t r = 0; r < count; r++) {
-      loss += mean_gradient(net, examples, r * group, group, rows + r * NETWORK_PARAMETERS);
+      loss += mean_gradient(net, examples, r * group, group, rows + r * net->parameter_count);
     }
   }
   return loss / (double)(count * group);

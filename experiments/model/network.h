@@ -1,5 +1,4 @@
-/* The Fashion-MNIST network: conv 5x5x10, max-pool 2, ReLU, conv 5x5x10, max-pool 2, ReLU,
-   dense 160 to 50, ReLU, dense 50 to 10, softmax cross-entropy.
+/* A classifier of 28×28 images, with softmax cross-entropy: its gradients and its scores.
 
    Parameters and gradients are flat floats, in the order and layout of PyTorch's parameters().
    A result's bytes depend on the inputs and the path, never on the thread count. If any parameter
@@ -11,7 +10,17 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { NETWORK_PARAMETERS = 11330, NETWORK_SIDE = 28, NETWORK_PIXELS = 784, NETWORK_CLASSES = 10 };
+enum { NETWORK_SIDE = 28, NETWORK_PIXELS = 784, NETWORK_CLASSES = 10 };
+
+/* A model, and its code for each kind of processor. All but `plain` may be null. */
+typedef struct path_methods path_methods;
+typedef struct {
+  size_t parameter_count;
+  const path_methods *plain, *avx2, *avx512;
+} network_model;
+
+/* Conv 5x5x10, max-pool 2, ReLU, the same again, dense 160 to 50, ReLU, dense 50 to 10. */
+extern const network_model CONVNET;
 
 typedef enum {
   NETWORK_PATH_BEST, /* the fastest that this processor runs */
@@ -36,20 +45,18 @@ typedef struct {
 /* Scratch space and settings. One thread at a time may call with a given context. */
 typedef struct network network;
 
-bool network_path_available(network_path path);
-
 /* Reads "best", "plain", "avx2" or "avx512". False for any other name. */
 bool network_path_parse(const char *name, network_path *path);
 
 /* `threads` of 0 takes OpenMP's default. NULL if memory is short or the path is not available. */
-network *network_create(network_path path, int threads);
+network *network_create(const network_model *model, network_path path, int threads);
 void network_destroy(network *net);
 
 /* "plain", "avx2" or "avx512", in static storage. */
 const char *network_path_name(const network *net);
 int network_threads(const network *net);
 
-/* Writes the mean gradient, NETWORK_PARAMETERS floats, and returns the mean loss. */
+/* Writes the mean gradient, a float for each parameter, and returns the mean loss. */
 double network_gradient(network *net, const float *parameters, network_examples examples,
                         float *gradient);
 

@@ -1,7 +1,7 @@
 /* The plain path: each layer as it is defined, one example at a time, for any processor. */
 #include <string.h>
 
-#include "model/path.h"
+#include "model/convnet.h"
 #include "model/softmax.h"
 
 enum { POOLED_SIDE = 12, POOLED = CHANNELS * POOLED_SIDE * POOLED_SIDE };
@@ -164,7 +164,7 @@ static void plain_prepare(const float *parameters, void *weights) {
 static double plain_gradient(const void *weights, void *scratch, const gradient_task *task) {
   const float *parameters = ((const plain_weights *)weights)->parameters;
   double loss = 0;
-  memset(task->rows, 0, NETWORK_PARAMETERS * sizeof *task->rows);
+  memset(task->rows, 0, TENSORS_END * sizeof *task->rows);
   for (size_t i = task->first; i < task->first + task->group; i++) {
     float logits[CLASSES], slopes[CLASSES];
     forward(parameters, example_image(&task->examples, i), scratch, logits);

@@ -21,6 +21,10 @@ typedef struct {
   running_sums sums;
 } header;
 
+static size_t parameter_bytes(const run_state *state) {
+  return state->parameter_count * sizeof *state->parameters;
+}
+
 static void put(io_output *output, const void *bytes, size_t size, uLong *checksum) {
   if (size == 0) return;
   *checksum = crc32_z(*checksum, bytes, size);
@@ -35,7 +39,7 @@ bool checkpoint_write(const char *path, uint32_t owner, const run_state *state, 
   if (!io_output_open(&output, path, error)) return false;
   uLong checksum = 0;
   put(&output, &head, sizeof head, &checksum);
-  put(&output, state->parameters, sizeof state->parameters, &checksum);
+  put(&output, state->parameters, parameter_bytes(state), &checksum);
   for (size_t i = 0; i < TABLES; i++) {
     put(&output, tables[i]->cells, tables[i]->rows * tables[i]->columns * sizeof(double),
         &checksum);
@@ -63,7 +67,6 @@ bool checkpoint_parse(const void *bytes, size_t size, uint32_t *owner, run_state
   const unsigned char *start = bytes;
   header head;
   uint32_t seal = 0;
-  state_empty(state);
   if (size < sizeof head || memcmp(start, MAGIC, sizeof head.magic) != 0) {
     return io_fail(error, "not a checkpoint");
   }
@@ -72,7 +75,7 @@ bool checkpoint_parse(const void *bytes, size_t size, uint32_t *owner, run_state
     return io_fail(error, "checkpoint format %" PRIu32 ", but this version reads format %d",
                    head.format, FORMAT);
   }
-  size_t fixed = sizeof head + sizeof state->parameters;
+  size_t fixed = sizeof head + parameter_bytes(state);
   if (size < fixed + sizeof seal) return io_fail(error, "the checkpoint is cut short");
   size -= sizeof seal;
   if (!parse_tables(&head, start + fixed, size - fixed, state, error)) return false;
@@ -80,7 +83,7 @@ bool checkpoint_parse(const void *bytes, size_t size, uint32_t *owner, run_state
   if (seal != crc32_z(0, start, size) || head.status > RUN_DIVERGED || head.rows[0] == 0) {
     return io_fail(error, "the checkpoint is corrupt");
   }
-  memcpy(state->parameters, start + sizeof head, sizeof state->parameters);
+  memcpy(state->parameters, start + sizeof head, parameter_bytes(state));
   state->status = (run_status)head.status;
   state->step = head.step;
   state->sums = head.sums;
@@ -89,7 +92,6 @@ bool checkpoint_parse(const void *bytes, size_t size, uint32_t *owner, run_state
 }
 
 bool checkpoint_read(const char *path, uint32_t *owner, run_state *state, io_error *error) {
-  state_empty(state);
   FILE *file = fopen(path, "rb");
   if (!file) return io_fail(error, "%s: %s", path, strerror(errno));
   struct stat facts;

@@ -7,7 +7,7 @@
 /* `owner` identifies the settings and the data, so that a checkpoint serves no other run. */
 bool checkpoint_write(const char *path, uint32_t owner, const run_state *state, io_error *error);
 
-/* These fill a state that the caller frees with state_free, even after a failure. */
+/* These fill a state that is fresh from state_create. */
 bool checkpoint_parse(const void *bytes, size_t size, uint32_t *owner, run_state *state,
                       io_error *error);
 bool checkpoint_read(const char *path, uint32_t *owner, run_state *state, io_error *error);

@@ -58,7 +58,7 @@ static bool save(const char *folder, run_record record, const run_state *state, 
     return false;
   }
   if (state->status == RUN_FINISHED &&
-      !io_matrix_write(path_in(folder, "parameters.npy").text, IO_FLOAT32, NETWORK_PARAMETERS,
+      !io_matrix_write(path_in(folder, "parameters.npy").text, IO_FLOAT32, state->parameter_count,
                        IO_VECTOR, state->parameters, error)) {
     return false;
   }
@@ -105,11 +105,12 @@ static bool train(const char *folder, const run_record *record, trainer *trainin
 static bool complete(const char *folder, run_record *record, const table *replayed,
                      const run_options *options, io_error *error) {
   run_state state;
-  bool ready = true, resumed = path_exists(folder, "checkpoint");
-  if (resumed) {
+  bool ready = state_create(&state, record->settings.model, error);
+  bool resumed = path_exists(folder, "checkpoint");
+  if (ready && resumed) {
     ready = restore(folder, record, &state, error);
-  } else {
-    state_start(&state, record->settings.seed);
+  } else if (ready) {
+    state_draw_parameters(&state, record->settings.seed);
   }
   int threads = threads_use(options->threads);
   trainer *training =

@@ -1,5 +1,5 @@
-/* The fuzzer could guess neither a checksum nor 45 kB of weights, so the input is also tried as
-   the header and tables of a checkpoint that has both. */
+/* The fuzzer could guess no checksum, so the input is also tried as
+   the header and tables of a checkpoint that has one, and a few weights. */
 #include <stdlib.h>
 #include <string.h>
 #include <zlib.h>
@@ -7,13 +7,14 @@
 #include "fuzz/support.h"
 #include "runs/checkpoint.h"
 
-enum { HEADER = 96, WEIGHTS = NETWORK_PARAMETERS * sizeof(float) };
+enum { HEADER = 96, PARAMETERS = 3, WEIGHTS = PARAMETERS * sizeof(float) };
 
 static void parse(const uint8_t *bytes, size_t size) {
-  static run_state state;
+  run_state state;
   io_error error;
   uint32_t owner = 0;
-  if (checkpoint_parse(bytes, size, &owner, &state, &error)) {
+  if (state_create(&state, &(network_model){.parameter_count = PARAMETERS}, &error) &&
+      checkpoint_parse(bytes, size, &owner, &state, &error)) {
     size_t cells = state.metrics.rows * METRIC_COLUMNS + state.spectra.rows * SPECTRUM_COLUMNS +
                    state.schedule.rows;
     fuzz_require(size == HEADER + WEIGHTS + cells * sizeof(double) + sizeof(uint32_t),

@@ -6,14 +6,17 @@
 #include "config/config.h"
 #include "dynamics/bound.h"
 #include "dynamics/trainer.h"
+#include "model/softmax.h"
 #include "program/random.h"
 #include "support/cmocka.h"
 
 /* Each mean is one example and the means cover the training set, so Σ has no sampling error. */
 enum { EXAMPLES = 12, IMAGES = 3 * EXAMPLES };
+/* CONVNET's parameters, which size the arrays here. */
+enum { DIMENSION = 11330 };
 static const char BASE[] =
-    "[run]\ntrain_examples = 12\ntest_examples = 4\nmeans = 12\ngroup = 1\nrank = 4\nbatch = 4\n"
-    "steps = 400\nrefresh = 400\nevaluate_every = 400\neta = 0.5";
+    "train_examples=12 test_examples=4 means=12 group=1 rank=4 batch=4 steps=400 refresh=400 "
+    "evaluate_every=400 eta=0.5";
 #define ETA 0.5
 
 static uint8_t images[IMAGES * NETWORK_PIXELS], labels[IMAGES];
@@ -49,17 +52,24 @@ static void take_gradients(size_t first) {
                           dataset_slice(&DATA.train, first, EXAMPLES), 1, gradients[0]);
 }
 
-/* A run at step 0, with C built. `changes` are lines of a configuration. */
-static void begin(const char *changes) {
+static void configure(const char *changes) {
   finish(NULL);
   io_error error;
   char text[256];
-  snprintf(text, sizeof text, "[run]\n%s", changes);
+  snprintf(text, sizeof text, "%s %s", BASE, changes);
   settings = settings_defaults();
-  assert_true(config_parse("base", BASE, strlen(BASE), &settings, &error) &&
-              config_parse("changes", text, strlen(text), &settings, &error) &&
-              settings_resolve(&settings, &error));
-  state_start(&state, settings.seed);
+  for (char *change = strtok(text, " "); change; change = strtok(NULL, " ")) {
+    assert_true(config_override(change, &settings, &error));
+  }
+  assert_true(settings_resolve(&settings, &error));
+}
+
+/* A run at step 0, with C built. */
+static void begin(const char *changes) {
+  io_error error;
+  configure(changes);
+  assert_true(state_create(&state, settings.model, &error));
+  state_draw_parameters(&state, settings.seed);
   /* Larger weights than the first ones give every layer a gradient. */
   for (size_t i = 0; i < DIMENSION; i++) state.parameters[i] *= 5;
   training = trainer_create(&settings, &DATA, &state, NULL, 1, &error);
@@ -104,11 +114,11 @@ static const double *direction(size_t k) { return training->noise.directions + k
 
 static void shapes_follow_the_covariance_at_one_trace(void **unused) {
   (void)unused;
-  begin("noise = iso\nscale = 3");
+  begin("noise=iso scale=3");
   double trace = ETA * ETA * covariance_trace();
   assert_near(training->noise.floor_level * DIMENSION, 3 * trace, 1e-5);
   for (int root = 0; root <= 1; root++) {
-    begin(root ? "noise = srec" : "noise = ec");
+    begin(root ? "noise=srec" : "noise=ec");
     double weights[4], total = 0;
     for (size_t k = 0; k < 4; k++) {
       weights[k] = pow(variance_along(direction(k)), root ? 0.5 : 1);
@@ -123,17 +133,17 @@ static void shapes_follow_the_covariance_at_one_trace(void **unused) {
 
 static void the_root_rule_sums_the_leading_roots(void **unused) {
   (void)unused;
-  begin("noise = srec\ntrace = root");
+  begin("noise=srec trace=root");
   double sum = 0;
   for (size_t k = 0; k < 4; k++) sum += sqrt(variance_along(direction(k)));
   assert_near(training->noise.trace, ETA * ETA * sum, 1e-5);
-  begin("noise = iso\ntrace = root");
+  begin("noise=iso trace=root");
   assert_near(training->noise.trace, ETA * ETA * sum, 1e-5);
 }
 
 static void means_of_groups_estimate_one_examples_covariance(void **unused) {
   (void)unused;
-  begin("noise = iso\nmeans = 6\ngroup = 2");
+  begin("noise=iso means=6 group=2");
   double mean = 0;
   for (uint64_t step = 0; step < 20; step++) {
     assert_int_equal(noise_refresh(&training->noise, &training->bench, step, 0), ANISO_OK);
@@ -144,7 +154,7 @@ static void means_of_groups_estimate_one_examples_covariance(void **unused) {
 
 static void theorem_3_keeps_the_trace_and_flattens_the_spectrum(void **unused) {
   (void)unused;
-  begin("noise = fixed-prior");
+  begin("noise=fixed-prior");
   const noise_source *noise = &training->noise;
   double trace = (DIMENSION - 4) * noise->floor_level;
   for (size_t k = 0; k < 4; k++) trace += noise->levels[k];
@@ -157,7 +167,7 @@ static void theorem_3_keeps_the_trace_and_flattens_the_spectrum(void **unused) {
 /* H is the mean over the examples of Σ_c p_c g_c g_cᵀ, g_c being the gradient for label c. */
 static void the_hessian_rule_matches_the_gauss_newton_matrix(void **unused) {
   (void)unused;
-  begin("noise = iso\ntrace = hessian");
+  begin("noise=iso trace=hessian");
   static float gradient[DIMENSION];
   static double widened[DIMENSION];
   double weighted = 0, curvature = 0, mean = 0;
@@ -183,7 +193,7 @@ static void the_hessian_rule_matches_the_gauss_newton_matrix(void **unused) {
 /* 400 draws give a variance to 7%. */
 static void draws_have_the_covariance_of_the_noise(void **unused) {
   (void)unused;
-  begin("noise = ec\nfloor = true");
+  begin("noise=ec floor=true");
   double length = 0, first = 0, last = 0;
   for (uint64_t step = 0; step < 400; step++) {
     const double *draw = NULL;
@@ -205,7 +215,7 @@ static void advance(size_t calls) {
 static void a_step_adds_the_noise_that_it_logs(void **unused) {
   (void)unused;
   static double moved[DIMENSION];
-  begin("noise = iso\nbatch = all\nnoise_every = 2\nevaluate_every = 1");
+  begin("noise=iso batch=all noise_every=2 evaluate_every=1");
   for (size_t i = 0; i < DIMENSION; i++) {
     moved[i] = ETA * (gradients[0][i] - centred(0, i)) - state.parameters[i];
   }
@@ -222,7 +232,7 @@ static void each_bound_averages_over_its_own_examples(void **unused) {
   (void)unused;
   static double centre[DIMENSION];
   for (size_t theorem = 0; theorem <= 1; theorem++) {
-    begin(theorem ? "noise = iso\nbound = theorem-1" : "noise = iso\nbound = proposition-1");
+    begin(theorem ? "noise=iso bound=theorem-1" : "noise=iso bound=proposition-1");
     take_gradients(EXAMPLES);
     double level = ETA * ETA * covariance_trace() / DIMENSION, cost = 0;
     for (size_t i = 0; i < DIMENSION; i++) centre[i] = gradients[0][i] - centred(0, i);
@@ -243,7 +253,7 @@ static void each_bound_averages_over_its_own_examples(void **unused) {
 static void the_prior_ignores_exactly_one_example(void **unused) {
   (void)unused;
   static float before[DIMENSION];
-  begin("noise = iso\nbound = theorem-1\nbatch = all");
+  begin("noise=iso bound=theorem-1 batch=all");
   workbench *bench = &training->bench;
   size_t ignored = 0;
   for (size_t e = 0; e <= EXAMPLES; e++) {
@@ -261,7 +271,7 @@ static void the_prior_ignores_exactly_one_example(void **unused) {
 
 static void a_run_can_stop_where_its_bound_reaches_one(void **unused) {
   (void)unused;
-  begin("noise = iso\nbound = proposition-1\nstop_at_bound = true\neta = 0.01");
+  begin("noise=iso bound=proposition-1 stop_at_bound=true eta=0.01");
   advance(1 + BOUND_WINDOW);
   assert_int_equal(state.status, RUN_FINISHED);
   assert_true(bound_from_kl(table_last(&state.metrics)[METRIC_KL]) >= 1);
@@ -269,7 +279,7 @@ static void a_run_can_stop_where_its_bound_reaches_one(void **unused) {
 
 static void batches_are_uniform_and_without_replacement(void **unused) {
   (void)unused;
-  begin("noise = iso\nrandom_labels = 6");
+  begin("noise=iso random_labels=6");
   workbench *bench = &training->bench;
   double counts[EXAMPLES] = {0};
   for (uint64_t step = 0; step < 6000; step++) {
@@ -289,6 +299,44 @@ static void batches_are_uniform_and_without_replacement(void **unused) {
   assert_in_range(relabelled, 1, 6);
 }
 
+/* A second model: its logits are its only parameters. */
+static void copy_logits(const float *parameters, void *weights) {
+  memcpy(weights, parameters, CLASSES * sizeof *parameters);
+}
+
+static double logit_gradient(const void *weights, void *scratch, const gradient_task *task) {
+  double loss = 0;
+  memset(task->rows, 0, CLASSES * sizeof *task->rows);
+  for (size_t i = task->first; i < task->first + task->group; i++) {
+    loss += softmax_slopes(weights, example_label(&task->examples, i), task->weight, scratch);
+    for (size_t k = 0; k < CLASSES; k++) task->rows[k] += ((float *)scratch)[k];
+  }
+  return loss;
+}
+
+static void repeat_logits(const void *weights, void *scratch, const network_examples *examples,
+                          size_t first, size_t count, float (*logits)[CLASSES]) {
+  (void)scratch, (void)examples, (void)first;
+  for (size_t i = 0; i < count; i++) copy_logits(weights, logits[i]);
+}
+
+/* The best logits lose the entropy of the labels, which are 0 and 1 twice and the others once. */
+static void a_model_of_another_size_trains(void **unused) {
+  (void)unused;
+  static const path_methods METHODS = {
+      "plain",      1, sizeof(float[CLASSES]), sizeof(float[CLASSES]), copy_logits, logit_gradient,
+      repeat_logits};
+  static const network_model LOGITS = {.parameter_count = CLASSES, .plain = &METHODS};
+  io_error error;
+  configure("noise=srec floor=true trace=hessian batch=all refresh=50 scale=1e-6");
+  settings.model = &LOGITS;
+  assert_true(state_create(&state, &LOGITS, &error));
+  training = trainer_create(&settings, &DATA, &state, NULL, 2, &error);
+  assert_non_null(training);
+  advance(1 + settings.steps);
+  assert_near(table_last(&state.metrics)[METRIC_TRAIN_LOSS], log(6) / 3 + 2 * log(12) / 3, 1e-5);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(shapes_follow_the_covariance_at_one_trace),
@@ -301,6 +349,7 @@ int main(void) {
       cmocka_unit_test(each_bound_averages_over_its_own_examples),
       cmocka_unit_test(the_prior_ignores_exactly_one_example),
       cmocka_unit_test(a_run_can_stop_where_its_bound_reaches_one),
+      cmocka_unit_test(a_model_of_another_size_trains),
       cmocka_unit_test(batches_are_uniform_and_without_replacement)};
   return cmocka_run_group_tests(tests, make_data, finish);
 }

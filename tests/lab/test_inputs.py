@@ -25,6 +25,8 @@ class Configurations(LabTest):
             "quotes": clean.replace("= ec", '= "EC"').replace("true", "'Yes'"),
             "capitals": clean.replace("[run]", "[Run]").replace("noise", "NOISE"),
             "copied": clean.replace(" ", "\u00a0"),
+            "latin-1": ("# größe\n" + clean).encode("latin-1"),
+            "spaced": clean.replace("[run]", " [ run ] ; one"),
             "exponent": clean.replace("0.05", "5e-2") + "format = 1"}
         for name, text in forms.items():
             with self.subTest(name):
@@ -43,7 +45,7 @@ class Configurations(LabTest):
                 ("", "has no [run] section"),
                 ("[run]\n[run]", "[run] is given twice"),
                 ("[run]\nseed = 1\nSeed = 2", "line 3: seed is given twice"),
-                ("[run]\nsteps", "not of the form key = value"),
+                ("[run]\nsteps\nstesp = 1", "line 2: not of the form key = value"),
                 ("[run", "does not end with ]"),
                 ("[run]\nsteps = 20,000", "must be a whole number"),
                 ("[run]\nbatch = 0", "must be 'all' or a whole number from 1"),
@@ -81,6 +83,12 @@ class Configurations(LabTest):
         self.lab(f"run --preset p.ini --index {index} --out runs", *small)
         settings = self.summary("runs/own-1")["settings"]
         self.assertEqual((settings["steps"], settings["eta"], settings["rank"]), (200, 0.01, 3))
+
+    def test_a_run_may_have_no_keys_and_a_long_name(self):
+        names = ["a" * 126 + last for last in "bc"] + ["x] = y"]
+        self.write("p.ini", "".join(f"[run {name}]\n" for name in names))
+        self.assertEqual(self.lab("list --preset p.ini"),
+                         "".join(f"{i}\t{name}-1\n" for i, name in enumerate(names)))
 
     def test_faults_of_a_preset(self):
         for text, words in (

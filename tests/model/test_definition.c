@@ -50,9 +50,9 @@ static void true_probabilities(const double *w, size_t example, double p[NETWORK
 
 /* The batch's mean loss at parameters + step * direction. */
 static double true_loss(const double *direction, double step) {
-  static double w[NETWORK_PARAMETERS];
+  static double w[PARAMETERS];
   double p[NETWORK_CLASSES], loss = 0;
-  for (size_t i = 0; i < NETWORK_PARAMETERS; i++) w[i] = parameters[i] + step * direction[i];
+  for (size_t i = 0; i < PARAMETERS; i++) w[i] = parameters[i] + step * direction[i];
   for (size_t example = 0; example < BATCH; example++) {
     true_probabilities(w, example, p);
     loss -= log(p[labels[example]]) / BATCH;
@@ -64,8 +64,8 @@ static double true_loss(const double *direction, double step) {
    cross a kink. */
 static void gradient_matches_finite_differences(void **state) {
   (void)state;
-  static float gradients[PATHS][NETWORK_PARAMETERS];
-  static double direction[NETWORK_PARAMETERS];
+  static float gradients[PATHS][PARAMETERS];
+  static double direction[PARAMETERS];
   const double step = 1e-8;
   size_t found = 0;
   for (size_t path = 0; path < PATHS; path++) {
@@ -77,7 +77,7 @@ static void gradient_matches_finite_differences(void **state) {
   }
   for (size_t probe = 0; probe < (size_t)TENSORS * PROBES; probe++) {
     size_t start = tensor_start[probe / PROBES], end = tensor_start[probe / PROBES + 1];
-    for (size_t i = 0; i < NETWORK_PARAMETERS; i++) {
+    for (size_t i = 0; i < PARAMETERS; i++) {
       direction[i] = start <= i && i < end ? 2 * drand48() - 1 : 0;
     }
     double slope = (true_loss(direction, step) - true_loss(direction, -step)) / (2 * step);
@@ -96,10 +96,10 @@ static void gradient_matches_finite_differences(void **state) {
 static void probabilities_and_score_match(void **state) {
   (void)state;
   enum { COUNT = 37 };
-  static double w[NETWORK_PARAMETERS];
+  static double w[PARAMETERS];
   double expected[COUNT][NETWORK_CLASSES], loss = 0;
   size_t errors = 0;
-  for (size_t i = 0; i < NETWORK_PARAMETERS; i++) w[i] = parameters[i];
+  for (size_t i = 0; i < PARAMETERS; i++) w[i] = parameters[i];
   for (size_t i = 0; i < COUNT; i++) {
     true_probabilities(w, i, expected[i]);
     bool beaten = false;

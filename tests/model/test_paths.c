@@ -6,7 +6,7 @@
 
 enum { MOST_ROWS = 9 };
 
-static float found[MOST_ROWS + 1][NETWORK_PARAMETERS], expected[MOST_ROWS + 1][NETWORK_PARAMETERS];
+static float found[MOST_ROWS + 1][PARAMETERS], expected[MOST_ROWS + 1][PARAMETERS];
 
 static void assert_same_gradient(const float *a, const float *b) {
   for (size_t tensor = 0; tensor < TENSORS; tensor++) {
@@ -42,7 +42,7 @@ static void tuned_batches_match_plain(void **state) {
 static void check_groups(network *net, size_t group, size_t rows) {
   const float untouched = 7;
   double loss = 0;
-  for (size_t i = 0; i < NETWORK_PARAMETERS; i++) found[rows][i] = untouched;
+  for (size_t i = 0; i < PARAMETERS; i++) found[rows][i] = untouched;
   network_examples with_leftovers = examples_from(0, rows * group + group / 4);
   double mean = network_group_gradients(net, parameters, with_leftovers, group, (float *)found);
   for (size_t r = 0; r < rows; r++) {
@@ -50,7 +50,7 @@ static void check_groups(network *net, size_t group, size_t rows) {
     assert_same_gradient(found[r], expected[0]);
   }
   assert_near(mean, loss / (double)rows, 1e-6);
-  for (size_t i = 0; i < NETWORK_PARAMETERS; i++) assert_true(found[rows][i] == untouched);
+  for (size_t i = 0; i < PARAMETERS; i++) assert_true(found[rows][i] == untouched);
 }
 
 static void each_row_is_its_groups_mean(void **state) {
@@ -78,8 +78,7 @@ static void indices_choose_the_examples(void **state) {
   }
 }
 
-static void run_everything(size_t path, int threads, float (*rows)[NETWORK_PARAMETERS],
-                           double losses[3]) {
+static void run_everything(size_t path, int threads, float (*rows)[PARAMETERS], double losses[3]) {
   network *net = open_path(path, threads);
   assert_int_equal(network_threads(net), threads);
   losses[0] = network_gradient(net, parameters, examples_from(0, 200), rows[MOST_ROWS]);
@@ -91,7 +90,9 @@ static void run_everything(size_t path, int threads, float (*rows)[NETWORK_PARAM
 static void thread_count_changes_no_byte(void **state) {
   (void)state;
   for (size_t path = 0; path < PATHS; path++) {
-    if (!network_path_available(paths[path])) continue;
+    network *net = open_path(path, 1);
+    if (!net) continue;
+    network_destroy(net);
     double alone[3], together[3];
     run_everything(path, 1, expected, alone);
     for (int threads = 2; threads <= 3; threads++) {
@@ -107,7 +108,7 @@ static void check_not_finite(network *net, const float *broken) {
   assert_true(isnan(network_gradient(net, broken, batch, found[0])));
   assert_true(isnan(found[0][0]));
   assert_true(isnan(network_group_gradients(net, broken, batch, 1, (float *)found)));
-  assert_true(isnan(found[1][NETWORK_PARAMETERS - 1]));
+  assert_true(isnan(found[1][PARAMETERS - 1]));
   network_probabilities(net, broken, batch, expected[0]);
   assert_true(isnan(expected[0][2 * NETWORK_CLASSES - 1]));
   network_score score = network_evaluate(net, broken, batch);
@@ -117,7 +118,7 @@ static void check_not_finite(network *net, const float *broken) {
 
 static void divergence_shows_and_leaves_no_trace(void **state) {
   (void)state;
-  static float broken[NETWORK_PARAMETERS];
+  static float broken[PARAMETERS];
   const float faults[] = {NAN, INFINITY, -INFINITY};
   network_examples batch = examples_from(0, 7);
   for (size_t path = 0; path < PATHS; path++) {
@@ -129,7 +130,7 @@ static void divergence_shows_and_leaves_no_trace(void **state) {
       broken[tensor_start[i / 3 + 1] - 1] = faults[i % 3];
       check_not_finite(net, broken);
     }
-    for (size_t i = 0; i < NETWORK_PARAMETERS; i++) broken[i] = parameters[i] * 1e15F;
+    for (size_t i = 0; i < PARAMETERS; i++) broken[i] = parameters[i] * 1e15F;
     assert_true(!isfinite(network_gradient(net, broken, examples_from(0, 40), found[0])));
     assert_int_equal(network_evaluate(net, broken, batch).errors, batch.count);
     network_gradient(net, parameters, batch, found[1]);
@@ -140,7 +141,7 @@ static void divergence_shows_and_leaves_no_trace(void **state) {
 
 static void denormals_work_after_a_call(void **state) {
   (void)state;
-  network *net = network_create(NETWORK_PATH_BEST, 2);
+  network *net = network_create(&CONVNET, NETWORK_PATH_BEST, 2);
   network_gradient(net, parameters, examples_from(0, 100), found[0]);
   network_destroy(net);
   volatile float least_normal = FLT_MIN;
@@ -151,10 +152,9 @@ static void denormals_work_after_a_call(void **state) {
 static void paths_go_by_their_names(void **state) {
   (void)state;
   network_path parsed = NETWORK_PATH_PLAIN;
-  assert_true(network_path_available(NETWORK_PATH_PLAIN));
   assert_false(network_path_parse("avx", &parsed));
   assert_true(network_path_parse("best", &parsed));
-  network *best = network_create(parsed, 0);
+  network *best = network_create(&CONVNET, parsed, 0);
   assert_true(network_threads(best) >= 1);
   const char *widest = NULL;
   for (size_t path = 0; path < PATHS; path++) {

@@ -95,7 +95,7 @@ typedef struct {
 
 INLINE void run_errand(errand *wanted) {
   enum { SLIDES = CONV1_TILES * CHANNELS * POINTS, LINE = 64 };
-  enum { LINES = sizeof(float) * SLOTS * NETWORK_PARAMETERS / LINE / SLIDES + 1 };
+  enum { LINES = sizeof(float) * SLOTS * TENSORS_END / LINE / SLIDES + 1 };
   if (wanted->end - wanted->next < (ptrdiff_t)LINES * LINE) return;
   UNROLLED for (size_t i = 0; i < LINES; i++, wanted->next += LINE) {
     __builtin_prefetch(wanted->next, 1, 2);

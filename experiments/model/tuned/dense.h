@@ -122,7 +122,7 @@ STAGE void dense1_accumulate(record_list records, bool fresh, float *row) {
 /* The same for the second layer and both biases. The last vector of a row overlaps the one before,
    so the sums gather apart and are then added once. */
 STAGE void dense2_accumulate(record_list records, bool fresh, float *row) {
-  enum { ENTRIES = NETWORK_PARAMETERS - DENSE1_BIASES };
+  enum { ENTRIES = TENSORS_END - DENSE1_BIASES };
   float part[ENTRIES];
   float *weights = part + HIDDEN, *biases = part + DENSE2_BIASES - DENSE1_BIASES;
   ROLLED for (size_t next = 0; next < HIDDEN; next += LANES) {

@@ -17,7 +17,7 @@ typedef struct {
 STAGE void filters1_write(const filters1_sums *sums, const gradient_task *task) {
   for (size_t row = 0; row < task->row_count; row++) {
     for (size_t c = 0; c < CHANNELS; c++) {
-      float *taps = task->rows + row * NETWORK_PARAMETERS + CONV1_WEIGHTS + c * TAPS;
+      float *taps = task->rows + row * TENSORS_END + CONV1_WEIGHTS + c * TAPS;
       UNROLLED for (size_t k = 0; k < TAPS; k++) {
         taps[k] = patch_tap(&sums->filters[row][c], k / KERNEL, k % KERNEL) * (1 / PIXEL_MIDDLE);
       }

@@ -120,7 +120,7 @@ INLINE void write_filters(const float *cells, float *filters) {
 
 STAGE void filters2_write(const filters2_sums *sums, const gradient_task *task) {
   ROLLED for (size_t row = 0; row < task->row_count; row++) {
-    float *filters = task->rows + row * NETWORK_PARAMETERS + CONV2_WEIGHTS;
+    float *filters = task->rows + row * TENSORS_END + CONV2_WEIGHTS;
     ROLLED for (size_t c = 0; c < CHANNELS; c++) {
       ROLLED for (size_t i = 0; i < CELL_QUADS; i++) {
         write_filters((const float *)sums->filters[row][c] + i * QUAD,

@@ -19,7 +19,7 @@
 
 #include <string.h>
 
-#include "model/path.h"
+#include "model/convnet.h"
 
 enum { QUAD = 4, SLOTS = LANES / QUAD };
 _Static_assert(LOGIT_ROWS % SLOTS == 0, "whole blocks fit in a buffer of logits");
@@ -103,7 +103,7 @@ INLINE void write_quads(const gradient_task *task, size_t offset, vec a) {
   }
   UNROLLED for (size_t slot = 0; slot < SLOTS; slot++) {
     if (slot < task->row_count) {
-      memcpy(task->rows + slot * NETWORK_PARAMETERS + offset, quad_of(&a, slot), sizeof(__m128));
+      memcpy(task->rows + slot * TENSORS_END + offset, quad_of(&a, slot), sizeof(__m128));
     }
   }
 }

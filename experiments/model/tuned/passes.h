@@ -71,7 +71,7 @@ INLINE void prefetch_images(const gradient_task *task, size_t block) {
 /* Rows of per-example gradients are rarely in cache, and their stores would wait for memory. */
 static errand fetch_rows(const gradient_task *task, size_t block) {
   size_t rows = block == 0 ? task->row_count : 0;
-  return (errand){(const char *)task->rows, (const char *)(task->rows + rows * NETWORK_PARAMETERS)};
+  return (errand){(const char *)task->rows, (const char *)(task->rows + rows * TENSORS_END)};
 }
 
 /* Runs the task's blocks from `first` on, abreast. */
@@ -143,8 +143,8 @@ STAGE void accumulate_chunk(tuned_scratch *s, const gradient_task *task, size_t 
   for (size_t row = 0; row < task->row_count; row++) {
     record_list records = task->row_count == 1 ? (record_list){s->records, blocks * SLOTS, 1}
                                                : (record_list){s->records + row, blocks, SLOTS};
-    dense1_accumulate(records, fresh, task->rows + row * NETWORK_PARAMETERS);
-    dense2_accumulate(records, fresh, task->rows + row * NETWORK_PARAMETERS);
+    dense1_accumulate(records, fresh, task->rows + row * TENSORS_END);
+    dense2_accumulate(records, fresh, task->rows + row * TENSORS_END);
   }
 }
 
