@@ -64,9 +64,9 @@ static double least_leading_share(const run_record *const *runs) {
   return least;
 }
 
-#define POSITIVE {0, INFINITY}, {0, INFINITY}, false
-#define ALMOST_EQUAL {-INFINITY, 0.1}, {-INFINITY, 0.25}, false
-#define AROUND_1E7 {6, 8}, {5, 9}, false
+#define POSITIVE {0, INFINITY}, {0, INFINITY}, 0
+#define ALMOST_EQUAL {-INFINITY, 0.1}, {-INFINITY, 0.25}, 0
+#define AROUND_1E7 {6, 8}, {5, 9}, 0
 
 /* clang-format off */
 const claim CLAIMS[] = {
@@ -79,12 +79,12 @@ const claim CLAIMS[] = {
      "spread of training loss", {"sgd", "iso", "srec"}, loss_spread, ALMOST_EQUAL},
     {"Figure 1: the size of the gap", "about 0.11 to 0.16",
      "their mean loss gap, second half", {"sgd", "iso", "srec"}, mean_gap,
-     {0.1, 0.17}, {0.055, 0.32}, false},
+     {0.1, 0.17}, {0.055, 0.32}, 0},
     {"Figure 2: EC and Iso (C) train alike", "almost coincide",
      "spread of training error", {"ec", "iso"}, error_spread, ALMOST_EQUAL},
     {"Figure 2: Iso (H) trains worse than EC", "a significant gap",
      "training error, Iso (H) − EC", {"iso-h", "ec"}, error_excess,
-     {0.02, INFINITY}, {0, INFINITY}, false},
+     {0.02, INFINITY}, {0, INFINITY}, CLAIM_FIRST_FAILS},
     {"Figure 3, 1×: SREC generalises better than Iso", "a smaller gap",
      "loss gap, Iso − SREC", {"iso-1x", "srec-1x"}, gap_excess, POSITIVE},
     {"Figure 3, 5×: SREC generalises better than Iso", "a smaller gap",
@@ -98,10 +98,10 @@ const claim CLAIMS[] = {
     {"Figure 4: λ₁/λ₅₀₀ along Iso", "around 10⁷",
      "mean log₁₀ ratio", {"iso"}, log_ratio, AROUND_1E7},
     {"Figure 4: Σ is highly anisotropic", "far above 1.1",
-     "mean log₁₀ ratio along SGD", {"sgd"}, log_ratio, {2, INFINITY}, {1, INFINITY}, false},
+     "mean log₁₀ ratio along SGD", {"sgd"}, log_ratio, {2, INFINITY}, {1, INFINITY}, 0},
     {"Figure 4: Σ's energy lies in under 5% of the dimensions", "concentrated",
      "least share of the top 500, exact Σ", {"exact-2000", "exact-10000", "exact-20000"},
-     least_leading_share, {0.9, INFINITY}, {0.5, INFINITY}, true},
+     least_leading_share, {0.9, INFINITY}, {0.5, INFINITY}, CLAIM_ONE_SEED},
     {0}};
 /* clang-format on */
 
@@ -125,9 +125,13 @@ static bool inside(range allowed, double low, double high) {
   return low > allowed.low && high < allowed.high;
 }
 
-const char *claim_verdict(const claim *subject, const tally *values) {
+const char *claim_verdict(const claim *subject, const results *found, const tally *values) {
   if (values->count == 0) return "no data";
-  double margin = subject->one_seed && values->count == 1 ? 0 : tally_margin(values);
+  for (size_t r = subject->traits & CLAIM_FIRST_FAILS ? 1 : 0; subject->runs[r]; r++) {
+    if (ensemble_at_chance(results_named(found, subject->runs[r]))) return "at chance";
+  }
+  double margin =
+      (subject->traits & CLAIM_ONE_SEED) && values->count == 1 ? 0 : tally_margin(values);
   if (inside(subject->strict, values->mean - margin, values->mean + margin)) return "reproduced";
   return inside(subject->loose, values->mean, values->mean) ? "partly" : "not reproduced";
 }

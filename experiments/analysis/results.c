@@ -24,31 +24,29 @@ static bool add_ensemble(results *found, const planned_run *run, io_error *error
   return runs->records != NULL;
 }
 
-static bool load_run(results *found, const planned_run *run, const char *folder,
-                     const run_record **earlier, io_error *error) {
+static bool load_run(results *found, const planned_run *run, io_error *error) {
   ensemble *runs = find(found, run->name);
   run_record *record = &runs->records[runs->count];
-  path_text path = path_in(folder, run->folder);
+  path_text path = path_in(found->folder, run->folder);
   bool exists = false;
   if (!record_inspect(path.text, &run->settings, record, &exists, error)) return false;
   if (record->status == RUN_UNFINISHED) return true;
-  if (*earlier && (*earlier)->data_checksum != record->data_checksum) {
+  if (!found->first) found->first = record;
+  if (found->first->data.checksum != record->data.checksum) {
     return io_fail(error, "%s was made from other data than the runs before it", path.text);
   }
-  *earlier = record;
   runs->count++;
   found->ended++;
   return record_read_tables(path.text, record, error);
 }
 
 bool results_load(const preset *plan, const char *folder, results *found, io_error *error) {
-  *found = (results){.plan = plan};
+  *found = (results){.plan = plan, .folder = folder};
   found->ensembles = io_allocate((double)plan->count, sizeof(ensemble), "the results", error);
   if (!found->ensembles) return false;
-  const run_record *earlier = NULL;
   for (const planned_run *run = plan->runs; run < plan->runs + plan->count; run++) {
     if (!find(found, run->name) && !add_ensemble(found, run, error)) return false;
-    if (!load_run(found, run, folder, &earlier, error)) return false;
+    if (!load_run(found, run, error)) return false;
   }
   return found->ended > 0 || io_fail(error, "%s holds no finished run of %s", folder, plan->name);
 }

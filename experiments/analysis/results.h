@@ -15,7 +15,9 @@ typedef struct {
 
 typedef struct {
   const preset *plan;
-  size_t count; /* of names */
+  const char *folder;
+  const run_record *first; /* to have ended; the others are from the same data */
+  size_t count;            /* of names */
   ensemble *ensembles;
   size_t ended; /* of the plan's runs */
 } results;

@@ -63,6 +63,20 @@ tally final_tally(const ensemble *runs, quantity measure) {
   return values;
 }
 
+static bool run_at_chance(const run_record *record) {
+  double chance = record->chance_error;
+  double deviation = sqrt(chance * (1 - chance) / (double)record->settings.test_examples);
+  return record->status == RUN_FINISHED &&
+         !(final_mean(record, test_error) < chance - fmax(chance / 5, 3 * deviation));
+}
+
+bool ensemble_at_chance(const ensemble *runs) {
+  for (size_t i = 0; i < runs->count; i++) {
+    if (run_at_chance(&runs->records[i])) return true;
+  }
+  return false;
+}
+
 tally final_difference(const ensemble *runs, const ensemble *baseline, quantity measure) {
   tally values = {0};
   for (size_t i = 0; i < runs->count; i++) {

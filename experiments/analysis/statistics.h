@@ -22,6 +22,10 @@ double second_half_mean(const run_record *record, quantity measure);
 double final_mean(const run_record *record, quantity measure);
 tally final_tally(const ensemble *runs, quantity measure);
 
+/* Whether some seed finished with a test error within a fifth, or within three standard errors, of
+   that of guessing. */
+bool ensemble_at_chance(const ensemble *runs);
+
 /* The final value of `runs` less that of `baseline`, seed by seed. */
 tally final_difference(const ensemble *runs, const ensemble *baseline, quantity measure);
 

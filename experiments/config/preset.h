@@ -2,6 +2,8 @@
 #ifndef LAB_PRESET_H
 #define LAB_PRESET_H
 
+#include <limits.h>
+
 #include "config/settings.h"
 
 enum { PRESET_NAME_SIZE = 128 };
@@ -14,7 +16,7 @@ typedef struct {
 
 /* Runs are ordered seed by seed, so that the first to finish cover every figure. */
 typedef struct {
-  char name[PRESET_NAME_SIZE];
+  char name[NAME_MAX + 1];
   size_t count;
   planned_run *runs;
 } preset;

@@ -1,14 +1,15 @@
 #include "dynamics/dataset.h"
 
 #include <inttypes.h>
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 #include <zlib.h>
 
 #include "io/idx.h"
 #include "io/output.h"
+#include "io/text.h"
 
 #define DEBIAN_FOLDER "/usr/share/datasets/fashion-mnist"
 
@@ -61,6 +62,15 @@ static uLong extend_checksum(uLong checksum, const labelled_images *set) {
   return crc32_z(checksum, set->labels, set->count);
 }
 
+static void identify(const char *folder, dataset *data) {
+  data_identity *identity = &data->identity;
+  identity->checksum = (uint32_t)extend_checksum(extend_checksum(0, &data->train), &data->test);
+  char path[PATH_MAX];
+  if (identity->checksum == FASHION_MNIST_CHECKSUM || !realpath(folder, path)) return;
+  const char *name = strrchr(path, '/') + 1;
+  if (io_is_utf8(name)) snprintf(identity->folder, sizeof identity->folder, "%.*s", NAME_MAX, name);
+}
+
 bool dataset_load(const char *folder, dataset *data, io_error *error) {
   if (!folder) folder = getenv("ANISO_DATA");
   if (!folder || !*folder) folder = DEBIAN_FOLDER;
@@ -70,7 +80,7 @@ bool dataset_load(const char *folder, dataset *data, io_error *error) {
     dataset_free(data);
     return false;
   }
-  data->checksum = (uint32_t)extend_checksum(extend_checksum(0, &data->train), &data->test);
+  identify(folder, data);
   return true;
 }
 
@@ -95,6 +105,15 @@ bool dataset_suits(const dataset *data, const run_settings *settings, io_error *
                    settings->test_examples, data->test.count);
   }
   return true;
+}
+
+double dataset_chance_error(const dataset *data, const run_settings *settings) {
+  size_t counts[NETWORK_CLASSES] = {0}, most = 0;
+  for (size_t i = 0; i < settings->test_examples; i++) {
+    size_t count = ++counts[data->test.labels[i]];
+    if (count > most) most = count;
+  }
+  return (double)(settings->test_examples - most) / (double)settings->test_examples;
 }
 
 network_examples dataset_slice(const labelled_images *set, size_t first, size_t count) {

@@ -2,6 +2,8 @@
 #ifndef LAB_DATASET_H
 #define LAB_DATASET_H
 
+#include <limits.h>
+
 #include "config/settings.h"
 #include "model/network.h"
 
@@ -10,9 +12,16 @@ typedef struct {
   size_t count;
 } labelled_images;
 
+#define FASHION_MNIST_CHECKSUM 3349764903U
+
+typedef struct {
+  uint32_t checksum;         /* CRC-32 of the images and labels, which ties a run to its data */
+  char folder[NAME_MAX + 1]; /* the last part of its path; empty for Fashion-MNIST, or if unknown */
+} data_identity;
+
 typedef struct {
   labelled_images train, test;
-  uint32_t checksum; /* CRC-32 of the images and labels, which ties a run to its data */
+  data_identity identity;
 } dataset;
 
 /* A null `folder` means $ANISO_DATA, or else the folder of Debian's package. */
@@ -21,6 +30,9 @@ void dataset_free(dataset *data);
 
 /* Refuses settings that need more examples than there are. */
 bool dataset_suits(const dataset *data, const run_settings *settings, io_error *error);
+
+/* The test error of always guessing the commonest label. */
+double dataset_chance_error(const dataset *data, const run_settings *settings);
 
 network_examples dataset_slice(const labelled_images *set, size_t first, size_t count);
 

@@ -1,5 +1,6 @@
 #include "dynamics/workbench.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -104,10 +105,12 @@ aniso_status workbench_trace(workbench *bench, size_t count, size_t group, doubl
 
 aniso_status workbench_spectrum(workbench *bench, size_t count, size_t group, size_t ddof, size_t k,
                                 double *directions, size_t *rank) {
+  /* What the Gram matrix resolves. Gradients in float32 do not repay the cost of more. */
+  double tolerance = (double)(count + bench->dimension + 16) * DBL_EPSILON;
   memset(bench->values, 0, count * sizeof *bench->values);
   aniso_status status =
-      aniso_spectrum(count, bench->dimension, bench->rows, ddof, k, ANISO_DEFAULT_TOLERANCE,
-                     bench->values, k ? directions : NULL, rank, bench->work, bench->work_size);
+      aniso_spectrum(count, bench->dimension, bench->rows, ddof, k, tolerance, bench->values,
+                     k ? directions : NULL, rank, bench->work, bench->work_size);
   for (size_t i = 0; i < count; i++) bench->values[i] *= (double)group;
   return status;
 }

@@ -7,6 +7,7 @@
 #include "io/folder.h"
 #include "io/lock.h"
 #include "io/output.h"
+#include "io/text.h"
 #include "program/memory.h"
 #include "runs/path.h"
 
@@ -38,6 +39,22 @@ static void mention_stale(int number, const char *folder) {
   path_text path = figure_path(folder, number, "png");
   if (access(path.text, F_OK) == 0)
     io_note("%s is from other runs, and was left as it is", path.text);
+}
+
+bool figures_check_names(const preset *plan, io_error *error) {
+  if (!io_is_utf8(plan->name)) {
+    return io_fail(error,
+                   "the preset's file name is not UTF-8, so no figure can show it; rename it");
+  }
+  for (size_t i = 0; i < plan->count; i++) {
+    if (io_is_utf8(plan->runs[i].name)) continue;
+    return io_fail(
+        error,
+        "%s: the name of run %zu is not UTF-8, so no figure can show it; save the preset "
+        "as UTF-8, and rename any folders of that run to match",
+        plan->name, i);
+  }
+  return true;
 }
 
 bool figures_check_folder(const char *folder, io_error *error) {

@@ -11,6 +11,9 @@ enum { FIGURE_COUNT = 7 };
 #define PAPER_GAP_LOW 0.11
 #define PAPER_GAP_HIGH 0.16
 
+/* Figures and pages are UTF-8, so the names that they show must be. */
+bool figures_check_names(const preset *plan, io_error *error);
+
 /* Whether the figures could be written in `folder`, which is made if it is missing. */
 bool figures_check_folder(const char *folder, io_error *error);
 

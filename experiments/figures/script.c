@@ -1,7 +1,6 @@
 #include "figures/script.h"
 
 #include <ctype.h>
-#include <jansson.h>
 #include <math.h>
 #include <string.h>
 
@@ -17,24 +16,13 @@ static const struct {
               [METHOD_ISO_H] = {"#CC79A7", 11}, [METHOD_EC] = {"#009E73", 13},
               [METHOD_SREC] = {"#0072B2", 9},   [METHOD_FIXED_PRIOR] = {"#56B4E9", 15}};
 
-/* Jansson takes nothing else as a string. */
-static bool is_utf8(const char *text) {
-  json_t *string = json_string(text);
-  bool valid = string != NULL;
-  json_decref(string);
-  return valid;
-}
-
 /* gnuplot looks for backticks, macros and quotes in separate passes that disagree on where a string
    ends, so all punctuation goes in as octal escapes. One that starts with 0 takes four digits. */
 static void quote_as(const char *text, bool is_format, FILE *script) {
-  bool latin1 = !is_utf8(text);
   fputc('"', script);
   for (const unsigned char *c = (const unsigned char *)text; *c; c++) {
     if (*c == '%' && is_format) {
       fputs("%%", script);
-    } else if (latin1 && *c >= 0x80) {
-      fprintf(script, "%c%c", 0xC0 | *c >> 6, 0x80 | (*c & 0x3F));
     } else if (ispunct(*c)) {
       fprintf(script, *c < 0100 ? "\\%04o" : "\\%o", *c);
     } else {

@@ -95,7 +95,8 @@ static int train_and_draw(const io_arguments *arguments, const preset *plan, io_
   path_text inside = path_in(out, "runs");
   if (!runs) runs = inside.text;
   results found = {0};
-  bool done = gnuplot_check(error) && figures_check_folder(out, error) &&
+  bool done = figures_check_names(plan, error) && gnuplot_check(error) &&
+              figures_check_folder(out, error) &&
               campaign_train(plan, 0, plan->count, runs, resources, error) &&
               results_load(plan, runs, &found, error) && figures_write(&found, out, NULL, error);
   results_free(&found);
@@ -104,7 +105,7 @@ static int train_and_draw(const io_arguments *arguments, const preset *plan, io_
 
 static int write_report(const io_arguments *arguments, const preset *plan, io_error *error) {
   results found = {0};
-  bool done = gnuplot_check(error) &&
+  bool done = figures_check_names(plan, error) && gnuplot_check(error) &&
               results_load(plan, io_flag_text(arguments, "runs"), &found, error) &&
               report_write(&found, io_flag_text(arguments, "out"), error);
   results_free(&found);

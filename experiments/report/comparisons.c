@@ -128,7 +128,9 @@ void section_zhu_controls(const results *found, FILE *page) {
       if (plain) tally_add(&gains, distance_from_paper(plain) - distance_from_paper(run));
     }
     markdown_estimate_cell(page, gains);
-    markdown_cell(page, "**%s**", closer(&gains));
+    bool guessing =
+        ensemble_at_chance(runs) || ensemble_at_chance(results_named(found, PAIRS[p][1]));
+    markdown_cell(page, "**%s**", guessing ? "at chance" : closer(&gains));
     markdown_end_row(page);
   }
 }

@@ -1,12 +1,16 @@
 #include "report/report.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "config/built_in.h"
 #include "figures/figures.h"
 #include "io/output.h"
+#include "io/text.h"
 #include "report/sections.h"
 #include "runs/path.h"
+
+enum { MOST_FINDINGS = 1 << 20 };
 
 static const struct {
   const char *line;
@@ -45,7 +49,17 @@ static void write_line(const char *line, size_t length, const results *found, co
   fwrite(line, 1, length, page);
 }
 
-bool report_write(const results *found, const char *folder, io_error *error) {
+/* What someone wrote about these very runs, or null. It cannot stand in the template. */
+static bool read_findings(const char *runs_folder, char **findings, io_error *error) {
+  if (!path_exists(runs_folder, "findings.md")) return true;
+  path_text path = path_in(runs_folder, "findings.md");
+  io_output_protect(path.text);
+  return io_read_text(path.text, MOST_FINDINGS, findings, error) &&
+         (io_is_utf8(*findings) || io_fail(error, "%s is not UTF-8 text", path.text));
+}
+
+static bool write_page(const results *found, const char *findings, const char *folder,
+                       io_error *error) {
   bool drawn[FIGURE_COUNT] = {false};
   path_text path = path_in(folder, "reproduction.md");
   io_output output;
@@ -55,10 +69,22 @@ bool report_write(const results *found, const char *folder, io_error *error) {
   }
   for (const char *line = BUILT_IN_PAGES[0].text; *line;) {
     size_t length = strcspn(line, "\n") + 1;
-    write_line(line, length, found, drawn, output.stream);
+    if (strncmp(line, "@findings\n", length) != 0) {
+      write_line(line, length, found, drawn, output.stream);
+    } else if (findings) {
+      fprintf(output.stream, "%s\n", findings);
+    }
     line += length;
   }
   if (!io_output_commit(&output, error)) return false;
   io_note("wrote %s", path.text);
   return true;
+}
+
+bool report_write(const results *found, const char *folder, io_error *error) {
+  char *findings = NULL;
+  bool written =
+      read_findings(found->folder, &findings, error) && write_page(found, findings, folder, error);
+  free(findings);
+  return written;
 }

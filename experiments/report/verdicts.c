@@ -1,3 +1,4 @@
+#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
@@ -11,21 +12,46 @@ static bool same_origin(const run_origin *a, const run_origin *b) {
 }
 
 static void write_origin(const results *found, FILE *page) {
-  const run_origin *first = NULL;
+  const run_origin *first = &found->first->origin;
   size_t others = 0;
   for (const ensemble *runs = found->ensembles; runs < found->ensembles + found->count; runs++) {
     for (size_t i = 0; i < runs->count; i++) {
-      if (!first) first = &runs->records[i].origin;
       others += !same_origin(first, &runs->records[i].origin);
     }
   }
-  if (!first) return;
   char text[256];
   snprintf(text, sizeof text, "They come from aniso %s (%s back end, %s network, compiler %s)",
            first->version, first->backend, first->network, first->compiler);
   markdown_text(page, text);
   if (others) fprintf(page, ", apart from %zu whose run.json says otherwise", others);
   fputs(".\n", page);
+}
+
+static void write_count(const tally *counts, const char *what, FILE *page) {
+  fprintf(page, "%.0f", counts->least);
+  if (counts->most > counts->least) fprintf(page, " to %.0f", counts->most);
+  fputs(what, page);
+}
+
+static void write_data(const results *found, FILE *page) {
+  const data_identity *data = &found->first->data;
+  tally training = {0}, test = {0};
+  for (const ensemble *runs = found->ensembles; runs < found->ensembles + found->count; runs++) {
+    if (runs->count == 0) continue;
+    tally_add(&training, (double)runs->settings->train_examples);
+    tally_add(&test, (double)runs->settings->test_examples);
+  }
+  fputs("They use ", page);
+  write_count(&training, " training and ", page);
+  write_count(&test, " test images of ", page);
+  if (data->checksum == FASHION_MNIST_CHECKSUM) {
+    fputs("Fashion-MNIST (Xiao, Rasul and Vollgraf, Zalando Research).\n", page);
+    return;
+  }
+  fputs(*data->folder ? "the data in the folder " : "the data", page);
+  markdown_text(page, data->folder);
+  fprintf(page, " (checksum %" PRIu32 "), which is **not the paper's data set**.\n",
+          data->checksum);
 }
 
 void section_status(const results *found, FILE *page) {
@@ -35,6 +61,7 @@ void section_status(const results *found, FILE *page) {
   markdown_text(page, found->plan->name);
   fputs(" have ended, and each table gives the seeds behind its numbers.\n", page);
   write_origin(found, page);
+  write_data(found, page);
 }
 
 void section_claims(const results *found, FILE *page) {
@@ -43,7 +70,7 @@ void section_claims(const results *found, FILE *page) {
     tally values = claim_measure(subject, found);
     markdown_cell(page, "%s | %s | %s", subject->statement, subject->paper, subject->statistic);
     markdown_estimate_cell(page, values);
-    markdown_cell(page, "%zu | **%s**", values.count, claim_verdict(subject, &values));
+    markdown_cell(page, "%zu | **%s**", values.count, claim_verdict(subject, found, &values));
     markdown_end_row(page);
   }
 }

@@ -63,7 +63,8 @@ static bool store(const run_record *record, const char *source, const char *targ
   if (old.status == RUN_UNFINISHED) {
     /* First a bare run.json, so that an interrupted merge can be repeated. */
     run_record bare = {.settings = record->settings,
-                       .data_checksum = record->data_checksum,
+                       .data = record->data,
+                       .chance_error = record->chance_error,
                        .origin = record->origin};
     return record_write(target, &bare, error) && record_write(target, record, error);
   }

@@ -51,12 +51,13 @@ static bool write_table(const char *folder, const table_layout *layout, const ta
 
 static bool write_summary(const char *folder, const run_record *record, io_error *error) {
   const run_origin *origin = &record->origin;
-  json_t *root = json_pack("{si ss sI so sI s{ss ss ss ss si}}", "format", FORMAT, "status",
-                           STATUSES[record->status], "step", (json_int_t)record->step, "settings",
-                           settings_to_json(&record->settings), "data_checksum",
-                           (json_int_t)record->data_checksum, "versions", "aniso", origin->version,
-                           "backend", origin->backend, "compiler", origin->compiler, "network",
-                           origin->network, "threads", origin->threads);
+  json_t *root = json_pack(
+      "{si ss sI so sI ss* sf s{ss ss ss ss si}}", "format", FORMAT, "status",
+      STATUSES[record->status], "step", (json_int_t)record->step, "settings",
+      settings_to_json(&record->settings), "data_checksum", (json_int_t)record->data.checksum,
+      "data_folder", *record->data.folder ? record->data.folder : NULL, "chance_error",
+      record->chance_error, "versions", "aniso", origin->version, "backend", origin->backend,
+      "compiler", origin->compiler, "network", origin->network, "threads", origin->threads);
   if (!root) return io_fail(error, "out of memory for run.json");
   io_output output;
   bool written = io_output_open(&output, path_in(folder, "run.json").text, error);
@@ -82,14 +83,15 @@ static bool unpack_summary(json_t *root, run_record *record, io_error *error) {
   if (format != FORMAT) {
     return io_fail(error, "format %lld, but this version reads format %d", format, FORMAT);
   }
-  const char *status = "", *version = "", *backend = "", *compiler = "", *path = "";
+  const char *status = "", *version = "", *backend = "", *compiler = "", *path = "", *data = "";
   run_origin *origin = &record->origin;
   json_t *settings = NULL;
   json_error_t fault;
-  if (json_unpack_ex(root, &fault, 0, "{ss sI so sI s{ss ss ss ss si}}", "status", &status, "step",
-                     &step, "settings", &settings, "data_checksum", &checksum, "versions", "aniso",
-                     &version, "backend", &backend, "compiler", &compiler, "network", &path,
-                     "threads", &origin->threads) != 0) {
+  if (json_unpack_ex(root, &fault, 0, "{ss sI so sI s?s s?F s{ss ss ss ss si}}", "status", &status,
+                     "step", &step, "settings", &settings, "data_checksum", &checksum,
+                     "data_folder", &data, "chance_error", &record->chance_error, "versions",
+                     "aniso", &version, "backend", &backend, "compiler", &compiler, "network",
+                     &path, "threads", &origin->threads) != 0) {
     return io_fail(error, "%s", fault.text);
   }
   snprintf(origin->version, sizeof origin->version, "%s", version);
@@ -100,7 +102,8 @@ static bool unpack_summary(json_t *root, run_record *record, io_error *error) {
   if (!io_choose("status", status, STATUSES, &index, error)) return false;
   record->status = (run_status)index;
   record->step = (uint64_t)step;
-  record->data_checksum = (uint32_t)checksum;
+  record->data.checksum = (uint32_t)checksum;
+  snprintf(record->data.folder, sizeof record->data.folder, "%s", data);
   return settings_from_json(settings, &record->settings, error);
 }
 
@@ -127,6 +130,7 @@ static bool holds_no_stray_files(const char *folder, io_error *error) {
 bool record_inspect(const char *folder, const run_settings *settings, run_record *record,
                     bool *found, io_error *error) {
   *record = (run_record){.settings = *settings,
+                         .chance_error = 1 - 1.0 / NETWORK_CLASSES,
                          .metrics = {.columns = METRIC_COLUMNS},
                          .spectra = {.columns = SPECTRUM_COLUMNS},
                          .schedule = {.columns = 1}};

@@ -2,7 +2,7 @@
 #ifndef LAB_RECORD_H
 #define LAB_RECORD_H
 
-#include "config/settings.h"
+#include "dynamics/dataset.h"
 #include "dynamics/state.h"
 
 /* What computed the run. Equal settings, data and origin give equal bytes. */
@@ -13,7 +13,8 @@ typedef struct {
 
 typedef struct {
   run_settings settings;
-  uint32_t data_checksum;
+  data_identity data;
+  double chance_error; /* as for balanced classes, in a record that does not say */
   run_origin origin;
   run_status status;
   uint64_t step;

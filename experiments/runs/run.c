@@ -16,7 +16,7 @@
 #include "runs/threads.h"
 
 static uint32_t owner_of(const run_record *record) {
-  return settings_checksum(&record->settings, record->data_checksum);
+  return settings_checksum(&record->settings, record->data.checksum);
 }
 
 bool run_inspect(const run_job *job, const dataset *data, run_record *record, io_error *error) {
@@ -25,10 +25,11 @@ bool run_inspect(const run_job *job, const dataset *data, run_record *record, io
       !record_inspect(job->folder, job->settings, record, &found, error)) {
     return false;
   }
-  if (found && record->data_checksum != data->checksum) {
+  if (found && record->data.checksum != data->identity.checksum) {
     return io_fail(error, "%s was made from other data; choose another folder", job->folder);
   }
-  record->data_checksum = data->checksum;
+  record->data = data->identity;
+  record->chance_error = dataset_chance_error(data, job->settings);
   return true;
 }
 

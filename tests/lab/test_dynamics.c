@@ -20,7 +20,7 @@ static const char BASE[] =
 #define ETA 0.5
 
 static uint8_t images[IMAGES * NETWORK_PIXELS], labels[IMAGES];
-static const dataset DATA = {{images, labels, IMAGES}, {images, labels, IMAGES}, 0};
+static const dataset DATA = {{images, labels, IMAGES}, {images, labels, IMAGES}, {0}};
 static run_settings settings;
 static run_state state;
 static trainer *training;

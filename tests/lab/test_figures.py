@@ -69,10 +69,15 @@ class Figures(LabTest):
         self.assertEqual(self.notes.count("is from other runs"), 1)
         self.assertEqual(self.contents("out")["fig4.png"], b"earlier")
 
-    def test_a_name_in_latin_1_reaches_the_figure(self):
-        self.write("p.ini", f"[run]\n{SMALL}[run größe]\n".encode("latin-1"))
-        self.lab("figures --preset p.ini --out out")
-        self.assertIn("größe", self.texts("out/fig7.svg"))
+    def test_a_name_that_is_not_utf_8_is_refused_before_training(self):
+        self.write("p.ini", f"[run]\n{SMALL}[run a]\n[run größe]\n".encode("latin-1"))
+        odd = self.write(os.fsdecode(b"\xf6.ini"), f"[run]\n{SMALL}[run a]\n").name
+        for command in "figures", "report":
+            line = f"{command} --runs runs --out out --preset"
+            self.assert_refused(f"{line} p.ini", "p.ini: the name of run 1 is not UTF-8")
+            self.assert_refused(f"{line} {odd}", "file name is not UTF-8")
+        self.assertFalse((self.folder / "runs").exists())
+        self.assertEqual(len(self.lab("list --preset p.ini").splitlines()), 2)
 
     def test_without_gnuplot_nothing_is_trained(self):
         self.environment["PATH"] = str(self.folder)

@@ -151,9 +151,9 @@ class Data(LabTest):
 
     def test_compressed_and_renamed_files_are_the_same_data(self):
         for name, data in self.contents("data").items():
-            self.write(f"packed/{name.replace('-idx', '.idx')}.gz", gzip.compress(data))
+            self.write(f"packed/data/{name.replace('-idx', '.idx')}.gz", gzip.compress(data))
         self.lab("train small.ini --out plain")
-        self.lab("train small.ini --data packed --out run")
+        self.lab("train small.ini --data packed/data/ --out run")
         self.assertEqual(self.contents("run"), self.contents("plain"))
 
     def test_data_of_another_kind_is_refused(self):

@@ -1,7 +1,7 @@
 """The report and its verdicts, from made-up metrics written in stored format 1."""
 import json
 
-from harness import LabTest
+from harness import SMALL, LabTest, idx, write_data
 
 METRICS = ("format,step,train_loss,train_error,test_loss,test_error,gradient_trace,noise_trace,"
            "realised_trace,top_share,kl,kl_error\n")
@@ -143,6 +143,53 @@ class Verdicts(ReportTest):
             self.store("sgd", [0.5, 0.5], ratio=ratio)
             self.assertEqual(self.verdict("Figure 4: λ₁/λ₅₀₀ along SGD"),
                              (f"{ours} ± 0.00", 2, verdict))
+
+    def test_no_claim_rests_on_a_network_at_chance(self):
+        self.store("srec", [0.3] * 2)
+        self.store("sgd", [0.3] * 2, error=0.8, ratio=1e7)
+        self.store("iso-tenth", [0.15] * 2, error=0.8, noise_every=10)
+        for error, examples, expected in ((0.61, 10000, "reproduced"), (0.63, 10000, "at chance"),
+                                          (0.5, 8, "at chance")):
+            self.store("iso", [0.9] * 2, error=error, test_examples=examples)
+            self.assertEqual(self.verdict(BETTER)[2], expected)
+        tables = self.report()
+        for row in ALIKE, "Figure 4: Σ is highly anisotropic", "iso-tenth":
+            self.assertEqual(tables[row][0][-1], "**at chance**")
+
+    def test_iso_h_may_fail_to_learn_only_where_ec_learns(self):
+        self.store("iso-h", [0.1] * 2, error=0.85, trace="hessian")
+        for error, expected in (0.05, "reproduced"), (0.75, "at chance"):
+            self.store("ec", [0.1] * 2, error=error)
+            self.assertEqual(self.verdict("Figure 2: Iso (H) trains worse than EC")[2], expected)
+
+    def test_guessing_the_commonest_label_of_other_data_is_chance(self):
+        write_data(self.folder / "my_*set*")
+        self.write("my_*set*/train-labels-idx1-ubyte", idx((48,), [3] * 48))
+        self.write("my_*set*/t10k-labels-idx1-ubyte", idx((8,), [3] * 7 + [4]))
+        self.preset["all"] = f"[run]\n{SMALL}[run srec]\n[run iso]\nnoise = iso\n"
+        self.write("p.ini", self.preset["all"])
+        self.lab("run --preset p.ini --data my_*set* --out trained")
+        self.lab("merge trained --preset p.ini --out runs")
+        self.assertEqual(self.column("runs/iso-1/metrics.csv", "test_error")[-1], 0.125)
+        self.assertEqual(self.verdict(BETTER)[2], "at chance")
+        self.assertIn(r"16 training and 8 test images of the data in the folder my\_\*set\* (",
+                      self.page)
+        self.assertNotIn("Fashion", self.page)
+
+    def test_data_that_a_record_does_not_name_is_known_by_its_checksum(self):
+        self.store("iso", [0.9], train_examples=20000)
+        self.store("srec", [0.9])
+        self.report()
+        self.assertIn("10000 to 20000 training and 10000 test images of the data (checksum 7)",
+                      self.page)
+
+    def test_findings_come_only_from_the_folder_of_runs(self):
+        self.store("iso", [0.9])
+        self.write("runs/findings.md", "## Mine\n@claims\n")
+        self.report()
+        self.assertIn("\n\n## Mine\n@claims\n\n## Figures 1", self.page)
+        self.write("runs/findings.md", b"\xf6")
+        self.assert_refused("report --preset p.ini --runs runs --out out", "is not UTF-8")
 
     def test_missing_runs_make_the_report_provisional(self):
         self.store("iso", [0.9, 0.9])
