@@ -24,7 +24,7 @@ def clause_key(row: Property) -> tuple[str, str]:
 
 def assumed(verdicts: list[Verdict]) -> set[str]:
     """The axioms, and the functions with a clause that some unit assumes and none proves."""
-    rows = [row for verdict in verdicts for row in verdict.proof.properties]
+    rows = [row for verdict in verdicts for row in verdict.run.properties]
     proved = {clause_key(row) for row in rows
               if row.status in PROVED and row.kind != "precondition"}
     contracts = {row.function for row in rows
@@ -42,7 +42,7 @@ def trust_faults(verdicts: list[Verdict]) -> list[str]:
 
 def framed_functions(verdict: Verdict) -> set[str]:
     """Those proved to terminate, and to keep to an `assigns` clause of their own, not a loop's."""
-    rows = [row for row in verdict.proof.properties if row.status in PROVED]
+    rows = [row for row in verdict.run.properties if row.status in PROVED]
     heads = {row.function: row for row in rows if row.kind == "termination clause"}
     return {row.function for row in rows
             if row.kind == "assigns clause" and (head := heads.get(row.function))
@@ -67,7 +67,7 @@ def coverage_faults(verdicts: list[Verdict]) -> list[str]:
 
 def lemma_faults(verdicts: list[Verdict]) -> list[str]:
     homes = [(path, lemma) for path in annotated_files() for lemma in acsl.lemmas(path)]
-    proved = {(verdict.unit.file, goal) for verdict in verdicts for goal in verdict.proof.provers}
+    proved = {(verdict.unit.file, goal) for verdict in verdicts for goal in verdict.run.provers}
     return [f"{path}: lemma {lemma} is not proved" for path, lemma in homes
             if (path, f"lemma_{lemma}") not in proved] + \
         [f"the lemma name {lemma} is used {count} times"

@@ -26,8 +26,8 @@ class Pass:
     name: str = "real"
     about: str = "over the reals"
     model: str = "real"
-    provers: str = "script,z3uf,z3qf,z3nl,cvc5"
-    smoke_prover: str = "z3uf"
+    provers: str = "z3uf,z3qf,z3nl,cvc5"
+    smoke_prover: str = "z3smoke"
     defines: str = ""
 
 

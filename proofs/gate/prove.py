@@ -16,6 +16,7 @@ import acsl
 import audit
 import project
 import report
+import winners
 from verdict import Verdict, judge
 from wp import Prover
 
@@ -30,11 +31,10 @@ def parse_arguments() -> argparse.Namespace:
     add("--pass", dest="proof_pass", help="only this pass: real, or one of proofs/passes.ini")
     add("--no-smoke", action="store_true", help="skip the smoke tests")
     add("--fail-fast", action="store_true", help="leave a file at its first unproved goal")
-    # Frama-C sleeps between looks at its prover, so one file cannot keep a core busy.
-    add("--jobs", type=int, default=2 * len(os.sched_getaffinity(0)), help="files to prove at once")
+    add("--jobs", type=int, default=len(os.sched_getaffinity(0)), help="files to prove at once")
     add("--cache", type=Path, help="keep verdicts here, and redo only what changed")
     add("--dump", type=Path, help="write each file's log, with its goals, and the SMT files here")
-    add("--report", type=Path, help="write the table of what is proved here")
+    add("--report", type=Path, help="write what is proved here, and record the winning provers")
     return parser.parse_args()
 
 
@@ -104,7 +104,7 @@ def main() -> int:
         verdicts = judge_all(prover, units, smoke, arguments.jobs)
     for verdict in verdicts if arguments.dump else ():
         name = f"{verdict.unit.file.stem}.{verdict.unit.proof_pass.name}.log"
-        (arguments.dump / name).write_text(verdict.proof.log)
+        (arguments.dump / name).write_text(verdict.run.log)
     failed = [verdict.unit.label for verdict in verdicts if verdict.faults]
     if whole and not failed:
         faults += audit.project_faults(verdicts)
@@ -118,6 +118,7 @@ def main() -> int:
           f"{time.monotonic() - start:.0f} s{'' if whole and smoke else ' (part of the gate)'}")
     if arguments.report:
         arguments.report.write_text(report.render(verdicts, prover.versions))
+        winners.write((verdict.unit.proof_pass.name, verdict.run.winners) for verdict in verdicts)
     return 0
 
 

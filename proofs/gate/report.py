@@ -26,9 +26,8 @@ end is proved to meet. Both builds trust these:
 
 def totals(verdicts: list[Verdict]) -> tuple[int, int]:
     """Goals and smoke tests."""
-    return (sum(verdict.proof.counts[1] for verdict in verdicts if verdict.proof.counts),
-            sum(verdict.smoke.counts[1] for verdict in verdicts
-                if verdict.smoke and verdict.smoke.counts))
+    return (sum(verdict.run.proved for verdict in verdicts),
+            sum(len(verdict.run.smoke_tests) for verdict in verdicts))
 
 
 def table(head: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
@@ -43,7 +42,7 @@ def goal_cells(provers: list[str]) -> list[str]:
 
 
 def postconditions(verdict: Verdict, function: str) -> str:
-    labels = [re.match(r"(\w+):", row.text) for row in verdict.proof.properties
+    labels = [re.match(r"(\w+):", row.text) for row in verdict.run.properties
               if row.function == function and row.kind == "postcondition"]
     named = list(dict.fromkeys(label[1] for label in labels if label))
     unnamed = sum(label is None for label in labels)
@@ -52,10 +51,10 @@ def postconditions(verdict: Verdict, function: str) -> str:
 
 def section(verdict: Verdict, listed: set[tuple[str, str, str]]) -> str:
     """`listed` keeps a header's inline function from appearing under every file that uses it."""
-    homes = {row.function: str(row.file) for row in verdict.proof.properties
+    homes = {row.function: str(row.file) for row in verdict.run.properties
              if row.kind == "termination clause"}
     provers: dict[str, list[str]] = {}
-    for goal, prover in verdict.proof.provers.items():
+    for goal, prover in verdict.run.provers.items():
         owner = max((name for name in homes if goal.startswith(f"{name}_")), key=len, default="")
         provers.setdefault(owner, []).append(prover)
     rows = []

@@ -21,6 +21,23 @@ int twice(int n) {
   return n + n;
 }
 """
+COUNT = """\
+/*@ logic integer count(integer k) = k <= 0 ? 0 : count(k - 1) + 1;
+    lemma count_ind: \\forall integer k; count(k) >= 0; */
+"""
+LOOP = """\
+/*@ assigns \\nothing; ensures \\result <= 9 && count(\\result) >= 0; */
+int outside(void);
+
+/*@ assigns \\nothing; */
+int last(void) {
+  int n = outside(), seen = 0;
+  /*@ loop invariant i >= 0; loop assigns i, seen; loop variant n - i; */
+  for (int i = 0; i < n; i++)
+    if (i > 3) seen = i;
+  return seen;
+}
+"""
 
 
 class Gate(unittest.TestCase):
@@ -37,14 +54,17 @@ class Gate(unittest.TestCase):
         return subprocess.run([sys.executable, "-B", GATE / "prove.py", *options], cwd=self.root,
                               capture_output=True, text=True)
 
+    def assert_passes(self, *options):
+        done = self.gate(*options)
+        self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
+
     def assert_fails(self, message, *options):
         done = self.gate(*options)
         self.assertEqual(done.returncode, 1, done.stdout)
         self.assertIn(message, done.stdout + done.stderr)
 
     def test_sound_project_passes_and_is_reported(self):
-        done = self.gate("--report", "report.md")
-        self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
+        self.assert_passes("--report", "report.md")
         self.assertIn("| `twice` | doubled |", (self.root / "report.md").read_text())
 
     def test_unproved_goal_names_line_function_and_clause_despite_the_cache(self):
@@ -68,6 +88,41 @@ class Gate(unittest.TestCase):
         self.write("src/kernels/twice.c", KERNEL.replace("> 3", "< 0"))
         self.assert_fails("smoke test failed")
 
+    def test_contradiction_that_takes_the_solver_and_a_lemma(self):
+        self.write("proofs/lemmas/count.acsl", COUNT)
+        kernel = '#include "proofs/lemmas/count.acsl"\n' + KERNEL
+        for old, new in (("n <= 9;", "n <= 9 && count(n) < 0;"),
+                         ("\\result >= 0;", "\\result >= 0 && count(\\result) < 0;")):
+            with self.subTest(new):
+                self.write("src/kernels/twice.c", kernel.replace(old, new))
+                self.assert_fails("smoke test failed")
+
+    def test_contradiction_before_a_loop_that_later_tests_must_see(self):
+        self.write("proofs/lemmas/count.acsl", COUNT)
+        self.write("src/kernels/twice.c", '#include "proofs/lemmas/count.acsl"\n' + LOOP)
+        self.assert_passes()
+        self.write("src/kernels/twice.c", '#include "proofs/lemmas/count.acsl"\n' +
+                   LOOP.replace("count(\\result) >= 0", "count(\\result) < 0"))
+        self.assert_fails("smoke test failed")
+
+    def test_dead_branch_in_a_loop(self):
+        self.write("proofs/lemmas/count.acsl", COUNT)
+        self.write("src/kernels/twice.c", '#include "proofs/lemmas/count.acsl"\n' +
+                   LOOP.replace("i > 3", "i >= n"))
+        self.assert_fails("smoke test failed")
+
+    def test_record_of_winners_is_written_and_changes_no_verdict(self):
+        square = "/*@ lemma square: \\forall real x; x * x >= 0; */\n"
+        self.write("proofs/lemmas/a.acsl", square)
+        self.assert_passes("--report", "report.md")
+        self.assertIn("real lemma_square z3qf\n", (self.root / "proofs/winners.txt").read_text())
+        for entry, prover in (("cvc5", "cvc5"), ("z3uf", "z3qf"), ("nobody", "z3qf")):
+            self.write("proofs/winners.txt", f"real lemma_square {entry}\n<<<<<<<\n")
+            self.assert_passes("--report", "report.md")
+            self.assertIn(f"| square | 1 | {prover} 1 |", (self.root / "report.md").read_text())
+        self.write("proofs/lemmas/a.acsl", square.replace(">=", ">"))
+        self.assert_fails("goal: lemma_square")
+
     def test_function_hidden_from_frama_c(self):
         self.write("src/kernels/twice.c",
                    KERNEL + "#ifndef __FRAMAC__\nint *hidden(void) { return 0; }\n#endif\n")
@@ -84,8 +139,7 @@ class Gate(unittest.TestCase):
             self.write(f"src/kernels/{name}.c", '#include "unit.h"\n/*@ assigns \\nothing; */\n'
                        f"int {name}(void) {{ return unit(); }}\n")
         self.write("src/kernels/unit.h", header)
-        done = self.gate("--no-smoke")
-        self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
+        self.assert_passes("--no-smoke")
         self.write("src/kernels/unit.h", header.replace("return 1", "return 2"))
         done = self.gate("--no-smoke")
         self.assertEqual(done.returncode, 1)
@@ -97,8 +151,7 @@ class Gate(unittest.TestCase):
         self.write("src/kernels/outside.c",
                    '#include "outside.h"\nint outside(void) { return 4; }\n')
         self.write("proofs/trusted.txt", "")
-        done = self.gate("--no-smoke")
-        self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
+        self.assert_passes("--no-smoke")
 
     def test_trusted_list_differs(self):
         self.write("proofs/trusted.txt", "inside  is not used\n")
