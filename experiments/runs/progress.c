@@ -18,7 +18,7 @@ bool progress_due(const progress *meter) {
   return omp_get_wtime() - meter->shown >= pause;
 }
 
-void progress_duration(double seconds, char *text, size_t size) {
+static void progress_duration(double seconds, char *text, size_t size) {
   long whole = lround(fmin(seconds, 1e9));
   if (whole >= 3600) {
     snprintf(text, size, "%ld h %ld min", whole / 3600, whole % 3600 / 60);

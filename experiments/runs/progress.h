@@ -3,7 +3,6 @@
 #define LAB_PROGRESS_H
 
 #include <stdbool.h>
-#include <stddef.h>
 
 typedef struct {
   double started, shown; /* in seconds */
@@ -21,7 +20,5 @@ void progress_show(progress *meter, const char *what, double share);
 
 /* Prints "WHAT: done in 7 min 5 s". */
 void progress_finish(const progress *meter, const char *what);
-
-void progress_duration(double seconds, char *text, size_t size);
 
 #endif

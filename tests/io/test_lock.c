@@ -1,7 +1,6 @@
 #define _DEFAULT_SOURCE /* syscall */
 #include <errno.h>
 #include <signal.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>

@@ -1,7 +1,7 @@
 """Short runs must give the metrics that aniso 1.0.0 gave, which replay.csv holds.
 
-The network's paths and the BLAS kernels round differently, by under a tenth of the tolerance. One
-changed draw or batch moves a loss by far more.
+The network's paths and the BLAS kernels round differently, by under a hundredth of the tolerance.
+Other draws or batches move the metrics by far more.
 """
 import csv
 from pathlib import Path
@@ -9,7 +9,7 @@ from pathlib import Path
 from harness import SMALL, LabTest
 
 STORED = Path(__file__).with_name("replay.csv")
-TOLERANCE = 1e-4
+TOLERANCE = 1e-5
 # The noise is strong, so that it moves the losses of a network that has barely started.
 PRESET = "[run]\n" + SMALL + """
 scale = 300
