@@ -4,7 +4,7 @@
 #   SEED=N CASES=N CASE=N SIZE=N   the seed, the cases of each property, and one case to replay
 
 PYTHON ?= python3
-TEST_BACKENDS := openblas portable
+TEST_BACKENDS := $(if $(BLAS_FAULT),,openblas) portable
 TEST_LIBS := -lcmocka -lm
 ORACLE_LIBS = $(BLAS_LIBS) -lmpfr -lgmp -pthread
 
@@ -45,6 +45,9 @@ $(call test_programs,lab): $(BUILD)/%: $(BUILD)/obj/%.o $(call test_helpers,lab)
 
 $(BUILD)/tests/unit/test_convergence-%: \
   TEST_LIBS += $(patsubst %,-Xlinker --wrap=aniso_%,eigen eigenvalues polar)
+$(BUILD)/tests/unit/test_callers-%: TEST_LIBS += -Xlinker --wrap=cblas_dgemm
+$(BUILD)/tests/unit/test_unusable-%: TEST_LIBS += -Xlinker --wrap=openblas_get_config
+$(BUILD)/tests/property/test_graded-%: TEST_LIBS += -Xlinker --wrap=aniso_portable_eigen
 
 RUN_SUITES = ANISO_BUILD='$(abspath $(BUILD))' ANISO_SEED='$(SEED)' ANISO_CASES='$(CASES)' \
   ANISO_CASE='$(CASE)' ANISO_SIZE='$(SIZE)' ANISO_FILTER='$(FILTER)' \

@@ -1,7 +1,10 @@
 /* The seam: all cubic work of the kernels goes through the routines of linalg/routines.h, declared
-   here as aniso_gemm and so on. portable/ is proved against their contracts, over the reals;
-   openblas/ is trusted and tested against them. The routines check nothing: callers pass finite
-   cells, scaled so that sums of products do not overflow. */
+   here as aniso_gemm and so on. They are products, Cholesky's factors, triangular solves and the
+   symmetric eigenproblem, as in Golub and Van Loan, Matrix Computations.
+
+   The contracts are exact, so no floating-point code meets them. portable/ is proved against them
+   over the reals. openblas/ is trusted, and tested against them up to rounding. The routines check
+   nothing: callers pass finite cells, scaled so that sums of products do not overflow. */
 #ifndef ANISO_LINALG_LINALG_H
 #define ANISO_LINALG_LINALG_H
 

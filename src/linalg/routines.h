@@ -113,7 +113,9 @@ void SEAM(solve_triangular)(size_t n, const double *l, double *b);
 /* A = Vᵀ D V with V orthogonal. `a` holds A on entry and D on return: the eigenvalues are on its
    diagonal, largest first, and row i of v is the eigenvector of the i-th. Returns false if the
    iteration does not converge. With `relative`, the small eigenvalues of a graded matrix keep their
-   relative accuracy, at a price in time; without it, errors may be relative to the largest. */
+   relative accuracy, at a price in time; without it, errors may be relative to the largest. The
+   matrix must be definite for that. OpenBLAS's back end lifts a diagonal by up to 20·n·ε of itself
+   to make it so; the portable one needs its caller to. */
 /*@ requires order(n) && \valid(a + CELLS(n, n)) && \valid(v + CELLS(n, n)) && symmetric(a, n);
     requires \valid(work + (0 .. eigen_work(n) - 1));
     requires \separated(a + CELLS(n, n), v + CELLS(n, n), work + (0 .. eigen_work(n) - 1));

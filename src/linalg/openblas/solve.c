@@ -1,11 +1,13 @@
 /* Triangular solves through CBLAS. */
 #include <cblas.h>
 
+#include "linalg/openblas/entry.h"
 #include "linalg/openblas/sizes.h"
 #include "linalg/portable/portable.h"
 
-/* Up to this many multiplications, a solve costs less than the call of trsm. */
-#define PORTABLE_SOLVE_WORK 32768
+/* Up to the multiplications of this order, a solve costs less than the call of trsm. */
+#define PORTABLE_ORDER 32
+#define PORTABLE_SOLVE_WORK ((uint64_t)PORTABLE_ORDER * PORTABLE_ORDER * PORTABLE_ORDER)
 /* Up to this many columns, threads cost a panel's solve more than they save. */
 #define NARROW_SOLVE 128
 /* A triangle is multiplied in strips of this many columns, each without the zeros above it. */
@@ -36,9 +38,11 @@ static void solve_panel(equations e, size_t done, size_t width) {
 }
 
 void aniso_solve(size_t n, size_t m, const double *l, double *b) {
-  if (!suits_blas(n, m, n) || n * n * m <= PORTABLE_SOLVE_WORK) {
+  if (!suits_blas(n, m, n) || (uint64_t)n * n * m <= PORTABLE_SOLVE_WORK || !aniso_enter_blas()) {
     aniso_portable_solve(n, m, l, b);
-  } else if (m == 1) {
+    return;
+  }
+  if (m == 1) {
     cblas_dtrsv(CblasRowMajor, CblasLower, CblasNoTrans, CblasNonUnit, (int)n, l, (int)n, b, 1);
   } else {
     equations e = {n, m, l, b};
@@ -47,10 +51,11 @@ void aniso_solve(size_t n, size_t m, const double *l, double *b) {
       solve_panel(e, done, m);
     }
   }
+  aniso_leave_blas();
 }
 
 void aniso_solve_triangular(size_t n, const double *l, double *b) {
-  if (n * n * n <= PORTABLE_SOLVE_WORK) {
+  if (n <= PORTABLE_ORDER || !aniso_enter_blas()) {
     aniso_portable_solve_triangular(n, l, b);
     return;
   }
@@ -62,4 +67,5 @@ void aniso_solve_triangular(size_t n, const double *l, double *b) {
       update_rows(e, j, done, j, smaller(STRIP, done - j));
     solve_panel(e, done, smaller(done + PANEL, n));
   }
+  aniso_leave_blas();
 }

@@ -1,4 +1,6 @@
-/* The seam of the portable build: each entry point is the portable routine. */
+/* The seam of the portable build: each entry point is the portable routine. Those are the textbook
+   methods (Golub and Van Loan, Matrix Computations): sums of products, Cholesky a column at a time,
+   forward substitution, and Jacobi's rotations for eigenvalues and the polar factor. */
 #include "linalg/polar.h"
 #include "linalg/portable/portable.h"
 

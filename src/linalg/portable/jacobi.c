@@ -1,6 +1,7 @@
 /* The symmetric eigenproblem by cyclic Jacobi rotations. Every step keeps V orthogonal and Vᵀ D V
    equal to the input, so what is left off D's diagonal is the whole error. Convergence is checked
-   at run time. The stopping rule is relative, which keeps graded matrices accurate. */
+   at run time. The stopping rule is relative, which keeps graded definite matrices accurate
+   (Demmel and Veselić, Jacobi's method is more accurate than QR, 1992). */
 #include "linalg/layout.h"
 #include "linalg/portable/portable.h"
 #include "linalg/portable/rotate.h"
