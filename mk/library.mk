@@ -4,14 +4,24 @@
 BLAS_CFLAGS ?= $(shell pkg-config --silence-errors --cflags openblas lapacke)
 BLAS_LIBS ?= -llapacke -lopenblas
 
+# src/linalg/openblas/entry.c asks the same of the library that is loaded.
+ifeq ($(BACKEND),openblas)
+BLAS_FAULT := $(shell $(CC) $(CPPFLAGS) $(BLAS_CFLAGS) -include cblas.h -dM -E -x c /dev/null \
+  2>/dev/null | awk -f mk/blas_fault.awk)
+ifneq ($(BLAS_FAULT),)
+$(info $(BLAS_FAULT): building the portable back end instead. docs/benchmarks.md says how to link another.)
+override BACKEND := portable
+endif
+endif
+
 KERNEL_SOURCES := $(wildcard src/kernels/*/*.c)
-# The OpenBLAS back end hands small and graded work to the portable routines, so it links them too.
+# The OpenBLAS back end hands small work to the portable routines, so it links them too.
 SHARED_SOURCES := $(KERNEL_SOURCES) $(wildcard src/linalg/*.c) \
   $(filter-out %/backend.c,$(wildcard src/linalg/portable/*.c))
 SOURCES_portable := $(SHARED_SOURCES) $(wildcard src/linalg/portable/backend.c)
 SOURCES_openblas := $(SHARED_SOURCES) $(wildcard src/linalg/openblas/*.c)
 LIBS_portable := -lm
-LIBS_openblas = $(BLAS_LIBS) -lm
+LIBS_openblas = $(BLAS_LIBS) -lm -pthread
 LIBRARY_LIBS = $(LIBS_$(BACKEND))
 SONAME := libaniso.so.$(firstword $(subst ., ,$(VERSION)))
 

@@ -115,7 +115,7 @@ static aniso_status run_spectrum(const problem *p) {
 
 static struct {
   network *net;
-  float parameters[NETWORK_PARAMETERS], *rows;
+  float *parameters, *rows;
   network_examples examples;
 } model;
 
@@ -123,18 +123,20 @@ static struct {
 static network *open_network(void) {
   const char *name = getenv("BENCH_PATH");
   network_path path = NETWORK_PATH_BEST;
-  network *net = !name || network_path_parse(name, &path) ? network_create(path, 0) : NULL;
+  bool known = !name || network_path_parse(name, &path);
+  network *net = known ? network_create(&CONVNET, path, 0) : NULL;
   if (net) return net;
   fprintf(stderr, "worker: the network's path '%s' is not available\n", name ? name : "best");
   exit(1);
 }
 
 static void prepare_network(problem *p) {
-  size_t pixels = p->n * NETWORK_PIXELS;
+  size_t pixels = p->n * NETWORK_PIXELS, d = CONVNET.parameter_count;
+  model.parameters = allocate(d, sizeof(float));
   uint8_t *bytes = allocate(pixels + p->n, 1);
-  for (size_t i = 0; i < NETWORK_PARAMETERS; i++) model.parameters[i] = (float)p->input[i];
-  for (size_t i = 0; i < pixels + p->n; i++) bytes[i] = (uint8_t)p->input[NETWORK_PARAMETERS + i];
-  p->answer_size = p->n / p->k * NETWORK_PARAMETERS;
+  for (size_t i = 0; i < d; i++) model.parameters[i] = (float)p->input[i];
+  for (size_t i = 0; i < pixels + p->n; i++) bytes[i] = (uint8_t)p->input[d + i];
+  p->answer_size = p->n / p->k * d;
   model.examples = (network_examples){bytes, bytes + pixels, NULL, p->n};
   model.rows = allocate(p->answer_size, sizeof(float));
   model.net = open_network();

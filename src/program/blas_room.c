@@ -8,8 +8,14 @@
 #include <string.h>
 #include <sys/resource.h>
 #include <unistd.h>
+#ifdef __GLIBC__
+#include <sys/auxv.h>
+#endif
 
+/* All null with the portable back end. */
 int openblas_get_num_threads(void) __attribute__((weak));
+int openblas_get_parallel(void) __attribute__((weak));
+char *openblas_get_corename(void) __attribute__((weak));
 
 int io_blas_threads(void) { return openblas_get_num_threads ? openblas_get_num_threads() : 0; }
 
@@ -25,45 +31,86 @@ int io_threads_within_limit(void) {
   return (int)fmin(fmax(1, io_address_limit() / 3 / IO_BLAS_THREAD_BYTES), INT_MAX);
 }
 
+/* OpenBLAS reads its settings as it loads, so changing one takes a restart. */
 #ifdef __GLIBC__
-static const char THREADS_SETTING[] = "OPENBLAS_NUM_THREADS=";
+#define RUN_FROM(array, function)                                                          \
+  __attribute__((used, section(array))) static void (*const call_##function)(int, char **, \
+                                                                             char **) = function
 
-static bool starts_with(const char *text, const char *start) {
-  return strncmp(text, start, strlen(start)) == 0;
+/* openblas_get_parallel's answer for a build that uses OpenMP. */
+enum { ON_OPENMP = 2 };
+
+static bool sets(const char *entry, const char *name) {
+  return strncmp(entry, name, strlen(name)) == 0 && entry[strlen(name)] == '=';
 }
 
-static long threads_wanted(char **environment) {
-  const char *const settings[] = {THREADS_SETTING, "GOTO_NUM_THREADS=", "OMP_NUM_THREADS="};
-  for (size_t i = 0; i < sizeof settings / sizeof *settings; i++) {
-    for (char **entry = environment; *entry; entry++) {
-      if (!starts_with(*entry, settings[i])) continue;
-      long threads = strtol(*entry + strlen(settings[i]), NULL, 10);
-      if (threads > 0) return threads;
-    }
+/* Before the libraries have started, the C library has no environment for getenv and setenv. */
+static const char *setting_of(char **environment, const char *name) {
+  for (char **entry = environment; *entry; entry++) {
+    if (sets(*entry, name)) return *entry + strlen(name) + 1;
   }
-  return sysconf(_SC_NPROCESSORS_ONLN);
+  return "";
 }
 
-/* OpenBLAS starts a thread for each core as it loads, so under a tight limit a large machine hangs
-   before main. This runs earlier still, and restarts the program with threads that fit. The C
-   library has no environment yet, so setenv would not do. */
-static void fit_threads_to_limit(int argc, char **argv, char **environment) {
-  (void)argc;
-  long allowed = io_threads_within_limit();
-  if (!openblas_get_num_threads || allowed == INT_MAX || threads_wanted(environment) <= allowed)
-    return;
+static void restart_with(char **argv, char **environment, const char *name, const char *value) {
   size_t count = 0, kept = 0;
   while (environment[count]) count++;
   char setting[64], *changed[count + 2];
-  snprintf(setting, sizeof setting, "%s%ld", THREADS_SETTING, allowed);
+  snprintf(setting, sizeof setting, "%s=%s", name, value);
   changed[kept++] = setting;
   for (size_t i = 0; i < count; i++) {
-    if (!starts_with(environment[i], THREADS_SETTING)) changed[kept++] = environment[i];
+    if (!sets(environment[i], name)) changed[kept++] = environment[i];
   }
   changed[kept] = NULL;
-  execve("/proc/self/exe", argv, changed);
+  /* NOLINTNEXTLINE(performance-no-int-to-ptr): that is how the path of the program is given. */
+  execve((const char *)getauxval(AT_EXECFN), argv, changed);
 }
 
-__attribute__((used, section(".preinit_array"))) static void (*const before_libraries)(
-    int, char **, char **) = fit_threads_to_limit;
+static long threads_wanted(char **environment, const char *const *names) {
+  for (; *names; names++) {
+    long threads = strtol(setting_of(environment, *names), NULL, 10);
+    if (threads > 0) return threads;
+  }
+  return sysconf(_SC_NPROCESSORS_CONF);
+}
+
+/* OpenBLAS takes a buffer for each core as it loads, so under a tight limit a large machine hangs
+   before main. This runs earlier still. The OpenMP build reads the last setting alone, and takes a
+   buffer even for one thread. */
+static void fit_threads_to_limit(int argc, char **argv, char **environment) {
+  (void)argc;
+  static const char *const settings[] = {"OPENBLAS_NUM_THREADS", "GOTO_NUM_THREADS",
+                                         "OMP_NUM_THREADS", NULL};
+  if (!openblas_get_parallel || isinf(io_address_limit())) return;
+  bool on_openmp = openblas_get_parallel() == ON_OPENMP;
+  if (on_openmp && io_address_limit() < IO_LIBRARY_BYTES + IO_BLAS_THREAD_BYTES) {
+    dprintf(STDERR_FILENO,
+            "%s: the OpenMP build of OpenBLAS needs %.0f MiB to load, more than the process's "
+            "limit (ulimit -v or -d)\n",
+            argv[0], (IO_LIBRARY_BYTES + IO_BLAS_THREAD_BYTES) / (1024 * 1024));
+    _exit(EXIT_FAILURE);
+  }
+  const char *const *names = on_openmp ? settings + 2 : settings;
+  if (threads_wanted(environment, names) <= io_threads_within_limit()) return;
+  char allowed[16];
+  snprintf(allowed, sizeof allowed, "%d", io_threads_within_limit());
+  restart_with(argv, environment, names[0], allowed);
+}
+RUN_FROM(".preinit_array", fit_threads_to_limit);
+
+#ifdef __x86_64__
+/* On a processor that is newer than itself, OpenBLAS 0.3.21 falls back to kernels for SSE3, at a
+   third of the speed. No processor that those are meant for has AVX2. */
+static void choose_kernels(int argc, char **argv, char **environment) {
+  (void)argc;
+  if (!openblas_get_corename || *setting_of(environment, "OPENBLAS_CORETYPE")) return;
+  const char *chosen = openblas_get_corename();
+  if (strcmp(chosen, "Prescott") != 0 && strcmp(chosen, "Barcelona") != 0) return;
+  __builtin_cpu_init();
+  if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma")) return;
+  restart_with(argv, environment, "OPENBLAS_CORETYPE",
+               __builtin_cpu_supports("avx512vl") ? "SkylakeX" : "Haswell");
+}
+RUN_FROM(".init_array", choose_kernels);
+#endif
 #endif

@@ -14,8 +14,7 @@
 #define MIB (1024.0 * KIB)
 #define GIB (1024.0 * MIB)
 
-/* Allowances for the loaded libraries, and for the stack and small allocations. */
-#define LIBRARY_BYTES (64 * MIB)
+/* An allowance for the stack and small allocations. */
 #define SLACK_BYTES (16 * MIB)
 
 typedef struct {
@@ -86,7 +85,8 @@ static double address_room(void) {
   if (isinf(limit)) return limit;
   double used = own_bytes("VmSize:");
   if (threads > 0) {
-    used = fmax(used, LIBRARY_BYTES + (threads - 1) * IO_BLAS_THREAD_BYTES) + IO_BLAS_THREAD_BYTES;
+    used =
+        fmax(used, IO_LIBRARY_BYTES + (threads - 1) * IO_BLAS_THREAD_BYTES) + IO_BLAS_THREAD_BYTES;
   }
   return limit - used - SLACK_BYTES;
 }
