@@ -52,6 +52,20 @@ ANISO_API aniso_status aniso_stream_update(size_t n, size_t d, const double *x,
 ANISO_API aniso_status aniso_stream_merge(size_t d, const double *other, double *state,
                                           double *work, size_t work_size);
 
+/*@ requires NULL_OR_READABLE(columns, d) && NULL_OR_STREAM(\valid_read, state, d);
+    requires NULL_OR_WRITABLE(reordered, stream_size(d));
+    requires APART(state, stream_size(d), reordered, stream_size(d));
+    assigns reordered[0 .. stream_size(d) - 1];
+    ensures accepted: \result == ANISO_OK ==> made_for{Pre}(state, d) && are_columns(columns, d);
+    ensures cause: \result != ANISO_OK ==> (\result == ANISO_TOO_LARGE && !order(d)) ||
+      (\result == ANISO_NULL_POINTER &&
+       (state == \null || reordered == \null || (columns == \null && d > 0))) ||
+      (\result == ANISO_OTHER_DIMENSION && !made_for{Pre}(state, d)) ||
+      (\result == ANISO_BAD_ARGUMENT && !are_columns(columns, d));
+    ensures untouched: \result != ANISO_OK ==> unchanged{Pre, Post}(reordered, stream_size(d)); */
+ANISO_API aniso_status aniso_stream_reorder(size_t d, const size_t *columns, const double *state,
+                                            double *reordered);
+
 /*@ requires NULL_OR_STREAM(\valid_read, state, d);
     requires NULL_OR_WRITABLE(mean, d);
     requires mean == state || APART(state, stream_size(d), mean, d);

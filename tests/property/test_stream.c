@@ -1,4 +1,4 @@
-/* A stream's state: its export and import, and calls with another dimension. test_covariance.c
+/* A stream's state: its export, import and reordering, and calls with another dimension. test_covariance.c
    sends every awkward stream through an export. */
 #include <fenv.h>
 #include <string.h>
@@ -197,6 +197,45 @@ static void impossible_numbers_are_refused_despite_the_checksum(trial *t) {
   expect_forgeries_refused(t, &empty, COUNT(of_nothing), of_nothing);
 }
 
+static void reordering_moves_each_cell_with_its_columns(trial *t) {
+  size_t d = t->size, size = aniso_stream_size(d), *columns = allocate(t, d * sizeof *columns);
+  stream s = exported(t, 1 + choose(t, 9), d);
+  for (size_t j = 0; j < d; j++) {
+    size_t other = random_below(t, j + 1);
+    columns[j] = other < j ? columns[other] : j;
+    columns[other] = j;
+  }
+  double *x = blank(t, s.n * d);
+  for (size_t e = 0; e < s.n * d; e++) x[e] = s.x[e - e % d + columns[e % d]];
+  double *state = blank(t, size), *mean = blank(t, d), *cov = blank(t, d * d);
+  EXPECT_OK(t, aniso_stream_reorder(d, columns, s.state, state));
+  EXPECT_OK(t, aniso_stream_export(d, state, s.stored));
+  EXPECT_OK(t, aniso_stream_import(d, s.count, s.stored, state));
+  EXPECT_OK(t, aniso_stream_mean(d, state, mean));
+  EXPECT_OK(t, aniso_stream_covariance(d, state, 0, cov));
+  wide *wanted = exact_covariance(t, s.n, d, x, s.weights, 0);
+  expect_ratio(t, "graded error / (n ε)", graded_error(d, widen(t, d * d, cov), wanted), s.n * EPS);
+  const wide *centre = exact_centring(t, s.n, d, x, s.weights, 0).mean;
+  for (size_t j = 0; j < d; j++)
+    expect_ratio(t, "mean error / (n ε)", mean[j] - centre[j], s.n * EPS);
+}
+
+static void a_faulty_reordering_is_refused(trial *t) {
+  size_t d = t->size + 1, size = aniso_stream_size(d), *columns = allocate(t, d * sizeof *columns);
+  for (size_t j = 0; j < d; j++) columns[j] = j;
+  double *state = exported(t, 3, d).state, *result = filled(t, size, 7);
+  EXPECT_STATUS(t, aniso_stream_reorder(ANISO_MAX_ORDER + 1, columns, state, result),
+                ANISO_TOO_LARGE);
+  EXPECT_STATUS(t, aniso_stream_reorder(d, NULL, state, result), ANISO_NULL_POINTER);
+  EXPECT_STATUS(t, aniso_stream_reorder(d, columns, NULL, result), ANISO_NULL_POINTER);
+  EXPECT_STATUS(t, aniso_stream_reorder(d, columns, state, NULL), ANISO_NULL_POINTER);
+  EXPECT_STATUS(t, aniso_stream_reorder(d, columns, state, state), ANISO_OVERLAP);
+  EXPECT_STATUS(t, aniso_stream_reorder(d - 1, columns, state, result), ANISO_OTHER_DIMENSION);
+  columns[choose(t, d)] = choose(t, 2) ? d : SIZE_MAX;
+  EXPECT_STATUS(t, aniso_stream_reorder(d, columns, state, result), ANISO_BAD_ARGUMENT);
+  EXPECT(t, all_equal(size, result, 7));
+}
+
 /* The state has its exact size, so the sanitizers would see a read past it. */
 static void another_dimension_is_refused(trial *t) {
   size_t made = t->size, d = choose(t, 2) ? made + 1 + choose(t, 40) : choose(t, made + 2);
@@ -266,6 +305,8 @@ static const property properties[] = {
     {"stored.impossible", impossible_numbers_are_refused_despite_the_checksum, 2, 4, 0},
     {"stored.faults", faults_in_the_call_are_refused, 4, 8, 0},
     {"stored.rounding", the_rounding_mode_does_not_matter, 4, 8, 0},
+    {"stream.reorder", reordering_moves_each_cell_with_its_columns, 6, 20, 0},
+    {"stream.reorder_faults", a_faulty_reordering_is_refused, 4, 8, 0},
     {"stream.other_dimension", another_dimension_is_refused, 6, 20, 0},
 };
 

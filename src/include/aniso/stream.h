@@ -40,6 +40,14 @@ ANISO_API aniso_status aniso_stream_update(size_t n, size_t d, const double *x,
 ANISO_API aniso_status aniso_stream_merge(size_t d, const double *other, double *state,
                                           double *work, size_t work_size);
 
+/* Makes `reordered` the stream whose column j is column columns[j] of `state`, so that shards with
+   their columns in different orders can be merged. An index beyond d - 1 is a bad argument. */
+/*@ behavior promise:
+    ensures stream: \result == ANISO_OK ==> is_stream(reordered) && made_for(reordered, d);
+    ensures sums: \result == ANISO_OK ==> reordered_sums{Pre, Post}(state, reordered, columns, d); */
+ANISO_API aniso_status aniso_stream_reorder(size_t d, const size_t *columns, const double *state,
+                                            double *reordered);
+
 /* The mean (d) of the rows so far. Before any row of positive weight: ANISO_TOO_FEW_SAMPLES.
    `mean` may be `state` itself, which ends the stream. */
 /*@ behavior promise:

@@ -92,7 +92,8 @@ aniso_status aniso_stream_mean(size_t d, const double *state, double *mean) {
   if (!order_fits(d)) return ANISO_TOO_LARGE;
   if (!state || is_missing(mean, d)) return ANISO_NULL_POINTER;
   aniso_status status = unless_directed_rounding(check_dimension(d, state));
-  if (mean != state) status = unless_overlapping(status, state, summary_size(d), mean, d);
+  if (!same_start(mean, state))
+    status = unless_overlapping(status, state, summary_size(d), mean, d);
   if (status != ANISO_OK) return status;
   if (TOTAL(state) <= 0) return ANISO_TOO_FEW_SAMPLES;
   /*@ loop invariant 0 <= j <= d;

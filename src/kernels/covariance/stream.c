@@ -69,13 +69,13 @@ aniso_status aniso_stream_merge(size_t d, const double *other, double *state, do
   if (work_size < needed) return ANISO_WORKSPACE_TOO_SMALL;
   aniso_status status = check_dimension(d, state);
   if (status == ANISO_OK) status = check_dimension(d, other);
-  if (other != state) status = unless_overlapping(status, other, size, state, size);
+  if (!same_start(other, state)) status = unless_overlapping(status, other, size, state, size);
   status = unless_overlapping(status, other, size, work, needed);
   status = unless_directed_rounding(unless_overlapping(status, state, size, work, needed));
   if (status != ANISO_OK) return status;
   //@ assert is_positive(TOTAL(other)) || stream_is_empty(other, d);
   if (TOTAL(other) <= 0) return ANISO_OK;
-  if (other == state) {
+  if (same_start(other, state)) {
     count_twice(d, state, work);
   } else {
     aniso_merge_summaries(d, other, state, work);

@@ -37,6 +37,11 @@ static inline aniso_status check_dimension(size_t d, const double *state) {
   return DIMENSION(state) == (double)d ? ANISO_OK : ANISO_OTHER_DIMENSION;
 }
 
+/* Frama-C would compare a pointer to const with another through a cast, which WP cannot follow. */
+/*@ assigns \nothing;
+    ensures \result <==> x == y; */
+static inline bool same_start(const double *x, const double *y) { return x == y; }
+
 /*@ requires order(d) && \valid(state + (0 .. 2)) && root_unit > 0 && total > 0;
     assigns state[0 .. 2];
     ensures stream: is_stream(state) && is_positive(TOTAL(state));
