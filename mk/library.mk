@@ -14,6 +14,11 @@ override BACKEND := portable
 endif
 endif
 
+TARGET_MACROS := $(filter __i386__ __x86_64__, \
+  $(shell $(CC) $(CPPFLAGS) $(CFLAGS) $(VARIANT_FLAGS) -dM -E -x c /dev/null 2>/dev/null))
+# The x87 rounds twice and overflows late, which the kernels' error terms and guards cannot bear.
+STRICT_MATH += $(if $(filter __i386__,$(TARGET_MACROS)),-msse2 -mfpmath=sse)
+
 KERNEL_SOURCES := $(wildcard src/kernels/*/*.c)
 # The OpenBLAS back end hands small work to the portable routines, so it links them too.
 SHARED_SOURCES := $(KERNEL_SOURCES) $(wildcard src/linalg/*.c) \

@@ -20,6 +20,10 @@ ifeq ($(FILTER)$(CASE),)
 KERNEL_SUITES += $(call chosen,$(call on_both_backends,$(call test_programs,unit)))
 PROGRAM_SUITES := $(call chosen,$(foreach folder,lab model io,$(call test_programs,$(folder))))
 SCRIPT_SUITES := $(call chosen,$(wildcard $(patsubst %,tests/%/test_*.py,lab cli unit)))
+# Sanitizers and coverage would learn nothing from a second width.
+ifeq ($(VARIANT_FLAGS)$(filter __x86_64__,$(TARGET_MACROS)),__x86_64__)
+NARROW_SUITE := $(call chosen,tests/narrow/test_narrow.py)
+endif
 endif
 
 $(BUILD)/obj/tests/support/%.o $(BUILD)/obj/tests/property/%.o $(BUILD)/obj/tests/unit/%.o: \
@@ -49,6 +53,20 @@ $(BUILD)/tests/unit/test_callers-%: TEST_LIBS += -Xlinker --wrap=cblas_dgemm
 $(BUILD)/tests/unit/test_unusable-%: TEST_LIBS += -Xlinker --wrap=openblas_get_config
 $(BUILD)/tests/property/test_graded-%: TEST_LIBS += -Xlinker --wrap=aniso_portable_eigen
 
+# The 32-bit build has no LAPACKE, so the linker drops the helpers that would need it.
+REPLAY := $(BUILD)/tests/narrow/replay
+NARROW_REPLAY := $(BUILD)/narrow/tests/narrow/replay
+REPLAY_SUPPORT ?= $(BUILD)/libtestsupport.a
+REPLAY_LIBS ?= $(ORACLE_LIBS)
+
+$(REPLAY): $(call objects,tests/narrow/replay.c) $(REPLAY_SUPPORT) $(BUILD)/libaniso-portable.a
+	$(call say,LD) mkdir -p $(@D) && $(LINK) -o $@ $^ $(REPLAY_LIBS) -lm
+
+$(NARROW_REPLAY): FORCE
+	@$(MAKE) -s $@ BUILD=$(BUILD)/narrow BACKEND=portable REPLAY_LIBS=-Wl,--gc-sections \
+	  VARIANT_FLAGS='-m32 -ffunction-sections' \
+	  REPLAY_SUPPORT='$(patsubst %,$(BUILD)/narrow/obj/tests/support/%.o,calls trial)'
+
 RUN_SUITES = ANISO_BUILD='$(abspath $(BUILD))' ANISO_SEED='$(SEED)' ANISO_CASES='$(CASES)' \
   ANISO_CASE='$(CASE)' ANISO_SIZE='$(SIZE)' ANISO_FILTER='$(FILTER)' \
   $(PYTHON) tests/support/run_suites.py --jobs $(or $(JOBS),$(CORES)) $(if $(V),--verbose) \
@@ -59,8 +77,9 @@ RUN_SUITES = ANISO_BUILD='$(abspath $(BUILD))' ANISO_SEED='$(SEED)' ANISO_CASES=
 # Parts that are read after this one may still add to TEST_PREREQUISITES.
 .SECONDEXPANSION:
 test: $(KERNEL_SUITES) $(PROGRAM_SUITES) $(if $(SCRIPT_SUITES),all $$(TEST_PREREQUISITES))
+test: $(if $(NARROW_SUITE),$(REPLAY) $(NARROW_REPLAY))
 test: ## run the tests (SUITE=, FILTER=, SEED= and CASES= narrow or widen them)
-	@$(RUN_SUITES) $(SCRIPT_SUITES) $(KERNEL_SUITES) $(PROGRAM_SUITES)
+	@$(RUN_SUITES) $(SCRIPT_SUITES) $(NARROW_SUITE) $(KERNEL_SUITES) $(PROGRAM_SUITES)
 
 test-kernels: $(KERNEL_SUITES) ## run the library's unit and property tests alone
 	@$(RUN_SUITES) $(KERNEL_SUITES)

@@ -2,9 +2,14 @@
 #ifndef ANISO_LINALG_SCALAR_BODIES_H
 #define ANISO_LINALG_SCALAR_BODIES_H
 
+#include <float.h>
 #include <math.h>
 
 #include "linalg/index.h"
+
+#if FLT_EVAL_METHOD == 2 || FLT_EVAL_METHOD < 0
+#error "aniso needs each operation rounded to double: on x86, compile with -msse2 -mfpmath=sse"
+#endif
 
 ANISO_INLINE double real_abs(double x) { return fabs(x); }
 ANISO_INLINE double with_sign_of(double x, double y) { return copysign(x, y); }

@@ -73,13 +73,14 @@ static bool factor_lifted(int n, double most, const double *a, double *factor, l
                           double *work) {
   double least = most, lift = 0;
   while (least > 4 * ANISO_EPSILON) least /= 4;
-  for (; lift <= most; lift = fmax(4 * lift, least)) {
+  while (lift <= most) {
     LAPACKE_dlacpy_work(LAPACK_COL_MAJOR, 'U', n, n, a, n, factor, n);
     cblas_daxpy(n, lift, a, n + 1, factor, n + 1);
     lapack_int rank;
     if (LAPACKE_dpstrf_work(LAPACK_COL_MAJOR, 'U', n, factor, n, rows, &rank, 0, work) == 0) {
       return true;
     }
+    lift = fmax(4 * lift, least);
   }
   return false;
 }
