@@ -153,6 +153,9 @@ static void shrinkage_follows_scikit_learn(trial *t) {
       expect_ratio(t, "intensity error / (√(n + d) ε κ)", intensity - wanted,
                    sqrtl(n + d) * EPS * sensitivity);
     wanted = intensity;
+    double *alone = blank(t, d * d);
+    EXPECT_OK(t, aniso_covariance_shrunk(n, d, s.x, method, alone, NULL, WORK(t, size)));
+    EXPECT(t, same_bits(d * d, alone, cov));
   }
   wide mean = trace_of(d, plain) / order(d), *shrunk = wide_zeros(t, d * d);
   for (size_t e = 0; e < d * d; e++)

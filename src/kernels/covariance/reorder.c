@@ -13,7 +13,7 @@
     assigns \nothing;
     ensures \result <==> are_columns(columns, d); */
 static bool are_columns(size_t d, const size_t *columns) {
-  /*@ loop invariant 0 <= j <= d && \forall integer q; 0 <= q < j ==> columns[q] < d;
+  /*@ loop invariant 0 <= j <= d && \forall integer q; 0 <= q < j ==> 0 <= columns[q] < d;
       loop assigns j;
       loop variant d - j; */
   for (size_t j = 0; j < d; j++)
@@ -21,12 +21,15 @@ static bool are_columns(size_t d, const size_t *columns) {
   return true;
 }
 
+#define GATHERED(to, from, count) \
+  (\forall integer q; 0 <= q < (count) ==> (to)[q] == \at((from)[columns[q]], Pre))
+
 /*@ requires \valid_read(SPAN(columns, d)) && are_columns(columns, d);
     requires \valid_read(SPAN(from, d)) && \valid(SPAN(to, d)) && APART(from, d, to, d);
     assigns to[0 .. d - 1];
-    ensures gathered{Pre, Post}(to, from, columns, d); */
+    ensures GATHERED(to, from, d); */
 static void gather(size_t d, const size_t *columns, const double *from, double *to) {
-  /*@ loop invariant 0 <= j <= d && gathered{Pre, Here}(to, from, columns, j);
+  /*@ loop invariant 0 <= j <= d && GATHERED(to, from, j);
       loop assigns j, to[0 .. d - 1];
       loop variant d - j; */
   for (size_t j = 0; j < d; j++) to[j] = from[columns[j]];
@@ -63,7 +66,10 @@ static void gather_lower(size_t d, const size_t *columns, const double *from, do
     requires \valid_read(SPAN(from, stream_size(d))) && \valid(SPAN(to, stream_size(d)));
     requires APART(from, stream_size(d), to, stream_size(d));
     assigns to[0 .. 3 + 3 * d];
-    ensures columns_moved{Pre, Post}(from, to, columns, d); */
+    ensures weights: \forall integer e; 0 <= e < 4 ==> to[e] == \old(from[e]);
+    ensures centres: GATHERED(CENTRE(to), CENTRE(from), d);
+    ensures residuals: GATHERED(RESIDUAL(to, d), RESIDUAL(from, d), d);
+    ensures units: GATHERED(UNIT(to, d), UNIT(from, d), d); */
 static void move_columns(size_t d, const size_t *columns, const double *from, double *to) {
   aniso_copy(4, from, to);
   gather(d, columns, CENTRE(from), CENTRE(to));
@@ -79,8 +85,8 @@ aniso_status aniso_stream_reorder(size_t d, const size_t *columns, const double 
   aniso_status status = unless_overlapping(check_dimension(d, state), state, size, reordered, size);
   if (status != ANISO_OK) return status;
   if (!are_columns(d, columns)) return ANISO_BAD_ARGUMENT;
-  gather_lower(d, columns, SCATTER(state, d), SCATTER(reordered, d));
   move_columns(d, columns, state, reordered);
+  gather_lower(d, columns, SCATTER(state, d), SCATTER(reordered, d));
   //@ assert columns: columns_moved{Pre, Here}(state, reordered, columns, d);
   //@ assert scatter: scatter_moved{Pre, Here}(state, reordered, columns, d);
   return ANISO_OK;
