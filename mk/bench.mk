@@ -1,6 +1,6 @@
 # The benchmark; docs/benchmarks.md describes it.
 #   ROWS='kl-* root-64/1'     only these rows, printed and not written to the report
-#   PYTHON=PATH               a Python with NumPy, SciPy and PyTorch
+#   PYTHON=PATH               a Python with NumPy, SciPy, pandas and PyTorch
 #   CURRENT_OPENBLAS=PREFIX   a second OpenBLAS to time; empty for none
 
 BENCH := $(BUILD)/bench

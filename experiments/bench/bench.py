@@ -15,7 +15,7 @@ from pathlib import Path
 
 import report
 import scale
-from contenders import NUMPY, TORCH, BenchError, Library, Setup
+from contenders import FILES, NUMPY, TORCH, BenchError, Library, Setup
 from inputs import unpack_data_set
 from race import FORCED_PATHS, race
 from rows import ANISO, AVX2, CURRENT, EIGEN, PLAIN, PORTABLE, all_rows
@@ -62,7 +62,7 @@ def find_libraries(openblas: Path | None) -> list[Library]:
 def describe_machine(setup: Setup) -> dict[str, str]:
     models = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") / scale.GIB
-    described = [library.describe() for library in setup.libraries]
+    described = [library.describe() for library in (*setup.libraries, FILES)]
     peers = ", ".join(dict.fromkeys(versions for versions, _ in described))
     blas = ", ".join(dict.fromkeys(name for _, names in described for name in names))
     return {"Processor": f"{(models or [platform.machine()])[0]}, {setup.cores} cores, "

@@ -58,7 +58,7 @@ class Library:
         return versions, blas
 
 
-NUMPY, TORCH = Library("peers_numpy"), Library("peers_torch")
+NUMPY, TORCH, FILES = Library("peers_numpy"), Library("peers_torch"), Library("peers_files")
 
 
 @dataclass(frozen=True)

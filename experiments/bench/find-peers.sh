@@ -3,11 +3,12 @@
 # has them, or else the one in FOLDER, which micromamba creates if it is installed.
 set -eu
 
-packages='numpy scipy pytorch-cpu threadpoolctl'
+packages='numpy scipy pandas pytorch-cpu threadpoolctl'
 
 has_peers() {
   "$1" -c 'import importlib.util as u
-raise SystemExit(not all(map(u.find_spec, ["numpy", "scipy", "torch", "threadpoolctl"])))' 2>/dev/null
+peers = "numpy scipy pandas torch threadpoolctl".split()
+raise SystemExit(not all(map(u.find_spec, peers)))' 2>/dev/null
 }
 
 if has_peers "$1"; then
@@ -22,7 +23,7 @@ elif command -v micromamba >/dev/null; then
   echo "$2/bin/python"
 else
   cat >&2 <<END
-bench: $1 lacks NumPy, SciPy, PyTorch or threadpoolctl. Get them from conda-forge:
+bench: $1 lacks NumPy, SciPy, pandas, PyTorch or threadpoolctl. Get them from conda-forge:
   conda create --prefix ./peers --channel conda-forge $packages
   make bench PYTHON=./peers/bin/python
 With micromamba on PATH, \`make bench\` does this by itself.

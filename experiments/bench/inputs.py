@@ -17,16 +17,22 @@ SIDE = 28
 DATA_SET_SIZE = 10000
 # The columns of metrics.csv by which two SREC runs are compared.
 SREC_COLUMNS = ("train_loss", "gradient_trace", "realised_trace", "top_share")
+UNITS: dict[str, Callable[[int], Array]] = {
+    "equal": np.ones,
+    "one": lambda d: np.where(np.arange(d) == d // 2, 1e-5, 1),
+    "spread": lambda d: np.random.default_rng(0).permutation(np.logspace(0, -4, d))}
 
 
 @dataclass(frozen=True)
 class Problem:
-    """n samples, examples or draws, of dimension d. k is a rank, or the size of a group."""
+    """n samples, examples or draws, of dimension d. k is a rank, or the size of a group.
+    `units` names an entry of UNITS."""
 
     work: str
     n: int = 0
     d: int = 0
     k: int = 0
+    units: str = "equal"
 
 
 @dataclass(frozen=True)
@@ -64,8 +70,8 @@ def unpack_data_set(source: Path, target: Path) -> None:
         (target / name).write_bytes(header + array.tobytes())
 
 
-def sample_covariance(rng: Any, d: int) -> Array:
-    return np.cov(rng.standard_normal((4 * d, d)), rowvar=False)
+def sample_covariance(rng: Any, d: int, units: str = "equal") -> Array:
+    return np.cov(rng.standard_normal((4 * d, d)) * UNITS[units](d), rowvar=False)
 
 
 def factor(rng: Any, k: int, d: int) -> Array:
@@ -89,10 +95,12 @@ def make_arrays(problem: Problem, data: Path) -> list[Array]:
     match problem.work:
         case "dgemm" | "sgemm":
             return [rng.standard_normal((d, d)), rng.standard_normal((d, d))]
-        case "covariance" | "stream":
+        case "covariance" | "stream" | "csv-read" | "csv-write":
             return [rng.standard_normal((k or n, d)) + rng.standard_normal(d)]
         case "root":
-            return [sample_covariance(rng, d)]
+            return [sample_covariance(rng, d, problem.units)]
+        case "distance":
+            return [sample_covariance(rng, d, problem.units) for _ in "pq"]
         case "kl":
             return [a for _ in "pq" for a in (rng.standard_normal(d), sample_covariance(rng, d))]
         case "low-rank-kl":

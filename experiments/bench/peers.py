@@ -1,7 +1,7 @@
 """One Python peer in a process of its own, answering as worker.c does.
 
-A library's module maps each work to a function that takes the work's arrays and returns the ways
-to do it, by name. What that function does before it returns is not timed.
+A library's module maps each work to a function that takes the work's arrays, or its path, and
+returns the ways to do it, by name. What that function does before it returns is not timed.
 """
 
 import importlib
@@ -22,7 +22,8 @@ def serve(pipe: Connection, module: str, stored: Stored, data: Path, threads: in
     library.limit_threads(threads)
     found: Methods = {}
     if work in library.WORKS:
-        found = library.WORKS[work](stored.problem, *([data] if work == "srec" else stored.load()))
+        paths = {"srec": [data], "csv-read": [stored.path], "csv-write": [stored.path]}
+        found = library.WORKS[work](stored.problem, *(paths.get(work) or stored.load()))
     pipe.send(list(found))
     if not found:
         return

@@ -42,6 +42,18 @@ def root(_: Problem, a: Array) -> Methods:
             "SciPy sqrtm": lambda: scipy.linalg.sqrtm(a)}
 
 
+def distance(_: Problem, p: Array, q: Array) -> Methods:
+    def from_overlap(overlap: Any) -> Any:
+        return np.sqrt(np.trace(p) + np.trace(q) - 2 * overlap)
+
+    def by_cholesky() -> Any:
+        factor = np.linalg.cholesky(p)
+        return from_overlap(np.sqrt(np.linalg.eigvalsh(factor.T @ q @ factor).clip(0)).sum())
+
+    return {"NumPy cholesky and eigvalsh": by_cholesky,
+            "SciPy sqrtm": lambda: from_overlap(np.trace(scipy.linalg.sqrtm(p @ q)).real)}
+
+
 def kl(problem: Problem, mean_p: Array, cov_p: Array, mean_q: Array, cov_q: Array) -> Methods:
     def total(ratio: Array, gap: Array) -> Any:
         cells = ratio.ravel("K")
@@ -76,4 +88,4 @@ def limit_threads(threads: int) -> None:
 
 
 WORKS: Works = {"dgemm": gemm, "sgemm": gemm, "covariance": covariance, "root": root, "kl": kl,
-                "spectrum": spectrum}
+                "distance": distance, "spectrum": spectrum}

@@ -3,11 +3,12 @@
 import math
 import statistics
 from contextlib import ExitStack
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from contenders import BenchError, Contender, LabRun, Peer, Setup, Worker, start_peers
+from commands import start_command
+from contenders import FILES, BenchError, Contender, LabRun, Peer, Setup, Worker, start_peers
 from inputs import Stored, make_arrays, store
-from rows import ANISO, AVX2, PLAIN, Row
+from rows import ANISO, AVX2, EQUAL, PLAIN, Row
 
 TURN_SECONDS = 0.03
 # A peer this much slower than the best once warm is not timed again.
@@ -40,8 +41,16 @@ def enter_compiled(setup: Setup, row: Row, stored: Stored) -> list[Contender]:
         return []
     if row.problem.work == "srec":
         return [LabRun(setup, row.problem.n, row.threads)]
+    if row.on_files:
+        return [start_command(setup, stored)]
     return [Worker(name, setup.workers[name], stored, row.threads, FORCED_PATHS.get(name, "best"))
             for name in (ANISO, *row.also) if name in setup.workers]
+
+
+def enter_in_equal_units(setup: Setup, row: Row) -> Contender:
+    problem = replace(row.problem, units="equal")
+    stored = store(problem, make_arrays(problem, setup.data), setup.scratch / "equal")
+    return Worker(EQUAL, setup.workers[ANISO], stored, row.threads)
 
 
 def warm_up(contender: Contender) -> tuple[int, float]:
@@ -73,12 +82,17 @@ def race(setup: Setup, row: Row) -> Result:
         for contender in contenders:
             stack.callback(contender.close)
         peers: list[Peer] = []
-        for peer in start_peers(setup, setup.libraries, stored, row.threads):
+        libraries = [FILES] if row.on_files else setup.libraries
+        for peer in start_peers(setup, libraries, stored, row.threads):
             peers.append(peer)
             stack.callback(peer.close)
         contenders += peers
         result = Result(row, [peer.name for peer in peers])
         turns = {c: (1, 0.0) if whole_run else warm_up(c) for c in contenders}
+        if row.in_mixed_units:
+            equal = enter_in_equal_units(setup, row)
+            stack.callback(equal.close)
+            turns[equal] = warm_up(equal)
         quickest = min(turns[peer][1] for peer in peers)
         for peer in peers:
             if turns[peer][1] > max(HOPELESS * quickest, TURN_SECONDS):

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from race import HOPELESS, Result
-from rows import ANISO, AVX2, CURRENT, EIGEN, GEMM_ORDER, PLAIN, PORTABLE
+from rows import (ANISO, AVX2, CSV_COLUMNS, CSV_ROWS, CURRENT, EIGEN, EQUAL, GEMM_ORDER, PLAIN,
+                  PORTABLE)
 from scale import FLAT, LINEAR, REPEAT_STEPS, Repeat, Series
 
 # Multiply-adds for one example's gradient. The first layer has two passes, and the others three.
@@ -98,6 +99,29 @@ def small_section(results: list[Result]) -> list[str]:
         (small_row(r) for r in results if EIGEN in r.seconds))
 
 
+def units_section(results: list[Result]) -> list[str]:
+    return section(
+        "Mixed units",
+        "The same samples in mixed and in equal units; a lower ratio is better here. aniso is "
+        "accurate in\nevery cell of a root, and its distance does not cancel. The peers' errors "
+        "are relative to the\nlargest cell, and their distance is the trace formula.",
+        "Work | Threads | Mixed | Equal | Mixed / equal | Target | Peer | Best peer | Peer / mixed",
+        ([r.row.title, r.row.threads, time_of(r, ANISO), time_of(r, EQUAL),
+          spread(r.ratio(ANISO, EQUAL)), verdict("within 5×", r.ratio(ANISO, EQUAL)[1] <= 5),
+          time_of(r, r.best_peer()), r.best_peer(), against_peer(r, ANISO)[0]] for r in results))
+
+
+def files_section(results: list[Result]) -> list[str]:
+    return section(
+        "CSV files",
+        f"{CSV_ROWS:,} × {CSV_COLUMNS} doubles in full precision, on one thread. aniso's time is "
+        "the whole command's, and the\npeer's is its reading or writing alone. The file that "
+        "aniso writes must read back to the bit.",
+        "Work | aniso | Peer | Best peer | Ratio | Target",
+        ([r.row.title, time_of(r, ANISO), time_of(r, r.best_peer()), r.best_peer(),
+          *against_peer(r, ANISO)] for r in results))
+
+
 def gemm_section(results: list[Result]) -> list[str]:
     found = {(r.row.key, r.row.threads): r for r in results}
     works = [("network, products made", "gradient-200", "sgemm", 2 * 200 * TUNED_PRODUCTS),
@@ -170,7 +194,9 @@ def render(found: Findings) -> str:
         "workspace is allocated once.\n[The benchmark](../docs/benchmarks.md) has the method.", "",
         *section("Rows with no result", "This run is incomplete.", "Row | Why",
                  found.missing.items()),
-        *python_section(results),
+        *python_section([r for r in results if not (r.row.in_mixed_units or r.row.on_files)]),
+        *units_section([r for r in results if r.row.in_mixed_units]),
+        *files_section([r for r in results if r.row.on_files]),
         *variant_section(results, "With a current OpenBLAS",
                          "The same source, linked through `BLAS_CFLAGS` and `BLAS_LIBS`.",
                          [CURRENT]),

@@ -9,7 +9,9 @@ from inputs import PARAMETERS, SREC_COLUMNS, Array, Problem
 
 ANISO, CURRENT, PORTABLE, EIGEN = "aniso", "aniso, current OpenBLAS", "aniso, portable", "Eigen"
 AVX2, PLAIN = "aniso, AVX2 path", "aniso, plain path"
+EQUAL = "aniso, equal units"
 GEMM_ORDER = 1536
+CSV_ROWS, CSV_COLUMNS = 1_000_000, 8
 
 
 def relative_gap(ours: Array, theirs: Array) -> float:
@@ -19,6 +21,11 @@ def relative_gap(ours: Array, theirs: Array) -> float:
 def mean_square_gap(ours: Array, theirs: Array) -> float:
     """For draws from different generators."""
     return abs(float(ours @ ours / (theirs @ theirs)) - 1)
+
+
+def covariance_gap(ours: Array, theirs: Array) -> float:
+    """For a peer that only reads the samples."""
+    return relative_gap(ours, np.cov(theirs.reshape(-1, CSV_COLUMNS), rowvar=False).ravel())
 
 
 def early_run_gap(ours: Array, theirs: Array) -> float:
@@ -39,6 +46,14 @@ class Row:
     tolerance: float = 1e-11
     rounds: int = 9
     aim: float | None = None  # a ratio that is hoped for, beyond the target
+
+    @property
+    def on_files(self) -> bool:
+        return self.problem.work.startswith("csv")
+
+    @property
+    def in_mixed_units(self) -> bool:
+        return self.problem.units != "equal"
 
 
 def network_rows(threads: int) -> list[Row]:
@@ -65,6 +80,23 @@ def dense_rows(threads: int) -> list[Row]:
     return rows
 
 
+def unit_rows(threads: int) -> list[Row]:
+    """The peers lose digits in small units, hence the tolerance."""
+    names = {"one": "one column × 1e-5", "spread": "columns over 4 decades"}
+    return [Row(f"units-{work}-{d}-{units}", f"{work}, d = {d}, {names[units]}",
+                Problem(work, 4 * d, d, units=units), threads,
+                also=(), tolerance=1e-7, rounds=5)
+            for work, d in (("root", 64), ("root", 1024), ("distance", 512)) for units in names]
+
+
+def file_rows() -> list[Row]:
+    def row(work: str, title: str, target: float) -> Row:
+        return Row(work, title, Problem(work, CSV_ROWS, CSV_COLUMNS, 1000), 1, target, (), rounds=5)
+
+    return [replace(row("csv-read", "`aniso cov` reads", 3), gap=covariance_gap),
+            replace(row("csv-write", "`aniso noise --draws` writes", 5), tolerance=0)]
+
+
 def low_rank_rows(threads: int) -> list[Row]:
     def row(work: str, title: str, target: float | None) -> Row:
         return Row(work, title, Problem(work, 100, PARAMETERS, 100), threads, target, rounds=7)
@@ -84,6 +116,6 @@ def all_rows(cores: int) -> list[Row]:
     counts = sorted({1, cores})
     run = Row("srec", "a whole SREC run, 500 steps", Problem("srec", 500), cores, 7, (),
               early_run_gap, 0.15, rounds=3)
-    rows = [row for group in (network_rows, dense_rows, low_rank_rows, gemm_rows)
+    rows = [row for group in (network_rows, dense_rows, unit_rows, low_rank_rows, gemm_rows)
             for same in zip(*map(group, counts)) for row in same]
-    return [*rows, run]
+    return [*rows, *file_rows(), run]

@@ -1,4 +1,5 @@
 /* What the benchmark times of aniso: the public kernels, with their checks, and the network. */
+#include <float.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -49,6 +50,16 @@ static void prepare_root(problem *p) {
 
 static aniso_status run_root(const problem *p) {
   return aniso_sqrt(p->d, p->input, ANISO_DEFAULT_TOLERANCE, p->answer, p->work, p->work_size);
+}
+
+static void prepare_distance(problem *p) {
+  p->answer_size = 1;
+  p->work_size = aniso_distance_workspace(p->d);
+}
+
+static aniso_status run_distance(const problem *p) {
+  return aniso_distance(p->d, NULL, p->input, NULL, p->input + p->d * p->d, ANISO_DEFAULT_TOLERANCE,
+                        p->answer, p->work, p->work_size);
 }
 
 static void prepare_kl(problem *p) {
@@ -109,7 +120,9 @@ static void prepare_spectrum(problem *p) {
 
 static aniso_status run_spectrum(const problem *p) {
   size_t rank = 0;
-  return aniso_spectrum(p->n, p->d, p->input, 0, 0, ANISO_DEFAULT_TOLERANCE, p->answer, NULL, &rank,
+  /* As the lab does: the eigenvalues that a Gram matrix resolves, which is what NumPy finds. */
+  double tolerance = (double)(p->n + p->d + 16) * DBL_EPSILON;
+  return aniso_spectrum(p->n, p->d, p->input, 0, 0, tolerance, p->answer, NULL, &rank,
                         p->work, p->work_size);
 }
 
@@ -159,6 +172,7 @@ static const bench_work works[] = {{"dgemm", prepare_gemm, run_gemm, NULL},
                                    {"covariance", prepare_covariance, run_covariance, NULL},
                                    {"stream", prepare_stream, run_stream, NULL},
                                    {"root", prepare_root, run_root, NULL},
+                                   {"distance", prepare_distance, run_distance, NULL},
                                    {"kl", prepare_kl, run_kl, NULL},
                                    {"low-rank-kl", prepare_low_rank_kl, run_low_rank_kl, NULL},
                                    {"draws", prepare_draws, run_draws, NULL},
