@@ -56,7 +56,23 @@ bool job_align(cli_job *job, cli_input *const *inputs) {
     if (input->names && !reorder(job, model, input, &moved)) return false;
     if (input->values) input->names = model->names;
   }
-  return !moved || !unnamed ||
-         io_fail(job->error, "%s has no names, and the other inputs differ in their order",
-                 unnamed->name);
+  return !moved || !unnamed || job_refuse_unnamed(job, unnamed->name);
+}
+
+bool job_refuse_unnamed(cli_job *job, const char *name) {
+  return io_fail(job->error, "%s has no names, and the other inputs differ in their order", name);
+}
+
+bool job_align_rows(cli_job *job, const char *const *labels, cli_input *input) {
+  size_t d = input->columns, *order = io_allocate((double)d, sizeof *order, "names", job->error);
+  double *spare = io_allocate((double)d, sizeof *spare, "names", job->error);
+  io_error other_names;
+  bool done = order && spare;
+  if (done && io_names_match(d, (io_named){input->name, input->names},
+                             (io_named){input->name, labels}, order, &other_names)) {
+    for (size_t j = 0; j < d; j++) gather(d, order, d, input->values + j, spare);
+  }
+  free(order);
+  free(spare);
+  return done;
 }

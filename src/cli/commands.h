@@ -4,6 +4,7 @@
 #include "program/flags.h"
 
 extern const io_command cov_command, merge_command, scale_command, sqrt_command, kl_command,
-    distance_command, spectrum_command, noise_command, bound_command, gap_command, descent_command;
+    distance_command, fid_command, spectrum_command, noise_command, bound_command, gap_command,
+    descent_command;
 
 #endif

@@ -2,83 +2,8 @@
 #include <stdint.h>
 
 #include "cli/commands.h"
-#include "cli/stream.h"
-
-enum { BLOCK_CELLS = 1 << 18, FEWEST_BLOCK_ROWS = 256 };
-
-static size_t block_rows(size_t d) { return BLOCK_CELLS / d + FEWEST_BLOCK_ROWS; }
-
-/* Weights in a column are read in step with the samples. A row of them is read whole. */
-typedef struct {
-  const char *name;
-  io_reader *reader;
-  double *values;
-  size_t left; /* of a row */
-  bool is_row, any_positive;
-} weight_source;
-
-static bool open_weights(cli_job *job, const char *path, size_t block, weight_source *weights) {
-  weights->name = io_input_name(path);
-  weights->reader = job_open(job, path);
-  if (!weights->reader) return false;
-  size_t columns = io_reader_columns(weights->reader), rows;
-  weights->is_row = columns > 1;
-  weights->left = columns;
-  if (!JOB_TAKE(job, "the weights",
-                {&weights->values, cells(2, weights->is_row ? columns : block)})) {
-    return false;
-  }
-  if (!weights->is_row) return true;
-  return io_reader_next(weights->reader, 2, weights->values, &rows, job->error) &&
-         (rows == 1 || io_fail(job->error, "%s: expected one row or one column", weights->name));
-}
-
-/* Gives the weights of a block that holds `rows` of its `capacity`. */
-static bool next_weights(cli_job *job, weight_source *weights, size_t capacity, size_t rows,
-                         const double **block) {
-  size_t count = smaller(capacity, weights->left);
-  *block = weights->values;
-  if (weights->is_row) {
-    weights->values += count;
-    weights->left -= count;
-  } else if (!io_reader_next(weights->reader, capacity, weights->values, &count, job->error)) {
-    return false;
-  }
-  if (count != rows) {
-    return io_fail(job->error, "%s: there are %s weights than samples", weights->name,
-                   count < rows ? "fewer" : "more");
-  }
-  for (size_t i = 0; i < count; i++) {
-    if ((*block)[i] < 0) return job_check(job, weights->name, ANISO_BAD_WEIGHTS);
-    weights->any_positive |= (*block)[i] > 0;
-  }
-  return true;
-}
-
-/* Streams the rows that are `held` already, and then the reader's. */
-static bool stream_rows(cli_job *job, const char *name, const io_matrix *held, io_reader *reader,
-                        weight_source *weights, cli_stream *stream) {
-  const char *weights_path = io_flag_text(job->arguments, "weights");
-  size_t d = io_reader_columns(reader), capacity = block_rows(d);
-  double *block;
-  if (!stream_start(job, name, d, stream) ||
-      !JOB_TAKE(job, "a block of rows", {&block, cells(capacity, d)}) ||
-      (weights_path && !open_weights(job, weights_path, capacity, weights)) ||
-      !stream_add(job, name, held->rows, held->values, NULL, stream)) {
-    return false;
-  }
-  for (size_t rows = capacity; rows == capacity;) {
-    const double *block_weights = NULL;
-    if (!io_reader_next(reader, capacity, block, &rows, job->error) ||
-        (weights_path && !next_weights(job, weights, capacity, rows, &block_weights)) ||
-        !stream_add(job, name, rows, block, block_weights, stream)) {
-      return false;
-    }
-  }
-  /* One shard of many may weigh nothing. */
-  bool weightless = weights_path && !weights->any_positive && stream->part != PART_STATE;
-  return !weightless || job_check(job, weights->name, ANISO_BAD_WEIGHTS);
-}
+#include "cli/samples.h"
+#include "cli/state.h"
 
 static bool write_variances(cli_job *job, const char *name, const io_matrix *x,
                             const cli_stream *stream) {
@@ -89,52 +14,61 @@ static bool write_variances(cli_job *job, const char *name, const io_matrix *x,
          job_check(job, name,
                    (trace ? aniso_total_variance : aniso_variances)(
                        x->rows, d, x->values, stream->ddof, result, work, work_size)) &&
-         job_write(job, trace ? 1 : d, IO_VECTOR, result);
+         stream_write_part(job, stream, result);
 }
 
 /* Each column is a stream of its own. */
-static bool write_mean(cli_job *job, const char *name, const io_matrix *x) {
+static bool find_mean(cli_job *job, const char *name, size_t rows, size_t d, const double *x,
+                      double **mean) {
   size_t work_size = aniso_stream_workspace(1);
-  double *mean, *column, *state, *work;
-  if (!JOB_TAKE(job, "the mean", {&mean, cells(1, x->columns)}, {&column, cells(1, x->rows)},
+  double *column, *state, *work;
+  if (!JOB_TAKE(job, "the mean", {mean, cells(1, d)}, {&column, cells(1, rows)},
                 {&state, cells(1, aniso_stream_size(1))}, {&work, cells(1, work_size)})) {
     return false;
   }
   aniso_status status = ANISO_OK;
-  for (size_t j = 0; status == ANISO_OK && j < x->columns; j++) {
-    for (size_t i = 0; i < x->rows; i++) column[i] = x->values[i * x->columns + j];
+  for (size_t j = 0; status == ANISO_OK && j < d; j++) {
+    for (size_t i = 0; i < rows; i++) column[i] = x[i * d + j];
     status = aniso_stream_init(1, state);
     if (status == ANISO_OK)
-      status = aniso_stream_update(x->rows, 1, column, NULL, state, work, work_size);
-    if (status == ANISO_OK) status = aniso_stream_mean(1, state, mean + j);
+      status = aniso_stream_update(rows, 1, column, NULL, state, work, work_size);
+    if (status == ANISO_OK) status = aniso_stream_mean(1, state, *mean + j);
   }
-  return job_check(job, name, status) && job_write(job, x->columns, IO_VECTOR, mean);
+  return job_check(job, name, status);
+}
+
+static bool write_held(cli_job *job, const char *name, const io_matrix *x, cli_stream *stream) {
+  double *mean;
+  stream->d = x->columns;
+  stream->names = x->names;
+  if (stream->part != PART_MEAN) return write_variances(job, name, x, stream);
+  return find_mean(job, name, x->rows, x->columns, x->values, &mean) &&
+         stream_write_part(job, stream, mean);
+}
+
+static bool finish(cli_job *job, const char *name, const cli_stream *stream) {
+  return (stream->part == PART_STATE ? state_write : stream_finish)(job, name, stream);
 }
 
 /* The mean, the diagonal and the trace need no matrix, so rows are held for as long as they take
    less room than a stream would. */
 static bool summarise(cli_job *job, const char *name, io_reader *reader, io_matrix *held,
-                      weight_source *weights, cli_stream *stream) {
+                      cli_stream *stream) {
   size_t d = io_reader_columns(reader);
   if (stream->part != PART_MATRIX && stream->part != PART_STATE && !job_has(job, "weights")) {
-    size_t enough = d <= ANISO_MAX_ORDER ? 2 * d + block_rows(d) : SIZE_MAX;
+    size_t enough = d <= ANISO_MAX_ORDER ? 2 * d + samples_block_rows(d) : SIZE_MAX;
     if (!io_reader_some(reader, enough, held, job->error)) return false;
-    if (held->rows < enough) {
-      return stream->part == PART_MEAN ? write_mean(job, name, held)
-                                       : write_variances(job, name, held, stream);
-    }
+    if (held->rows < enough) return write_held(job, name, held, stream);
   }
-  return stream_rows(job, name, held, reader, weights, stream) && stream_finish(job, name, stream);
+  return samples_stream(job, name, held, reader, stream) && finish(job, name, stream);
 }
 
 static bool cov_streamed(cli_job *job, const char *path, cli_stream *stream) {
   io_matrix held = {0};
-  weight_source weights = {0};
-  io_reader *reader = job_open(job, path);
-  bool done = reader && summarise(job, io_input_name(path), reader, &held, &weights, stream);
+  io_reader *reader = samples_open(job, path);
+  bool done = reader && summarise(job, io_input_name(path), reader, &held, stream);
   io_matrix_free(&held);
   io_reader_close(reader);
-  io_reader_close(weights.reader);
   return done;
 }
 
@@ -152,7 +86,7 @@ static bool cov_shrunk(cli_job *job, const char *path, size_t ddof) {
     return false;
   }
   size_t d = x.columns, work_size = aniso_covariance_workspace(x.rows, d);
-  double *result, *work, intensity;
+  double *result, *work, *mean = NULL, intensity;
   if (!JOB_TAKE(job, "the covariance", {&result, cells(d, d)}, {&work, cells(1, work_size)}) ||
       !job_check(job, x.name,
                  aniso_covariance_shrunk(x.rows, d, x.values, (aniso_shrinkage)method, result,
@@ -160,7 +94,9 @@ static bool cov_shrunk(cli_job *job, const char *path, size_t ddof) {
     return false;
   }
   io_note("the shrinkage intensity is %.6g", intensity);
-  return job_write(job, d, d, result);
+  cli_input shrunk = {.name = x.name, .rows = d, .columns = d, .values = result, .names = x.names};
+  return (!job->writes_npz || find_mean(job, x.name, x.rows, d, x.values, &mean)) &&
+         stream_write_matrix(job, mean, &shrunk);
 }
 
 static bool cov(cli_job *job) {
@@ -173,11 +109,11 @@ static bool cov(cli_job *job) {
 
 static bool merge(cli_job *job) {
   cli_stream stream;
-  if (!stream_read_flags(job, &stream)) return false;
-  for (size_t i = 0; i < job->arguments->operand_count; i++) {
-    if (!stream_merge_file(job, job->arguments->operands[i], &stream)) return false;
+  if (job_has(job, "columns") || job_has(job, "index")) {
+    return io_fail(job->error, "states are merged whole; give --columns and --index to cov");
   }
-  return stream_finish(job, "the merged states", &stream);
+  return stream_read_flags(job, &stream) && state_merge_all(job, &stream) &&
+         finish(job, "the merged states", &stream);
 }
 
 JOB_ENTRY(cov)
@@ -189,7 +125,8 @@ const io_command cov_command = {
     .summary = "The covariance of samples, one a row.",
     .details =
         "X is read in blocks, so memory does not grow with the number of rows, except with\n"
-        "--shrink. The unweighted mean, diagonal and trace take any number of columns.",
+        "--shrink. The unweighted mean, diagonal and trace take any number of columns.\n"
+        "--out FILE.npz writes the mean and the covariance as mu and sigma, for 'aniso fid'.",
     .example = "aniso cov samples.csv --out cov.npy",
     .flags = (const io_flag[]){STREAM_FLAGS,
                                {"weights", "W", "one weight a sample, as NumPy's aweights", 0},

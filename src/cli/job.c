@@ -1,9 +1,13 @@
 #include "cli/job.h"
 
 #include <assert.h>
+#include <ctype.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "io/names.h"
+#include "io/npy/npz.h"
 #include "program/memory.h"
 
 static bool names_output(const io_setting *setting) {
@@ -35,19 +39,39 @@ static bool reads_standard_input_once(const cli_job *job) {
   return uses <= 1 || io_fail(job->error, "only one input can be -, the standard input");
 }
 
+/* Adds to the read options those of the choice that `flag` makes. */
+static bool choose(cli_job *job, const char *flag, const char *const *choices,
+                   const unsigned *options) {
+  size_t choice;
+  if (!job_has(job, flag)) return true;
+  if (!io_flag_choice(job->arguments, flag, choices, &choice, job->error)) return false;
+  job->read_options |= options[choice];
+  return true;
+}
+
+static bool read_header_flag(cli_job *job) {
+  const char *header = io_flag_text(job->arguments, "header");
+  return header && isdigit((unsigned char)*header)
+             ? job_count(job, "header", 1, UINT32_MAX, &job->reading.header_line)
+             : choose(job, "header", (const char *[]){"yes", "no", NULL},
+                      (unsigned[]){IO_READ_HEADER, IO_READ_NO_HEADER});
+}
+
 static bool read_common_flags(cli_job *job) {
-  static const char *const headers[] = {"yes", "no", NULL}, *const marks[] = {"point", "comma",
-                                                                              NULL};
-  static const unsigned header_options[] = {IO_READ_HEADER, IO_READ_NO_HEADER, 0};
-  static const unsigned mark_options[] = {IO_READ_POINT, IO_READ_COMMA, 0};
-  size_t header = 2, mark = 2;
-  if (!io_flag_choice(job->arguments, "header", headers, &header, job->error) ||
-      !io_flag_choice(job->arguments, "decimal", marks, &mark, job->error)) {
-    return false;
-  }
-  job->read_options = IO_READ_FINITE | header_options[header] | mark_options[mark];
-  job->out = job_has(job, "out") ? io_flag_text(job->arguments, "out") : "-";
-  return reads_standard_input_once(job) && check_outputs(job);
+  const io_arguments *arguments = job->arguments;
+  job->out = job_has(job, "out") ? io_flag_text(arguments, "out") : "-";
+  job->read_options = IO_READ_FINITE;
+  job->reading = (io_reading){.index = io_flag_text(arguments, "index"),
+                              .columns = io_flag_text(arguments, "columns"),
+                              .encoding = io_flag_text(arguments, "encoding")};
+  return read_header_flag(job) &&
+         choose(job, "decimal", (const char *[]){"point", "comma", NULL},
+                (unsigned[]){IO_READ_POINT, IO_READ_COMMA}) &&
+         choose(job, "missing", (const char *[]){"refuse", "drop", NULL},
+                (unsigned[]){0, IO_READ_GAPS | IO_READ_DROP}) &&
+         reads_standard_input_once(job) && check_outputs(job) &&
+         (!job_has(job, "labels") || !io_has_extension(job->out, "npy") ||
+          io_fail(job->error, "--labels needs CSV, and %s is NPY", job->out));
 }
 
 int job_run(const io_arguments *arguments, io_error *error, bool (*body)(cli_job *job)) {
@@ -89,58 +113,96 @@ bool job_excludes(cli_job *job, const char *flag, const char *other) {
          io_fail(job->error, "--%s cannot be combined with --%s", flag, other);
 }
 
-static void hold(cli_job *job, void *memory) {
+void *job_hold(cli_job *job, void *memory) {
   assert(job->held_count < JOB_MOST_HELD);
-  job->held[job->held_count++] = memory;
+  return job->held[job->held_count++] = memory;
 }
 
-io_reader *job_open(cli_job *job, const char *path) {
-  job->opened_input = true;
-  const io_setting *settings = job->arguments->settings;
-  for (const io_setting *s = settings; s < settings + job->arguments->setting_count; s++) {
-    if (!names_output(s)) continue;
-    if (!io_output_check_path(s->value, job->error)) return NULL;
-    if (!io_output_same_file(s->value, strcmp(path, "-") == 0 ? "/dev/stdin" : path)) continue;
-    io_describe(job->error, "--%s would overwrite the input %s", s->flag->name, s->value);
-    return NULL;
+static bool check_can_write(cli_job *job, const char *input) {
+  const io_setting *settings = job->arguments->settings, *s;
+  const io_setting *end = settings + job->arguments->setting_count;
+  for (s = settings; s < end; s++) {
+    bool own_format = job->writes_npz && s->value == job->out;
+    if (names_output(s) && !own_format && !io_writer_check_format(s->value, job->error)) {
+      return false;
+    }
   }
-  return io_reader_open(path, job->read_options, job->error);
+  job->opened_input = true;
+  const char *key;
+  char *file = io_npz_split_path(input, &key);
+  io_output_protect(file ? file : input);
+  free(file);
+  for (s = settings; s < end; s++) {
+    if (names_output(s) && !io_output_check_path(s->value, job->error)) return false;
+  }
+  return true;
 }
 
-static bool read_input(cli_job *job, const char *path, bool dense, cli_input *input) {
+io_reader *job_open(cli_job *job, const char *path, unsigned options) {
+  io_reading reading = job->reading;
+  reading.options = options;
+  return check_can_write(job, path) ? io_reader_open(path, &reading, job->error) : NULL;
+}
+
+typedef enum { SAMPLES, SQUARE, VECTOR } input_shape;
+
+static bool read_input(cli_job *job, const char *path, input_shape shape, cli_input *input,
+                       const char ***labels) {
   const char *name = io_input_name(path);
-  io_reader *reader = job_open(job, path);
-  io_matrix matrix;
-  bool done = reader && (!dense || job_check_order(job, name, io_reader_columns(reader))) &&
-              io_reader_rest(reader, &matrix, job->error);
+  unsigned options = job->read_options;
+  /* Only samples can do without a row. */
+  if (shape != SAMPLES) {
+    options =
+        (options & ~(unsigned)(IO_READ_GAPS | IO_READ_DROP)) | IO_READ_SHAPED | IO_READ_LABELS;
+  }
+  io_reader *reader = job_open(job, path, options);
+  io_matrix m;
+  bool done = reader &&
+              (shape != SQUARE || job_check_order(job, name, io_reader_columns(reader))) &&
+              io_reader_some(reader, SIZE_MAX, &m, job->error);
   io_reader_close(reader);
   if (!done) return false;
-  hold(job, matrix.names);
-  hold(job, matrix.values);
-  *input = (cli_input){name,           matrix.rows,  matrix.columns, matrix.values,
-                       matrix.storage, matrix.names, dense};
+  *input = (cli_input){.name = name,
+                       .rows = m.rows,
+                       .columns = m.columns,
+                       .values = job_hold(job, m.values),
+                       .storage = m.storage,
+                       .names = job_hold(job, m.names),
+                       .is_square = shape == SQUARE};
+  *labels = job_hold(job, m.labels);
   return true;
 }
 
 bool job_read(cli_job *job, const char *path, cli_input *input) {
-  return read_input(job, path, false, input);
+  const char **labels;
+  return read_input(job, path, SAMPLES, input, &labels);
 }
 
 static bool wrong_shape(cli_job *job, const cli_input *input, const char *wanted) {
-  return io_fail(job->error, "%s: expected %s, but there are %zu rows of %zu columns", input->name,
-                 wanted, input->rows, input->columns);
+  bool near = input->is_square
+                  ? input->columns + 1 == input->rows || input->rows + 1 == input->columns
+                  : input->columns == 2 || input->rows == 2;
+  return io_fail(job->error, "%s: expected %s, but there are %zu rows of %zu columns%s",
+                 input->name, wanted, input->rows, input->columns,
+                 near && input->storage.is_text ? "; --header and --index leave labels out" : "");
 }
 
 bool job_read_square(cli_job *job, const char *path, cli_input *input) {
-  return read_input(job, path, true, input) &&
-         (input->rows == input->columns || wrong_shape(job, input, "a square matrix"));
+  const char **labels;
+  if (!read_input(job, path, SQUARE, input, &labels)) return false;
+  if (input->rows != input->columns) return wrong_shape(job, input, "a square matrix");
+  if (input->names && labels) return job_align_rows(job, labels, input);
+  if (labels) input->names = labels;
+  return true;
 }
 
 bool job_read_vector(cli_job *job, const char *path, cli_input *input) {
-  if (!job_read(job, path, input)) return false;
-  if (input->rows > 1 && input->columns > 1)
+  const char **labels;
+  if (!read_input(job, path, VECTOR, input, &labels)) return false;
+  if (input->rows > 1 && input->columns > 1) {
     return wrong_shape(job, input, "one row or one column");
-  if (input->columns == 1) input->names = NULL;
+  }
+  if (input->columns == 1) input->names = labels;
   input->columns *= input->rows;
   input->rows = 1;
   return true;
@@ -159,7 +221,7 @@ bool job_take(cli_job *job, const char *what, const cli_array *arrays) {
   if (!io_memory_check(total * sizeof(double), what, job->error)) return false;
   double *next = io_allocate(total, sizeof(double), what, job->error);
   if (!next) return false;
-  hold(job, next);
+  job_hold(job, next);
   for (const cli_array *part = arrays; part->array; part++) {
     *part->array = next;
     next += (size_t)part->count;
@@ -192,6 +254,13 @@ bool job_write_to(cli_job *job, const char *path, size_t rows, size_t columns, c
 
 bool job_open_writer(cli_job *job, const char *path, size_t rows, size_t columns, io_labels labels,
                      io_writer *writer) {
+  bool labelled = job_has(job, "labels");
+  *writer = (io_writer){0};
+  if (labelled &&
+      (!io_names_check("the input", rows, labels.rows, job->error) ||
+       !io_names_check("the input", columns ? columns : 1, labels.columns, job->error))) {
+    return false;
+  }
   return io_writer_open(writer, path, IO_FLOAT64, rows, columns, job->error) &&
-         (!job_has(job, "labels") || io_writer_label(writer, labels, job->error));
+         (!labelled || io_writer_label(writer, labels, job->error));
 }

@@ -13,18 +13,24 @@
 #define JOB_FLAGS \
   {"out", "FILE", "write to FILE (.csv or .npy) in place of standard output", 0}, \
   {"labels", NULL, "write the names of the result's rows and columns too", 0}, \
-  {"header", "yes|no", "whether CSV inputs have a header, where that is ambiguous", 0}, \
+  {"header", "yes|no|LINE", "whether CSV inputs have a header, or the line on which it ends", 0}, \
+  {"index", "LIST|none", "the columns that label the rows, by name or by number from 1", 0}, \
+  {"columns", "LIST", "the columns to take, as in age,bmi or 2-5", 0}, \
+  {"missing", "refuse|drop", "what to do with a sample that has a missing cell", 0}, \
   {"decimal", "point|comma", "the decimal mark of CSV inputs, where that is ambiguous", 0}, \
+  {"encoding", "NAME", "the encoding of CSV inputs, such as latin1 (default UTF-8)", 0}, \
   {0}
 /* clang-format on */
 
-enum { JOB_MOST_HELD = 64 };
+enum { JOB_MOST_HELD = 128 };
 
 typedef struct {
   const io_arguments *arguments;
   io_error *error;
   const char *out;
   unsigned read_options;
+  io_reading reading; /* less its options */
+  bool writes_npz;    /* set by a command whose --out may be NPZ */
   /* A command checks all its flags first, so a failure is wrong usage until an input is opened. */
   bool opened_input;
   void *held[JOB_MOST_HELD];
@@ -58,8 +64,9 @@ typedef struct {
   bool is_square;     /* read by job_read_square, so its rows are its columns */
 } cli_input;
 
-/* Returns null on failure. The caller closes the reader. */
-io_reader *job_open(cli_job *job, const char *path);
+/* `options` are the job's read_options, as this input needs them. Returns null on failure. The
+   caller closes the reader. */
+io_reader *job_open(cli_job *job, const char *path, unsigned options);
 bool job_read(cli_job *job, const char *path, cli_input *input);
 bool job_read_square(cli_job *job, const char *path, cli_input *input);
 
@@ -72,8 +79,17 @@ bool job_read_vector(cli_job *job, const char *path, cli_input *input);
 #define JOB_ALIGN(job, ...) job_align(job, (cli_input *[]){__VA_ARGS__, NULL})
 bool job_align(cli_job *job, cli_input *const *inputs);
 
+/* Fails, for an input that cannot tell which of several orders it has. */
+bool job_refuse_unnamed(cli_job *job, const char *name);
+
+/* Puts a square matrix's rows in the order of its columns, if their `labels` are the same names. */
+bool job_align_rows(cli_job *job, const char *const *labels, cli_input *input);
+
 /* Fails if a dense matrix of this order is past the library's limit. */
 bool job_check_order(cli_job *job, const char *name, size_t order);
+
+/* Frees `memory` at the end of the job, and returns it. */
+void *job_hold(cli_job *job, void *memory);
 
 typedef struct {
   double **array;

@@ -1,11 +1,51 @@
 #include "io/names.h"
 
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "io/text.h"
 #include "program/memory.h"
+
+const char **io_names_split(size_t count, const char *bytes, size_t size, io_error *error) {
+  const char **names = io_allocate((double)(count * sizeof *names + size), 1, "the names", error);
+  const char *next = names ? memcpy(names + count, bytes, size) : NULL;
+  for (size_t j = 0; names && j < count; j++, next += strlen(next) + 1) names[j] = next;
+  return names;
+}
+
+const char **io_names_from_cells(const char *file, size_t count, size_t size, const double *cells,
+                                 io_error *error) {
+  unsigned char *bytes = io_allocate((double)size, 1, file, error);
+  size_t ends = 0, i = 0;
+  if (!bytes) return NULL;
+  for (; i < size && cells[i] >= 0 && cells[i] <= UCHAR_MAX; i++) {
+    bytes[i] = (unsigned char)cells[i];
+    ends += !bytes[i];
+  }
+  bool whole = (i == size && ends == count && !bytes[size - 1]) ||
+               io_fail(error, "%s: the names are damaged", file);
+  const char **names = whole ? io_names_split(count, (char *)bytes, size, error) : NULL;
+  free(bytes);
+  return names;
+}
+
+size_t io_names_join(size_t count, const char *const *names, char *bytes) {
+  size_t size = 0;
+  for (size_t j = 0; j < count; size += strlen(names[j++]) + 1) {
+    if (bytes) stpcpy(bytes + size, names[j]);
+  }
+  return size;
+}
+
+bool io_name_needs_guard(const char *name) {
+  return strspn(name + strspn(name, "'"), "=+-@\t\r") > 0;
+}
+
+const char *io_name_unguarded(const char *text) {
+  return text + (*text == '\'' && io_name_needs_guard(text));
+}
 
 bool io_names_check(const char *file, size_t count, const char *const *names, io_error *error) {
   for (size_t j = 0; names && j < count; j++) {

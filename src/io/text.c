@@ -1,13 +1,11 @@
 #include "io/text.h"
 
 #include <errno.h>
-#include <iconv.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "program/memory.h"
-
-enum { END_OF_FILE_MARK = 0x1A, MALFORMED = -2 };
 
 bool io_string_append(io_string *string, const char *bytes, size_t size, const char *what,
                       io_error *error) {
@@ -21,114 +19,99 @@ bool io_string_append(io_string *string, const char *bytes, size_t size, const c
   return true;
 }
 
-void io_text_start(io_text *text, io_source *source, size_t longest_line) {
+bool io_text_open(io_text *text, io_source *source, const char *encoding, size_t longest_line,
+                  io_error *error) {
   *text = (io_text){.source = source, .longest_line = longest_line};
-  const unsigned char *head = source->head;
-  bool pair = source->head_size >= 2;
-  if (io_source_starts_with(source, "\xFF\xFE", 2) || (pair && head[0] && !head[1])) {
-    text->encoding = IO_UTF16_LITTLE;
-  } else if (io_source_starts_with(source, "\xFE\xFF", 2) || (pair && !head[0] && head[1])) {
-    text->encoding = IO_UTF16_BIG;
+  if (io_source_starts_with(source, "\xEF\xBB\xBF", 3)) encoding = NULL;
+  if (io_source_starts_with(source, "\xFF\xFE", 2)) encoding = "UTF-16LE";
+  if (io_source_starts_with(source, "\xFE\xFF", 2)) encoding = "UTF-16BE";
+  iconv_t decoder = encoding ? iconv_open("UTF-8", encoding) : NULL;
+  if ((intptr_t)decoder == -1) {
+    return io_fail(error, "%s: unknown encoding '%s'; see iconv --list", source->name, encoding);
   }
+  text->decoder = decoder;
+  return true;
 }
 
-static long next_utf16_unit(io_text *text) {
-  long first = io_source_byte(text->source);
-  if (first == EOF) return EOF;
-  long second = io_source_byte(text->source);
-  if (second == EOF) return MALFORMED;
-  return text->encoding == IO_UTF16_BIG ? first << 8 | second : second << 8 | first;
+void io_text_close(io_text *text) {
+  if (text->decoder) iconv_close(text->decoder);
 }
 
-/* A byte of UTF-8, or a code point of UTF-16. */
-static long next_character(io_text *text) {
-  if (text->encoding == IO_UTF8) return io_source_byte(text->source);
-  long high = next_utf16_unit(text);
-  if (high < 0xD800 || high > 0xDFFF) return high;
-  long low = next_utf16_unit(text);
-  if (high > 0xDBFF || low < 0xDC00 || low > 0xDFFF) return MALFORMED;
-  return 0x10000 + ((high - 0xD800) << 10) + (low - 0xDC00);
-}
-
-static size_t encode(const io_text *text, long code, char *bytes) {
-  if (code < 0x80 || text->encoding == IO_UTF8) {
-    bytes[0] = (char)code;
-    return 1;
+/* Bytes that cannot be decoded become a zero, which no line may hold. */
+static void fill(io_text *text) {
+  text->next = 0;
+  if (text->decoder) {
+    char *from = text->raw, *to = text->block;
+    size_t *left = &text->raw_size, room = IO_TEXT_BLOCK;
+    *left += io_source_read(text->source, from + *left, IO_TEXT_BLOCK - *left);
+    iconv(text->decoder, &from, left, &to, &room);
+    memmove(text->raw, from, *left);
+    if (to == text->block && *left > 0) *to++ = '\0';
+    text->size = (size_t)(to - text->block);
+  } else {
+    text->size = io_source_read(text->source, text->block, IO_TEXT_BLOCK);
   }
-  size_t size = code < 0x800 ? 2 : code < 0x10000 ? 3 : 4;
-  for (size_t i = size - 1; i > 0; i--, code >>= 6) bytes[i] = (char)(0x80 | (code & 0x3F));
-  bytes[0] = (char)(0xF00 >> size | code);
-  return size;
-}
-
-/* A BOM may start any line of files that were joined, and DOS ends a file with Ctrl-Z. */
-static void drop_marks(io_string *line, size_t start) {
-  char *bytes = line->bytes + start;
-  size_t skipped = 0;
-  while (strncmp(bytes + skipped, "\xEF\xBB\xBF", 3) == 0) skipped += 3;
-  line->length -= skipped;
-  if (skipped) memmove(bytes, bytes + skipped, line->length - start + 1);
-  if (line->length > start && line->bytes[line->length - 1] == END_OF_FILE_MARK) {
-    line->bytes[--line->length] = '\0';
-  }
+  text->block[text->size] = '\0';
 }
 
 bool io_text_line(io_text *text, io_string *line, bool *found, io_error *error) {
   const char *name = text->source->name;
-  char chunk[4096];
-  size_t used = 0, start = line->length;
-  long c = next_character(text);
-  if (c == '\n' && text->after_return) c = next_character(text);
-  *found = c != EOF;
-  text->line += *found;
-  for (; c != EOF && c != '\n' && c != '\r'; c = next_character(text)) {
-    if (c == 0 || c == MALFORMED) {
-      return io_fail(error, "%s, line %zu: this is not UTF-8 or UTF-16 text", name, text->line);
-    }
-    used += encode(text, c, chunk + used);
-    if (line->length - start + used > text->longest_line) {
+  size_t start = line->length;
+  text->line++;
+  *found = false;
+  do {
+    if (text->next == text->size) fill(text);
+    const char *from = text->block + text->next;
+    size_t ending = text->after_return && *from == '\n', length = strcspn(from + ending, "\r\n");
+    text->after_return = false;
+    text->next += ending + length;
+    *found |= length > 0 || text->next < text->size;
+    if (!io_string_append(line, from + ending, length, name, error)) return false;
+    if (line->length - start > text->longest_line) {
       return io_fail(error, "%s, line %zu: the line is longer than %zu bytes", name, text->line,
                      text->longest_line);
     }
-    if (used + 4 <= sizeof chunk) continue;
-    if (!io_string_append(line, chunk, used, name, error)) return false;
-    used = 0;
+  } while (text->next == text->size && text->size > 0);
+  /* A BOM may start any line of files that were joined, and DOS ends a file with Ctrl-Z. */
+  for (char *own = line->bytes + start; strncmp(own, "\xEF\xBB\xBF", 3) == 0; line->length -= 3) {
+    memmove(own, own + 3, line->length - start - 2);
   }
-  text->after_return = c == '\r';
-  if (!io_source_check(text->source, error) || !io_string_append(line, chunk, used, name, error)) {
-    return false;
+  if (line->length > start && line->bytes[line->length - 1] == '\x1A') {
+    line->bytes[--line->length] = '\0';
   }
-  drop_marks(line, start);
-  return true;
+  if (text->size == 0) return io_source_check(text->source, error);
+  text->after_return = text->block[text->next] == '\r';
+  text->needs_encoding = !text->block[text->next++];
+  return !text->needs_encoding || io_fail(error, "%s, line %zu: this is not text in %s", name,
+                                          text->line, text->decoder ? "its encoding" : "UTF-8");
 }
 
 bool io_is_utf8(const char *text) {
   iconv_t decoder = iconv_open("UTF-8", "UTF-8");
-  char *from = (char *)text, copy[256];
-  size_t left = strlen(text), result;
+  char *from = (char *)text, copy[256], *to;
+  size_t left = strlen(text), room;
   do {
-    char *to = copy;
-    size_t room = sizeof copy;
-    result = iconv(decoder, &from, &left, &to, &room);
-  } while (result == (size_t)-1 && errno == E2BIG);
+    to = copy;
+    room = sizeof copy;
+  } while (iconv(decoder, &from, &left, &to, &room) == SIZE_MAX && errno == E2BIG);
   iconv_close(decoder);
   return left == 0;
 }
 
 bool io_read_text(const char *path, size_t limit, char **utf8, io_error *error) {
   io_source source;
+  io_text text;
+  io_string whole = {0};
   *utf8 = NULL;
   if (!io_source_open(&source, path, error)) return false;
-  io_text text;
-  io_text_start(&text, &source, limit);
-  io_string whole = {0};
-  bool done = true;
+  bool done = io_text_open(&text, &source, NULL, limit, error);
   for (bool found = true; done && found;) {
     done = io_text_line(&text, &whole, &found, error) &&
            (whole.length <= limit ||
             io_fail(error, "%s: the file is longer than %zu bytes", source.name, limit)) &&
            (!found || io_string_append(&whole, "\n", 1, source.name, error));
   }
+  io_text_close(&text);
   io_source_close(&source);
   if (done) *utf8 = whole.bytes;
   if (!done) free(whole.bytes);

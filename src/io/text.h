@@ -1,6 +1,8 @@
-/* Text as editors save it: UTF-8 or UTF-16, with or without a BOM, and LF, CRLF or CR. */
+/* Lines of text that end in LF, CRLF or CR, decoded by iconv. */
 #ifndef IO_TEXT_H
 #define IO_TEXT_H
+
+#include <iconv.h>
 
 #include "io/source.h"
 
@@ -14,22 +16,28 @@ typedef struct {
 bool io_string_append(io_string *string, const char *bytes, size_t size, const char *what,
                       io_error *error);
 
+enum { IO_TEXT_BLOCK = 1 << 15 };
+
 typedef struct {
   io_source *source;
-  enum { IO_UTF8, IO_UTF16_LITTLE, IO_UTF16_BIG } encoding;
-  size_t line; /* the number of the last line read */
-  size_t longest_line;
-  bool after_return;
+  iconv_t decoder;           /* null if the bytes are taken as they are */
+  size_t line, longest_line; /* the number of the last line read, and a limit in bytes */
+  bool after_return, needs_encoding;
+  size_t raw_size, next, size;
+  char raw[IO_TEXT_BLOCK], block[IO_TEXT_BLOCK + 1];
 } io_text;
 
-void io_text_start(io_text *text, io_source *source, size_t longest_line);
+/* A byte-order mark overrides `encoding`, which may be null. */
+bool io_text_open(io_text *text, io_source *source, const char *encoding, size_t longest_line,
+                  io_error *error);
+void io_text_close(io_text *text);
 
-/* Appends the next line as UTF-8, without its ending. `found` is false at the end of the file. */
+/* Appends the next line, without its ending. `found` is false at the end of the file. */
 bool io_text_line(io_text *text, io_string *line, bool *found, io_error *error);
 
 bool io_is_utf8(const char *text);
 
-/* A whole file of at most `limit` bytes, as UTF-8 with LF. free() the result. */
+/* A whole file of at most `limit` bytes, with LF. free() the result. */
 bool io_read_text(const char *path, size_t limit, char **utf8, io_error *error);
 
 #endif

@@ -3,12 +3,27 @@
 #include <string.h>
 #include <strings.h>
 
+#include "io/digits.h"
+#include "io/names.h"
 #include "io/npy/npy.h"
-#include "program/number.h"
 
-static bool names_npy(const char *path) {
-  const char *extension = strrchr(path, '.');
-  return extension && strcasecmp(extension, ".npy") == 0;
+enum { TEXT_BLOCK = 1 << 16 };
+
+bool io_has_extension(const char *path, const char *extension) {
+  const char *dot = strrchr(path, '.');
+  return dot && strcasecmp(dot + 1, extension) == 0;
+}
+
+bool io_writer_check_format(const char *path, io_error *error) {
+  static const char *const others[] = {
+      "npz", "zip",  "gz",  "bz2", "xz",  "zst", "xls",         "xlsx", "ods", "parquet", "feather",
+      "h5",  "hdf5", "mat", "pt",  "pth", "pkl", "safetensors", "json", "mtx", "rds"};
+  for (size_t i = 0; i < sizeof others / sizeof *others; i++) {
+    if (!io_has_extension(path, others[i])) continue;
+    return io_fail(error, "%s: this result cannot be written as .%s; use .csv or .npy", path,
+                   others[i]);
+  }
+  return true;
 }
 
 static size_t cell_size(io_cell_type type) {
@@ -18,21 +33,25 @@ static size_t cell_size(io_cell_type type) {
 bool io_writer_open(io_writer *writer, const char *path, io_cell_type type, size_t rows,
                     size_t columns, io_error *error) {
   *writer = (io_writer){.type = type,
-                        .npy = names_npy(path),
+                        .npy = io_has_extension(path, "npy"),
                         .columns = columns == IO_VECTOR ? 1 : columns,
                         .rows = rows};
-  if (!io_output_open(&writer->output, path, error)) return false;
-  if (writer->npy) io_npy_write_header(writer->output.stream, cell_size(type), rows, columns);
+  if (!io_writer_check_format(path, error) || !io_output_open(&writer->output, path, error)) {
+    return false;
+  }
+  writer->progress = io_progress_start(writer->output.stream);
+  char header[IO_NPY_HEADER_SIZE];
+  io_npy_format_header(type == IO_FLOAT32 ? "f4" : "f8", rows, columns, header);
+  if (writer->npy) fwrite(header, 1, sizeof header, writer->output.stream);
   return true;
 }
 
-/* A spreadsheet would run a label such as =A1 as a formula, unless an apostrophe comes first. */
 static void put_label(FILE *stream, const char *const *labels, size_t i) {
   if (!labels) {
     fprintf(stream, "%zu", i);
     return;
   }
-  fputs(strspn(labels[i], "=+-@\t\r") ? "\"'" : "\"", stream);
+  fputs(io_name_needs_guard(labels[i]) ? "\"'" : "\"", stream);
   for (const char *c = labels[i]; *c; c++) {
     if (*c == '"') putc('"', stream);
     putc(*c, stream);
@@ -52,18 +71,27 @@ bool io_writer_label(io_writer *writer, io_labels labels, io_error *error) {
   return io_output_check(&writer->output, error);
 }
 
-static void put_text(const io_writer *writer, size_t count, const void *cells) {
+static void put_text(io_writer *writer, size_t rows, const void *cells) {
   FILE *stream = writer->output.stream;
-  for (size_t i = 0; i < count && !ferror(stream); i++) {
-    if (writer->labelled && i % writer->columns == 0) {
-      put_label(stream, writer->row_labels, writer->next_row + i / writer->columns);
-      putc(',', stream);
+  char text[TEXT_BLOCK + IO_DIGITS_MOST + 1];
+  size_t used = 0;
+  for (size_t i = 0, k = 0; i < rows && !ferror(stream); i++) {
+    if (writer->labelled) {
+      put_label(stream, writer->row_labels, writer->next_row + i);
+      text[used++] = ',';
     }
-    char text[IO_NUMBER_SIZE];
-    double value =
-        writer->type == IO_FLOAT32 ? ((const float *)cells)[i] : ((const double *)cells)[i];
-    fputs(io_format_double(value, text), stream);
-    putc((i + 1) % writer->columns ? ',' : '\n', stream);
+    for (size_t j = 1; j <= writer->columns; j++, k++) {
+      double value =
+          writer->type == IO_FLOAT32 ? ((const float *)cells)[k] : ((const double *)cells)[k];
+      used += io_digits_write(value, text + used);
+      text[used++] = j < writer->columns ? ',' : '\n';
+      bool ends = j == writer->columns && (writer->labelled || i + 1 == rows);
+      if (used < TEXT_BLOCK && !ends) continue;
+      fwrite(text, 1, used, stream);
+      used = 0;
+      io_progress_show(&writer->progress, "writing", (double)(writer->next_row + i),
+                       (double)writer->rows);
+    }
   }
 }
 
@@ -72,22 +100,27 @@ bool io_writer_put(io_writer *writer, size_t rows, const void *cells, io_error *
     return io_fail(error, "%s: more rows than were promised", writer->output.name);
   }
   if (!writer->npy) {
-    put_text(writer, rows * writer->columns, cells);
+    put_text(writer, rows, cells);
   } else if (rows > 0) {
     fwrite(cells, cell_size(writer->type), rows * writer->columns, writer->output.stream);
   }
   writer->next_row += rows;
+  io_progress_show(&writer->progress, "writing", (double)writer->next_row, (double)writer->rows);
   return io_output_check(&writer->output, error);
 }
 
 bool io_writer_commit(io_writer *writer, io_error *error) {
+  io_progress_erase(&writer->progress);
   if (writer->next_row == writer->rows) return io_output_commit(&writer->output, error);
   io_describe(error, "%s: fewer rows than were promised", writer->output.name);
   io_writer_discard(writer);
   return false;
 }
 
-void io_writer_discard(io_writer *writer) { io_output_discard(&writer->output); }
+void io_writer_discard(io_writer *writer) {
+  io_progress_erase(&writer->progress);
+  io_output_discard(&writer->output);
+}
 
 bool io_matrix_write(const char *path, io_cell_type type, size_t rows, size_t columns,
                      const void *cells, io_error *error) {

@@ -6,6 +6,7 @@
 #include <stddef.h>
 
 #include "io/output.h"
+#include "io/progress.h"
 #include "program/error.h"
 
 typedef enum { IO_FLOAT64, IO_FLOAT32 } io_cell_type;
@@ -24,7 +25,14 @@ typedef struct {
   bool npy, labelled;
   const char *const *row_labels;
   size_t columns, rows, next_row;
+  io_progress progress;
 } io_writer;
+
+/* `extension` has no dot. */
+bool io_has_extension(const char *path, const char *extension);
+
+/* Fails if the path promises a format that the writer does not have, such as .npz or .xlsx. */
+bool io_writer_check_format(const char *path, io_error *error);
 
 bool io_writer_open(io_writer *writer, const char *path, io_cell_type type, size_t rows,
                     size_t columns, io_error *error);

@@ -2,18 +2,13 @@
 
 #include <ctype.h>
 #include <errno.h>
-#include <float.h>
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
+
+#include "io/digits.h"
 
 const char *io_format_double(double value, char text[IO_NUMBER_SIZE]) {
-  if (isnan(value)) return memcpy(text, "nan", sizeof "nan");
-  for (int digits = DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++) {
-    snprintf(text, IO_NUMBER_SIZE, "%.*g", digits, value);
-    if (digits == DBL_DECIMAL_DIG || strtod(text, NULL) == value) break;
-  }
+  text[io_digits_write(value, text)] = '\0';
   return text;
 }
 

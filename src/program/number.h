@@ -8,8 +8,7 @@
 
 enum { IO_NUMBER_SIZE = 32 };
 
-/* Writes 15, 16 or 17 digits, the fewest that read back as `value`, less trailing zeros, or inf,
-   -inf or nan. Returns `text`. */
+/* Writes the fewest digits that read back as `value`, or inf, -inf or nan. Returns `text`. */
 const char *io_format_double(double value, char text[IO_NUMBER_SIZE]);
 
 /* The whole of `text` must be a finite number. */

@@ -1,293 +1,274 @@
-/* The rule throughout: a row that holds a number is data, and is refused later if it is faulty,
-   unless it has the exact form of a header that pandas or R writes. */
+/* Finds the delimiter, the titles and the header. A row that holds a number is data, and is
+   refused later if it is faulty, unless it has the form of a header that pandas or R writes. */
 #include "io/csv/layout.h"
 
-#include <stdint.h>
+#include <math.h>
 #include <string.h>
 
-#include "io/csv/cell.h"
-#include "io/reader.h"
-#include "program/number.h"
+static bool is_hashed(const io_row *r) { return *io_skip_blanks(r->text.bytes, ' ') == '#'; }
 
-enum { FEWEST_COUNTED_ROWS = 3 };
+static bool ends_quoted(const io_row *r) { return r->text.bytes[r->text.length - 1] == '"'; }
 
-/* What matters about a record, once it is split. */
-typedef struct {
-  size_t line, count;
-  size_t margin, end; /* the cells that are not empty lie between these */
-  size_t unnamed;     /* leading cells that are empty, or pandas' "Unnamed: 0" */
-  size_t filled, numbers, integers, words;
-  uint64_t label; /* the first cell as a row number, or UINT64_MAX */
-  bool starts_with_number, starts_quoted, ends_quoted, indented;
-  bool counts_from_zero;         /* its cells read 0, 1, 2 and so on */
-  bool one_decimal, zero_padded; /* it reads as one number with a decimal comma; as 1,05 does */
-} row;
-
-typedef struct {
-  const char *name;
-  unsigned options;
-  row rows[IO_CSV_SAMPLE];
-  size_t count;
-} sample;
-
-static void tally_cells(const io_cells *cells, row *summary) {
-  summary->counts_from_zero = true;
-  for (size_t j = 0; j < cells->count; j++) {
-    const char *text = cells->cell[j];
-    io_cell cell = io_cell_inspect(text);
-    if (summary->unnamed == j && (!*text || strncmp(text, "Unnamed: ", 9) == 0)) summary->unnamed++;
-    if (cell.kind == IO_CELL_EMPTY) continue;
-    uint64_t whole = UINT64_MAX;
-    if (summary->counts_from_zero) io_parse_count(text, &whole);
-    summary->counts_from_zero = whole == summary->filled;
-    if (summary->filled++ == 0) {
-      summary->margin = j;
-      summary->label = whole;
-      summary->starts_with_number = cell.kind == IO_CELL_NUMBER;
-    }
-    summary->end = j + 1;
-    summary->numbers += cell.kind == IO_CELL_NUMBER;
-    summary->integers += cell.integer;
-    summary->words += cell.kind == IO_CELL_WORD;
+/* The share of numbers. It counts little where a label holds a surer delimiter, as "oak;1" does. */
+static double weight(const io_row *r, char delimiter) {
+  const char *surer = delimiter == ' ' ? ",;|" : delimiter == ',' ? ";|\t" : "";
+  bool weak = is_hashed(r) || (delimiter == ' ' && r->labels && strchr(r->text.bytes, '\t'));
+  for (const io_cell *c = r->cells; c < r->cells + r->count; c++) {
+    weak |= c->kind != IO_CELL_NUMBER && strpbrk(c->text, surer);
   }
+  return r->numbers ? (weak ? 0.01 : 1) * (double)r->numbers / (double)r->filled : 0;
 }
 
-static row summarise(const io_record *record, const io_cells *cells) {
-  const char *text = record->text.bytes;
-  io_cell whole = io_cell_inspect(text);
-  row summary = {.line = record->line,
-                 .count = cells->count,
-                 .starts_quoted = text[0] == '"',
-                 .ends_quoted = text[record->text.length - 1] == '"',
-                 .indented = text[0] == ' ',
-                 .one_decimal = whole.kind == IO_CELL_NUMBER && whole.mark != '.'};
-  if (summary.one_decimal && whole.mark) {
-    const char *fraction = strchr(text, ',') + 1;
-    summary.zero_padded = strncmp(text, "-0,", 3) == 0 ||
-                          (fraction[0] == '0' && fraction[1] >= '0' && fraction[1] <= '9');
+/* Splits the sample, and scores the width that holds most numbers and the rows of numbers alone. */
+static bool try_delimiter(io_layout *l, io_row *sample, size_t count, char delimiter, double *score,
+                          io_error *error) {
+  double weights[IO_CSV_SAMPLE], most = -1;
+  for (size_t i = 0; i < count; i++) {
+    if (!io_row_split(&sample[i], delimiter, error)) return false;
+    weights[i] = weight(&sample[i], delimiter);
   }
-  tally_cells(cells, &summary);
-  return summary;
-}
-
-/* A number in a title or a name, as in "Table 1", says nothing about the delimiter. */
-static double score_rows(const row *rows, size_t count) {
-  double score = 0;
-  for (const row *r = rows; r < rows + count; r++) {
-    bool prose = r->words > 0 && r->count != rows[count - 1].count;
-    if (r->filled && !prose) score += (double)r->numbers / (double)r->filled;
+  for (const io_row *r = sample; r < sample + count; r++) {
+    double sum = 0;
+    for (size_t i = 0; i < count; i++) sum += sample[i].count == r->count ? weights[i] : 0;
+    if (sum > most || (r->count == l->width && r->numbers >= l->typical->numbers)) l->typical = r;
+    l->width = l->typical->count;
+    most = fmax(most, sum);
   }
-  return score;
-}
-
-/* Takes the delimiter under which the most cells are numbers; the earlier one wins a tie. */
-static bool choose_delimiter(const io_record *records, sample *best, char *delimiter,
-                             io_error *error) {
-  const char *candidates = best->options & IO_READ_COMMA ? ";\t ,|" : ",;\t |";
-  io_cells cells = {0};
-  double best_score = -1;
-  bool done = true;
-  for (const char *candidate = candidates; done && *candidate; candidate++) {
-    row rows[IO_CSV_SAMPLE];
-    for (size_t i = 0; done && i < best->count; i++) {
-      done = io_cells_split(&cells, &records[i], *candidate, error);
-      if (done) rows[i] = summarise(&records[i], &cells);
-    }
-    double score = done ? score_rows(rows, best->count) : 0;
-    if (!done || score <= best_score) continue;
-    best_score = score;
-    *delimiter = *candidate;
-    memcpy(best->rows, rows, best->count * sizeof *rows);
-  }
-  io_cells_free(&cells);
-  return done;
-}
-
-static bool is_text(const row *r) { return r->words > 0 && r->numbers == 0; }
-
-/* The records up to the last one of text alone that comes before any data. */
-static size_t count_preamble(const sample *s) {
-  size_t preamble = 0;
-  for (size_t i = 0; i < s->count; i++) {
-    /* The first line may be a title such as "2024 results". */
-    if (s->rows[i].starts_with_number && (i > 0 || s->rows[i].words == 0)) break;
-    if (is_text(&s->rows[i])) {
-      preamble = i + 1;
-    } else if (preamble > 0 && s->rows[preamble - 1].unnamed > 0) {
-      break; /* a labelled row, under the header of an index */
-    }
-  }
-  return preamble;
-}
-
-static void measure(const sample *s, size_t start, io_csv_layout *layout) {
-  layout->width = layout->margin = s->rows[start].count;
-  layout->end = 0;
-  for (const row *r = s->rows + start; r < s->rows + s->count; r++) {
-    if (r->margin < layout->margin) layout->margin = r->margin;
-    if (r->end > layout->end) layout->end = r->end < layout->width ? r->end : layout->width;
-  }
-}
-
-static bool rows_are_numbered(const sample *s, size_t start) {
-  uint64_t first = s->rows[start].label;
-  for (size_t i = start; i < s->count; i++) {
-    if (first > 1 || s->rows[i].label != first + (i - start)) return false;
-  }
+  *score = most;
+  for (size_t i = 0; i < count; i++) *score += sample[i].count != l->width && weights[i] == 1;
   return true;
 }
 
-/* A filtered or shuffled table keeps its row numbers, in any order, and never indents them. */
-static bool rows_have_labels(const sample *s, size_t start) {
-  if (rows_are_numbered(s, start)) return true;
-  for (size_t i = start; i < s->count; i++) {
-    if (s->rows[i].label == UINT64_MAX || s->rows[i].indented) return false;
+io_column io_survey(const io_layout *l, size_t first, size_t column) {
+  io_column c = {.low = INFINITY, .high = -INFINITY};
+  double last = NAN;
+  for (size_t i = first; i < l->count; i++) {
+    if (l->rows[i]->count != l->width || !l->rows[i]->numbers) continue;
+    const io_cell *cell = &l->rows[i]->cells[column];
+    c.rows++;
+    c.filled += cell->kind != IO_CELL_EMPTY;
+    c.labels += io_cell_is_label(cell);
+    c.dressed += cell->kind == IO_CELL_DRESSED;
+    if (cell->kind != IO_CELL_NUMBER) continue;
+    double value = cell->number.value;
+    if (c.numbers++ == 0) c.first = value;
+    c.integers += cell->number.integer;
+    c.rises += value > last;
+    c.falls += value < last;
+    c.counts += value == last + 1;
+    c.low = fmin(c.low, value);
+    c.high = fmax(c.high, last = value);
   }
-  return true;
+  return c;
+}
+
+/* Has words and no numbers where the table has numbers, or is prose of another width. */
+static bool is_text(const io_layout *l, const io_row *r) {
+  if (r->count != l->width) {
+    bool lone = r->count == 1 && strpbrk(r->text.bytes, " ") && r->cells->kind == IO_CELL_DRESSED;
+    return lone || (r->labels && r->labels >= r->numbers && !(r->numbers && l->typical->labels));
+  }
+  for (size_t j = 0; !r->numbers && j < r->count; j++) {
+    if (io_cell_is_label(&r->cells[j]) && !io_cell_is_label(&l->typical->cells[j])) return true;
+  }
+  return false;
+}
+
+static bool is_data(const io_layout *l, const io_row *r) {
+  bool like = r->count == l->width && r->filled == l->typical->filled;
+  return r->numbers && (!r->labels || (like && l->typical->labels));
+}
+
+static bool counts_from_zero(const io_row *r) {
+  for (size_t j = r->margin; j < r->end; j++) {
+    const io_number *number = &r->cells[j].number;
+    if (!number->integer || number->value != (double)(j - r->margin)) return false;
+  }
+  return r->filled > 0;
+}
+
+/* One cell alone in a row of the table's width: a title, or the name of pandas' index. */
+static bool is_padded(const io_layout *l, const io_row *r) {
+  return r->filled == 1 && r->margin <= l->typical->margin && l->typical->filled > 1;
+}
+
+static bool is_level(const io_layout *l, size_t i) {
+  return l->rows[i]->count == l->width && !is_padded(l, l->rows[i]) && !l->rows[i + 1]->after_blank;
+}
+
+static bool names_the_index(const io_layout *l, size_t i) {
+  return i >= 2 && is_padded(l, l->rows[i]) && l->rows[i]->labels && is_level(l, i - 1) &&
+         is_level(l, i - 2);
+}
+
+/* The cells of the rows from `first` on that are numbers with a mark or an exponent, as a share. */
+static double share_of_fractions(const io_layout *l, size_t first) {
+  size_t numbers = 0, integers = 0;
+  for (size_t i = first; i < l->count; i++) {
+    numbers += l->rows[i]->numbers;
+    integers += l->rows[i]->integers;
+  }
+  return numbers ? 1 - (double)integers / (double)numbers : 0;
+}
+
+/* Whether row i is a header although it is not text. */
+static bool heads(const io_layout *l, size_t i) {
+  const io_row *r = l->rows[i], *typical = l->typical;
+  bool counts = counts_from_zero(r), quoted = ends_quoted(r) && !ends_quoted(typical);
+  if (r->count + 1 == l->width) return quoted || (counts && r->text.bytes[0] == ' ');
+  if (r->count != l->width || r == typical) return false;
+  io_column index = io_survey(l, i + 1, typical->margin);
+  if (r->margin > typical->margin && r->filled == r->end - r->margin) {
+    bool level = i > 0 && is_level(l, i - 1) && l->rows[i - 1]->margin == r->margin;
+    bool numbered = index.first == 0 && index.rows > 1 && index.counts + 1 == index.rows;
+    return level || counts || quoted || numbered || index.labels == index.rows;
+  }
+  if (names_the_index(l, i)) return true;
+  if (i > 0 && is_level(l, i - 1)) return false;
+  /* pandas prints every float with a point or an exponent, so its numbering stands out. */
+  return (quoted && r->integers == r->numbers && r->text.bytes[0] == '"') ||
+         (r->cells->kind == IO_CELL_WORD && typical->cells->kind == IO_CELL_DATE &&
+          !is_hashed(r)) ||
+         (counts && r->filled > 1 && share_of_fractions(l, i + 1) == 1);
+}
+
+static bool has_repeats(const io_row *r) {
+  for (size_t j = r->margin + 1; j < r->count; j++) {
+    if (!*r->cells[j].text || strcmp(r->cells[j].text, r->cells[j - 1].text) == 0) return true;
+  }
+  return false;
+}
+
+static bool is_year(double value) { return value >= 1900 && value <= 2100; }
+
+/* Whether the first row of numbers could as well be years, tickers or pandas' numbering. */
+static bool may_be_header(const io_layout *l) {
+  const io_row *r = l->rows[l->top];
+  if (r == l->typical || r->count != l->width || !r->numbers || has_repeats(r)) return false;
+  bool years = r->numbers > 1, far = true, small = false;
+  for (size_t j = 0; j < r->count; j++) {
+    if (r->cells[j].kind != IO_CELL_NUMBER) continue;
+    io_column c = io_survey(l, l->top + 1, j);
+    double value = r->cells[j].number.value, reach = 10 * (c.high - c.low);
+    years &= is_year(value) && !(is_year(c.low) && is_year(c.high) && c.integers == c.numbers);
+    far &= c.numbers >= 3 && reach > 0 && (value < c.low - reach || value > c.high + reach);
+    small = c.integers == c.numbers && c.low <= 1;
+  }
+  if (counts_from_zero(r)) return r->numbers > 1 || !small;
+  if (r->integers < r->numbers) return far && r->numbers >= 3;
+  return years || far ||
+         (r->numbers > 1 && l->count > l->top + 3 && share_of_fractions(l, l->top + 1) > 0.9);
 }
 
 /* R's write.table, and pandas with spaces, leave the index out of the header altogether. */
-static bool omits_index(const sample *s, size_t header, char delimiter) {
-  const row *names = &s->rows[header], *data = names + 1;
-  if (names->count + 1 != data->count || names->filled != names->count) return false;
-  if (data->starts_quoted && !data->ends_quoted && names->ends_quoted) return true;
-  if (names->count > 1 && !data->starts_with_number && data->numbers == names->count) return true;
-  if (delimiter == ' ') return names->indented && rows_have_labels(s, header + 1);
-  return names->count > 1 && rows_are_numbered(s, header + 1);
-}
-
-static bool names_the_columns(const sample *s, size_t header, const io_csv_layout *layout) {
-  const row *names = &s->rows[header];
-  if (omits_index(s, header, layout->delimiter)) return true;
-  bool padded_title =
-      names->filled == 1 && names->margin <= layout->margin && layout->end > layout->margin + 1;
-  return !padded_title && (names->count == layout->width || names->end == layout->end);
-}
-
-/* pandas leaves an empty corner above its index, which counts from 0 or holds names. */
-static bool heads_an_index(const sample *s, size_t start) {
-  const row *r = &s->rows[start], *next = r + 1;
-  if (r->margin != 1 || r->filled + 1 != next->count || start + 2 >= s->count) return false;
-  if (next->label == 0 && next->margin == 0) return rows_are_numbered(s, start + 1);
-  for (; next < s->rows + s->count; next++) {
-    if (next->margin > 0 || next->starts_with_number || next->words != 1) return false;
-  }
-  return true;
-}
-
-/* Decides whether a first row that holds numbers is a header all the same. */
-static bool judge_numeric_header(const sample *s, size_t start, io_csv_layout *layout,
-                                 io_error *error) {
-  const row *r = &s->rows[start], *next = r + 1;
-  if (start + 1 == s->count) return true;
-  bool quoted = r->starts_quoted && r->ends_quoted && !next->ends_quoted &&
-                r->integers == r->numbers && r->numbers + r->words == r->filled;
-  bool indexed = r->margin > next->margin || (r->indented && r->count + 1 == next->count);
-  layout->has_header = (s->options & IO_READ_HEADER) || quoted ||
-                       (r->counts_from_zero && indexed) || heads_an_index(s, start);
-  if (layout->has_header || !r->counts_from_zero || r->count != next->count) return true;
-  size_t integers = 0, numbers = 0;
-  for (; next < s->rows + s->count; next++) {
-    integers += next->integers;
-    numbers += next->numbers;
-  }
-  /* pandas prints every float with a point or an exponent, so its numbering stands out. */
-  layout->has_header = integers == 0 && r->filled > 1;
-  layout->may_be_header = !layout->has_header && (integers == 0 || r->filled > 1);
-  if (layout->has_header || r->filled < 3 || integers == numbers) return true;
-  return io_fail(error,
-                 "%s, line %zu, column 1: the row 0, 1, 2... may be data or pandas' header; "
-                 "say which with --header no or --header yes",
-                 s->name, r->line);
-}
-
-static bool header_differs(const sample *s, const row *names, size_t width, io_error *error) {
-  return io_fail(error,
-                 "%s, line %zu, column %zu: the header has %zu cells, but the row below has %zu; "
-                 "if this is a title, start it with #",
-                 s->name, names->line, (names->count < width ? names->count : width) + 1,
-                 names->count, width);
+static bool omits_index(const io_layout *l, const io_row *names) {
+  const io_row *data = l->typical;
+  io_column index = io_survey(l, l->top, 0);
+  if (names->count + 1 != l->width || names->filled != names->count) return false;
+  if (l->reading.index || (data->text.bytes[0] == '"' && ends_quoted(names))) return true;
+  if (index.labels == index.rows) return names->count > 1;
+  if (index.integers < index.rows) return false;
+  if (l->delimiter == ' ') return names->text.bytes[0] == ' ' && data->text.bytes[0] != ' ';
+  return names->count > 1 && index.first <= 1 && index.counts + 1 == index.rows;
 }
 
 /* Text just above the data that does not fit it is a title, unless it looks like a header. Between
-   spaces, any title has several cells, so only a header that omits an index counts. */
-static bool check_title(const sample *s, size_t title, const io_csv_layout *layout,
-                        io_error *error) {
-  const row *r = &s->rows[title];
-  if (r->filled == 1 || r[1].line > r->line + 1) return true;
-  bool over_index = (r->indented && !r[1].indented) || rows_have_labels(s, title + 1);
-  bool like_header =
-      layout->delimiter == ' ' ? r->count + 1 == layout->width && over_index : !layout->has_header;
-  return !like_header || header_differs(s, r, layout->width, error);
-}
-
-static bool find_header(const sample *s, io_csv_layout *layout, io_error *error) {
-  size_t preamble = count_preamble(s);
-  if (preamble == s->count) {
-    return io_fail(error, "%s, line %zu, column 1: there is text, but no row of numbers", s->name,
-                   s->rows[0].line);
-  }
-  measure(s, preamble, layout);
-  layout->has_header = preamble > 0 && names_the_columns(s, preamble - 1, layout);
-  layout->titles = preamble - layout->has_header;
-  if (layout->has_header) return true;
-  return judge_numeric_header(s, preamble, layout, error) &&
-         (preamble == 0 || check_title(s, preamble - 1, layout, error));
-}
-
-static bool place_columns(const sample *s, io_csv_layout *layout, io_error *error) {
-  measure(s, layout->titles + layout->has_header, layout);
-  layout->first = layout->margin;
-  if (!layout->has_header) return true;
-  const row *names = &s->rows[layout->titles];
-  if (omits_index(s, layout->titles, layout->delimiter)) {
-    layout->margin = layout->first_name = 0;
-    layout->first = 1;
-    layout->end = layout->width;
+   spaces any title has several cells, so there only a header that omits an index counts. */
+static bool find_header(io_layout *l, bool certain, io_error *error) {
+  const io_row *r = l->rows[l->top - 1], *data = l->typical;
+  bool fits = r->count == l->width || r->end == data->end || omits_index(l, r);
+  if (fits &&
+      (certain || !is_padded(l, r) || omits_index(l, r) || names_the_index(l, l->top - 1))) {
+    if (l->header == l->top) l->header--;
+    while (l->header > 0 && l->delimiter != ' ' && r->count == l->width &&
+           is_level(l, l->header - 1) && !l->rows[l->header - 1]->numbers) {
+      l->header--;
+    }
     return true;
   }
-  if (names->count != layout->width && names->end != layout->end) {
-    return header_differs(s, names, layout->width, error);
+  io_column index = io_survey(l, l->top, 0);
+  bool over_index = data->text.bytes[0] != ' ' &&
+                    (r->text.bytes[0] == ' ' || (index.integers == index.rows && index.low >= 0));
+  bool like_header = l->delimiter != ' ' || (r->count + 1 == l->width && over_index);
+  return (!certain && (r->filled == 1 || l->rows[l->top]->after_blank || !like_header)) ||
+         io_fail(error,
+                 "%s, line %zu, column %zu: the header has %zu cells, but the rows have %zu; give "
+                 "--header no if it is a title%s",
+                 l->file, r->line, (r->count < l->width ? r->count : l->width) + 1, r->count,
+                 l->width, r->count + 1 == l->width ? ", or --index 1" : "");
+}
+
+static bool find_top(io_layout *l, io_error *error) {
+  unsigned options = l->reading.options;
+  size_t line = l->reading.header_line;
+  bool headless = options & IO_READ_NO_HEADER;
+  for (size_t i = 0; i < l->count && (line || !is_data(l, l->rows[i])); i++) {
+    const io_row *r = l->rows[i];
+    if (headless && r->count == l->width && !is_padded(l, r)) break;
+    if (line ? r->line <= line : is_text(l, r)) l->top = i + 1;
   }
-  /* A column that has a name is data even if it is empty, and one that has none is an index. */
-  if (names->margin < layout->margin) layout->margin = names->margin;
-  if (names->end > layout->end) layout->end = names->end;
-  layout->first = layout->first_name = names->unnamed;
-  return true;
+  l->header = l->top;
+  while (!line && !headless && l->top + 1 < l->count && heads(l, l->top)) l->top++;
+  if (l->top > 0 && l->top < l->count && !headless &&
+      !find_header(l, line || l->header < l->top, error)) {
+    return false;
+  }
+  if ((options & IO_READ_HEADER) && l->header == l->top) {
+    if (++l->top < l->count && !find_header(l, true, error)) return false;
+  }
+  if (l->top >= l->count || !io_survey(l, l->top, 0).rows) {
+    return io_fail(error, "%s, line %zu, column 1: there are no numbers", l->file,
+                   l->rows[0]->line);
+  }
+  bool named = l->header < l->top;
+  if (line || (options & (IO_READ_HEADER | IO_READ_NO_HEADER | IO_READ_SHAPED)) ||
+      (named && !has_repeats(l->rows[l->top - 1])) || !may_be_header(l)) {
+    return true;
+  }
+  line = l->rows[l->top]->line;
+  return io_fail(error,
+                 "%s, line %zu, column 1: this row may name the columns or be a sample; give "
+                 "--header %zu if it is a header, or else --header %s",
+                 l->file, line, line, named ? "yes" : "no");
 }
 
 /* Rows like 3,25 are two integers, unless something hints at one column with decimal commas. */
-static bool check_lone_decimals(const sample *s, const io_csv_layout *layout, io_error *error) {
-  if (layout->delimiter != ',' || layout->width != 2 || layout->has_header ||
-      (s->options & IO_READ_POINT)) {
+static bool check_lone_decimals(const io_layout *l, io_error *error) {
+  if (l->delimiter != ',' || l->header < l->top || (l->reading.options & IO_READ_POINT)) {
     return true;
   }
-  const row *first = &s->rows[layout->titles];
-  bool hinted = layout->titles > 0 && first[-1].count == 1;
-  for (const row *r = first; r < s->rows + s->count; r++) {
-    if (!r->one_decimal) return true;
-    hinted |= r->zero_padded;
+  bool hinted = l->top > 0 && l->rows[l->top - 1]->count == 1;
+  for (size_t i = l->top; i < l->count; i++) {
+    const char *text = l->rows[i]->text.bytes, *end = strchr(text, '\0'),
+               *comma = strchr(text, ',');
+    io_number number;
+    if (l->rows[i]->numbers && io_digits_read(text, end, ',', &number) != end) return true;
+    hinted |= comma && ((comma[1] == '0' && comma[2]) || strncmp(text, "-0,", 3) == 0);
   }
-  return !hinted || io_fail(error,
-                            "%s, line %zu, column 1: the comma may part two columns or mark "
-                            "decimals; say which with --decimal point or --decimal comma",
-                            s->name, first->line);
+  return !hinted || l->width != 2 ||
+         io_fail(error,
+                 "%s, line %zu, column 1: the comma may part two columns or mark decimals; say "
+                 "which with --decimal point or --decimal comma",
+                 l->file, l->rows[l->top]->line);
 }
 
-bool io_csv_find_layout(const char *name, const io_record *records, size_t count, unsigned options,
-                        io_csv_layout *layout, io_error *error) {
-  sample s = {.name = name, .options = options, .count = count};
-  *layout = (io_csv_layout){0};
-  if (!choose_delimiter(records, &s, &layout->delimiter, error) ||
-      !((options & IO_READ_NO_HEADER) || find_header(&s, layout, error)) ||
-      !place_columns(&s, layout, error) || !check_lone_decimals(&s, layout, error)) {
-    return false;
+bool io_find_rows(io_layout *l, io_row *sample, size_t count, io_error *error) {
+  double score, best = -1;
+  for (const char *c = l->reading.options & IO_READ_COMMA ? ";\t ,|" : ",;\t |"; *c; c++) {
+    if (!try_delimiter(l, sample, count, *c, &score, error)) return false;
+    if (score > best) l->delimiter = *c;
+    best = fmax(best, score);
   }
-  size_t start = layout->titles + layout->has_header;
-  layout->may_be_index = layout->first == layout->margin && layout->end > layout->first + 1 &&
-                         count - start >= FEWEST_COUNTED_ROWS && rows_are_numbered(&s, start);
-  bool lone_header = (options & IO_READ_HEADER) && !layout->has_header;
-  return (layout->first < layout->end && !lone_header) ||
-         io_fail(error, "%s, line %zu, column 1: there are no numbers", name,
-                 s.rows[layout->titles].line);
+  if (!try_delimiter(l, sample, count, l->delimiter, &score, error)) return false;
+  if (!l->typical->numbers) {
+    return io_fail(error, "%s, line %zu, column 1: there is text, but no row of numbers", l->file,
+                   sample->line);
+  }
+  for (const io_row *r = sample; r < sample + count; r++) {
+    bool labelled = r->numbers && r->count == l->width && l->typical->cells->kind != IO_CELL_NUMBER;
+    if (!is_hashed(r) || labelled || r == l->typical || r->line == l->reading.header_line) {
+      l->rows[l->count++] = r;
+    }
+  }
+  return find_top(l, error) && check_lone_decimals(l, error);
 }

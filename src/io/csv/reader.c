@@ -4,195 +4,267 @@
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
-#include "io/csv/cell.h"
-#include "io/reader.h"
-#include "program/memory.h"
+#include "io/names.h"
 
-enum { LONGEST_LINE = 1 << 30, SAMPLE_BYTES = 1 << 18, FEWEST_LONG_RECORDS = 3 };
+enum { LONGEST_LINE = 1 << 30, SAMPLE_BYTES = 1 << 18, FEWEST_LONG_ROWS = 6, EXACT_DIGITS = 15 };
 
-/* Stops early on wide files, though never before a row that follows a long header. */
-static bool read_sample(io_csv *csv, io_error *error) {
-  size_t bytes = 0, past_budget = 0;
-  while (csv->sample_count < IO_CSV_SAMPLE && past_budget < FEWEST_LONG_RECORDS) {
-    io_record *record = &csv->sample[csv->sample_count];
-    bool found;
-    if (!io_records_next(&csv->records, record, &found, error)) return false;
-    if (!found) break;
-    csv->sample_count++;
-    bytes += record->text.length;
-    past_budget += bytes > SAMPLE_BYTES;
-  }
-  return csv->sample_count > 0 || io_fail(error, "%s: there are no rows", csv->name);
+static bool has(const io_csv *csv, unsigned option) { return csv->layout.reading.options & option; }
+
+static void mention(const io_csv *csv, size_t count, const char *what, const char *more) {
+  if (count == 0 || has(csv, IO_READ_QUIET)) return;
+  io_note("%s: skipped %zu %s%s%s", csv->layout.file, count, what, count == 1 ? "" : "s", more);
 }
 
-static const char *plural(size_t count) { return count == 1 ? "" : "s"; }
-
-static void mention_layout(const io_csv *csv) {
-  const io_csv_layout *layout = &csv->layout;
-  size_t line = csv->sample[layout->titles].line;
-  size_t empty = layout->margin + (layout->width > layout->end ? layout->width - layout->end : 0);
-  size_t index = layout->first - layout->margin;
-  if (layout->titles) {
-    io_note("%s: skipped %zu title line%s, from line %zu", csv->name, layout->titles,
-            plural(layout->titles), csv->sample[0].line);
+static void mention_columns(const io_csv *csv, io_place reason, const char *what) {
+  const io_layout *l = &csv->layout;
+  io_error list = {""};
+  size_t count = 0;
+  for (size_t j = 0; j < l->width; j++) {
+    if (l->places[j] != reason || ++count > 10) continue;
+    io_describe(&list, "%s%s %zu", list.text, count == 1 ? ":" : ",", j + 1);
+    if (l->names && *l->names[j] && io_is_utf8(l->names[j])) {
+      io_describe(&list, "%s (%.40s)", list.text, l->names[j]);
+    }
   }
-  if (layout->has_header) io_note("%s: skipped the header on line %zu", csv->name, line);
-  if (layout->may_be_header) {
-    io_note("%s: line %zu is read as data; if it is pandas' header, give --header yes", csv->name,
-            line);
-  }
-  if (layout->may_be_index) {
-    io_note("%s: column %zu counts the rows, and is read as data; remove it if it is an index",
-            csv->name, layout->first + 1);
-  }
-  if (index) io_note("%s: skipped %zu unnamed index column%s", csv->name, index, plural(index));
-  if (empty) io_note("%s: skipped %zu empty column%s", csv->name, empty, plural(empty));
+  mention(csv, count, what, list.text);
 }
 
-bool io_csv_open(io_csv *csv, io_source *source, unsigned options, io_error *error) {
-  *csv = (io_csv){.name = source->name, .options = options, .decimals = SIZE_MAX};
-  io_text_start(&csv->records.text, source, LONGEST_LINE);
-  if (!read_sample(csv, error) || !io_csv_find_layout(csv->name, csv->sample, csv->sample_count,
-                                                      options, &csv->layout, error)) {
+static bool next_row(io_csv *csv, io_row *row, bool *found, io_error *error) {
+  return io_rows_next(&csv->rows, row, found, error) ||
+         (csv->rows.text.needs_encoding &&
+          io_fail(error, "%s; if it is text, give --encoding, such as utf-16le", error->text));
+}
+
+bool io_csv_open(io_csv *csv, io_source *source, const io_reading *reading, io_error *error) {
+  io_layout *l = &csv->layout;
+  *l = (io_layout){.file = source->name, .reading = *reading};
+  csv->storage = (io_storage){.is_text = true, .decimals = SIZE_MAX};
+  csv->last = -INFINITY;
+  csv->mark_certain = has(csv, IO_READ_POINT | IO_READ_COMMA);
+  if (csv->mark_certain) csv->mark = has(csv, IO_READ_COMMA) ? ',' : '.';
+  if (!io_text_open(&csv->rows.text, source, reading->encoding, LONGEST_LINE, error)) return false;
+  bool found = true;
+  for (size_t bytes = 0, long_rows = 0;
+       found && csv->sample_count < IO_CSV_SAMPLE && long_rows < FEWEST_LONG_ROWS;) {
+    if (!next_row(csv, &csv->sample[csv->sample_count], &found, error)) return false;
+    bytes += csv->sample[csv->sample_count].text.length;
+    long_rows += bytes > SAMPLE_BYTES;
+    csv->sample_count += found;
+  }
+  if (csv->sample_count == 0) return io_fail(error, "%s: there are no rows", l->file);
+  if (!io_find_rows(l, csv->sample, csv->sample_count, error) || !io_find_columns(l, error)) {
     return false;
   }
-  csv->sample_used = csv->layout.titles + csv->layout.has_header;
-  csv->first_line = csv->sample[csv->sample_used].line;
-  csv->mark_certain = options & (IO_READ_POINT | IO_READ_COMMA);
-  if (csv->mark_certain) csv->mark = options & IO_READ_COMMA ? ',' : '.';
-  if (!(options & IO_READ_QUIET)) mention_layout(csv);
+  csv->sample_used = l->top ? (size_t)(l->rows[l->top - 1] - csv->sample) + 1 : 0;
+  csv->rows.comments += csv->sample_used - l->top;
+  mention(csv, l->header, "title line", "");
+  if (l->names && !has(csv, IO_READ_QUIET)) {
+    io_note("%s: skipped the header on line %zu", l->file, l->rows[l->top - 1]->line);
+  }
+  mention_columns(csv, IO_INDEX, "index column");
+  mention_columns(csv, IO_LABELS, "label column");
+  mention_columns(csv, IO_BLANK, "empty column");
+  return true;
+}
+
+static void tally(io_storage *storage, const io_number *number) {
+  if (number->digits > storage->digits) storage->digits = number->digits;
+  if (number->decimals != storage->decimals) {
+    storage->decimals = storage->decimals == SIZE_MAX ? number->decimals : 0;
+  }
+}
+
+/* Reads a row with nothing unusual in it, without splitting it. Any other is left to read_row. */
+static bool read_quickly(io_csv *csv, const io_row *row, double *values) {
+  const io_layout *l = &csv->layout;
+  const char *at = row->text.bytes, *end = at + row->text.length;
+  char delimiter = l->delimiter, mark = csv->mark == ',' && delimiter != ',' ? ',' : '.';
+  bool trusted = csv->mark_certain && mark == csv->mark;
+  io_storage storage = csv->storage;
+  for (size_t j = 0; j < l->width; j++) {
+    const char *start = io_skip_blanks(at + (j > 0), delimiter);
+    io_number number;
+    if (l->places[j] >= 0) {
+      at = io_digits_read(start, end, mark, &number);
+      if (!at || !isfinite(number.value) || (number.mark && !trusted)) return false;
+      if (number.integer && number.digits > EXACT_DIGITS) return false;
+      tally(&storage, &number);
+      values[l->places[j]] = number.value;
+    } else {
+      at = io_cell_end(start, delimiter);
+      if (l->places[j] == IO_BLANK ? at > start : *start == '#') return false;
+      if (j == 0 && strncasecmp(start + (*start == '"'), "total", 5) == 0) return false;
+      if (l->places[j] == IO_LABELS && io_digits_read(start, at, mark, &number) == at) return false;
+    }
+    if (j + 1 < l->width && *at != delimiter) return false;
+  }
+  if (*io_skip_blanks(at, delimiter)) return false;
+  csv->storage = storage;
   return true;
 }
 
 static const char *mark_name(char mark) { return mark == ',' ? "comma" : "point"; }
 
-static bool follow_mark(io_csv *csv, const io_cell *cell, const char *text, io_csv_place place,
-                        io_error *error) {
+static bool follow_mark(io_csv *csv, const io_row *row, size_t j, io_error *error) {
+  const io_number *number = &row->cells[j].number;
   if (!csv->mark) {
-    csv->mark = cell->mark;
-    csv->mark_place = place;
+    csv->mark = number->mark;
+    csv->mark_line = row->line;
+    csv->mark_column = j + 1;
   }
-  if (cell->mark == csv->mark) {
-    /* Semicolons go with decimal commas, and every other delimiter with points. */
-    bool usual = (csv->layout.delimiter == ';') == (cell->mark == ',');
-    csv->mark_certain |= usual || !cell->grouped;
-    return true;
+  /* Semicolons go with decimal commas, and every other delimiter with points. */
+  bool usual = (csv->layout.delimiter == ';') == (number->mark == ',');
+  csv->mark_certain |= usual || number->decimals != 3 || number->digits < 4 || number->digits > 6;
+  if (number->mark == csv->mark) return true;
+  io_describe(error, "'%.40s' is not a number with a decimal %s", row->cells[j].text,
+              mark_name(csv->mark));
+  return csv->mark_line && io_fail(error, "%s, as on line %zu", error->text, csv->mark_line);
+}
+
+static bool is_exact(const io_cell *cell) {
+  char exact[320];
+  if (!cell->number.integer || cell->number.digits <= EXACT_DIGITS) return true;
+  snprintf(exact, sizeof exact, "%.0f", fabs(cell->number.value));
+  return strcmp(exact, cell->text + strspn(cell->text, "+-0")) == 0;
+}
+
+static const char *advice_for(const io_csv *csv, const io_row *row, const io_cell *cell) {
+  const io_layout *l = &csv->layout;
+  if (!io_is_utf8(cell->text)) return "; give the file's --encoding, such as latin1";
+  if (io_has_form(cell->text, IO_THOUSANDS)) return "; save it without thousands separators";
+  if (row != l->rows[l->top]) return "; --columns can leave a column out";
+  return "; --columns can leave a column out, and --header LINE marks a header";
+}
+
+static bool read_cell(io_csv *csv, const io_row *row, size_t j, double *value, io_error *error) {
+  const io_cell *cell = &row->cells[j];
+  const char *text = cell->text;
+  *value = cell->kind <= IO_CELL_MISSING ? NAN : cell->number.value;
+  if (isnan(*value)) {
+    if (has(csv, IO_READ_GAPS) || (cell->kind == IO_CELL_NUMBER && !has(csv, IO_READ_FINITE))) {
+      return true;
+    }
+    io_describe(error, "the cell is %s", *text ? "NaN" : "empty");
+    if (cell->kind == IO_CELL_MISSING) io_describe(error, "'%.40s' is not a number", text);
+    return !has(csv, IO_READ_SHAPED) &&
+           io_fail(error, "%s; --missing drop leaves such rows out", error->text);
   }
-  if (!csv->mark_place.line) {
-    return io_fail(error, "'%.40s' is not a number with a decimal %s", text, mark_name(csv->mark));
+  if (cell->kind != IO_CELL_NUMBER) {
+    return io_fail(error, "'%.40s' is not a number%s", text, advice_for(csv, row, cell));
   }
-  return io_fail(error, "'%.40s' has a %s, but line %zu has a decimal %s", text,
-                 mark_name(cell->mark), csv->mark_place.line, mark_name(csv->mark));
+  if (cell->number.mark && !follow_mark(csv, row, j, error)) return false;
+  tally(&csv->storage, &cell->number);
+  if (isfinite(*value)) {
+    return is_exact(cell) ||
+           io_fail(error, "no double holds %.40s exactly; subtract an offset", text);
+  }
+  if (cell->number.digits) return io_fail(error, "'%.40s' is too large for a double", text);
+  return !has(csv, IO_READ_FINITE) || io_fail(error, "the cell is infinite");
 }
 
-static const char *advice_for(const io_csv *csv, const char *text, size_t line) {
-  if (io_cell_has_thousands(text)) return "; save it without thousands separators";
-  if (line != csv->first_line) return "";
-  if (!csv->layout.has_header) return "; if this row is a header, give --header yes";
-  return io_cell_inspect(text).kind == IO_CELL_WORD ? "; remove any column of text" : "";
-}
-
-static bool not_a_number(const io_csv *csv, const char *text, size_t line, io_error *error) {
-  const char *advice = advice_for(csv, text, line);
-  if (!*text) return io_fail(error, "the cell is empty%s", advice);
-  return io_fail(error, "'%.40s' is not a number%s", text, advice);
-}
-
-static bool read_cell(io_csv *csv, char *text, io_csv_place place, double *value, io_error *error) {
-  io_cell cell = io_cell_inspect(text);
-  if (cell.kind != IO_CELL_NUMBER) return not_a_number(csv, text, place.line, error);
-  if (cell.mark && !follow_mark(csv, &cell, text, place, error)) return false;
-  if (cell.digits > csv->digits) csv->digits = cell.digits;
-  if (cell.decimals != csv->decimals) csv->decimals = csv->decimals == SIZE_MAX ? cell.decimals : 0;
-  *value = io_cell_value(text);
-  if (isfinite(*value)) return true;
-  if (cell.digits) return io_fail(error, "'%.40s' is too large for a double", text);
-  return !(csv->options & IO_READ_FINITE) ||
-         io_fail(error, "the cell is %s", isnan(*value) ? "NaN" : "infinite");
-}
-
-static bool fail_at(const io_csv *csv, io_csv_place place, io_error *error) {
-  return io_fail(error, "%s, line %zu, column %zu: %s", csv->name, place.line, place.column,
+static bool fail_at(const io_csv *csv, size_t line, size_t column, io_error *error) {
+  return io_fail(error, "%s, line %zu, column %zu: %s", csv->layout.file, line, column,
                  error->text);
 }
 
-static bool read_row(io_csv *csv, const io_record *record, double *values, io_error *error) {
-  const io_csv_layout *layout = &csv->layout;
-  if (!io_cells_split(&csv->cells, record, layout->delimiter, error)) return false;
-  size_t count = csv->cells.count;
-  if (count != layout->width || count < layout->end) {
-    size_t width = count != layout->width ? layout->width : layout->end;
-    io_describe(error, "the row has %zu cell%s, but those above have %zu", count, plural(count),
-                width);
-    return fail_at(csv, (io_csv_place){record->line, (count < width ? count : width) + 1}, error);
+static bool read_row(io_csv *csv, const io_row *row, double *values, io_error *error) {
+  const io_layout *l = &csv->layout;
+  if (csv->footers) {
+    io_describe(error, "the table ends here, but there are more numbers on line %zu", row->line);
+    return fail_at(csv, csv->footer_line, 1, error);
   }
-  for (size_t j = 0; j < count; j++) {
-    char *text = csv->cells.cell[j];
-    io_csv_place place = {record->line, j + 1};
-    bool fine = true;
-    if (j >= layout->first && j < layout->end) {
-      fine = read_cell(csv, text, place, values++, error);
-    } else if (*text && (j < layout->margin || j >= layout->end)) {
-      fine = io_fail(error, "'%.40s' is in a column that is empty in the first rows", text);
+  if (row->count != l->width) {
+    io_describe(error, "the row has %zu cell%s, but the others have %zu", row->count,
+                row->count == 1 ? "" : "s", l->width);
+    return fail_at(csv, row->line, (row->count < l->width ? row->count : l->width) + 1, error);
+  }
+  bool labelled = !has(csv, IO_READ_LABELS);
+  for (size_t j = 0; j < l->width; j++) {
+    const io_cell *cell = &row->cells[j];
+    io_place place = l->places[j];
+    if (place >= 0 && !read_cell(csv, row, j, values + place, error)) {
+      return fail_at(csv, row->line, j + 1, error);
     }
-    if (!fine) return fail_at(csv, place, error);
+    if (!l->reading.columns &&
+        (place == IO_BLANK ? *cell->text : place == IO_LABELS && cell->number.digits)) {
+      io_describe(error, "'%.40s' is in a column that is %s in the first rows; give --columns",
+                  cell->text, place == IO_BLANK ? "empty" : "text");
+      return fail_at(csv, row->line, j + 1, error);
+    }
+    if (labelled || (place != IO_INDEX && place != IO_LABELS)) continue;
+    const char *label = io_name_unguarded(cell->text);
+    labelled = io_string_append(&csv->labels, label, strlen(label) + 1, l->file, error);
+    if (!labelled) return false;
   }
   return true;
 }
 
+/* Counts a row that is a comment or part of a footer. */
+static bool skip(io_csv *csv, const io_row *row) {
+  const io_layout *l = &csv->layout;
+  bool shaped = row->count == l->width, numbered = false, labelled = l->places[0] < 0;
+  for (size_t j = 0; shaped && j < l->width; j++) {
+    numbered |= l->places[j] >= 0 && row->cells[j].kind == IO_CELL_NUMBER;
+  }
+  if (*io_skip_blanks(row->text.bytes, ' ') == '#') {
+    bool comment = labelled ? !numbered : !shaped || row->cells->kind != IO_CELL_MISSING;
+    csv->rows.comments += comment;
+    return comment;
+  }
+  bool apart = row->after_blank || csv->footers ||
+               (!row->numbers && (!shaped || (!labelled && row->filled == 1 && l->width > 1)));
+  bool prose = !numbered && row->labels > 0 && row->labels >= row->numbers + labelled;
+  bool total = !has(csv, IO_READ_SHAPED) && !l->reading.index && row->count > 1 &&
+               (!strcasecmp(row->cells->text, "total") || !strcasecmp(row->cells->text, "totals"));
+  if (!total && !(apart && prose)) return false;
+  if (csv->footers++ == 0) csv->footer_line = row->line;
+  return true;
+}
+
 static bool finish(io_csv *csv, io_error *error) {
-  size_t comments = csv->records.comments, blanks = csv->records.blanks;
   csv->ended = true;
+  if (csv->layout.rising) return io_ask_for_index(&csv->layout, csv->layout.rising, error);
   if (csv->mark && !csv->mark_certain) {
     io_describe(error,
                 "the %s may mark decimals or thousands; give --decimal %s, or save the file "
                 "without thousands separators",
                 mark_name(csv->mark), mark_name(csv->mark));
-    return fail_at(csv, csv->mark_place, error);
+    return fail_at(csv, csv->mark_line, csv->mark_column, error);
   }
-  if (csv->options & IO_READ_QUIET) return true;
-  if (comments) io_note("%s: skipped %zu comment%s", csv->name, comments, plural(comments));
-  if (blanks) io_note("%s: skipped %zu blank row%s", csv->name, blanks, plural(blanks));
+  mention(csv, csv->rows.comments, "comment", "");
+  mention(csv, csv->rows.blanks, "blank row", "");
+  mention(csv, csv->footers, "footer line", "");
   return true;
 }
 
 bool io_csv_next(io_csv *csv, size_t capacity, double *values, size_t *rows, io_error *error) {
-  size_t columns = csv->layout.end - csv->layout.first;
-  for (*rows = 0; *rows < capacity && !csv->ended; ++*rows) {
-    const io_record *record = &csv->current;
-    bool found = true;
-    if (csv->sample_used < csv->sample_count) {
-      record = &csv->sample[csv->sample_used++];
-    } else if (!io_records_next(&csv->records, &csv->current, &found, error)) {
-      return false;
-    }
+  io_layout *l = &csv->layout;
+  for (*rows = 0; *rows < capacity && !csv->ended;) {
+    bool found = csv->sample_used < csv->sample_count;
+    io_row *row = found ? &csv->sample[csv->sample_used++] : &csv->current;
+    if (!found && !next_row(csv, row, &found, error)) return false;
     if (!found) return finish(csv, error);
-    if (!read_row(csv, record, values + *rows * columns, error)) return false;
-  }
-  return true;
-}
-
-bool io_csv_names(io_csv *csv, char ***names, io_error *error) {
-  const io_csv_layout *layout = &csv->layout;
-  const io_record *header = &csv->sample[layout->titles];
-  *names = NULL;
-  if (!layout->has_header) return true;
-  if (!io_cells_split(&csv->cells, header, layout->delimiter, error)) return false;
-  size_t columns = layout->end - layout->first;
-  size_t bytes = columns * (sizeof(char *) + 1) + header->text.length;
-  *names = io_allocate((double)bytes, 1, csv->name, error);
-  if (!*names) return false;
-  char *next = (char *)(*names + columns);
-  for (size_t j = 0, cell = layout->first_name; j < columns; j++, cell++) {
-    (*names)[j] = next;
-    next = stpcpy(next, cell < csv->cells.count ? csv->cells.cell[cell] : "") + 1;
+    if (csv->footers || (has(csv, IO_READ_LABELS) && l->columns < l->width) ||
+        !read_quickly(csv, row, values)) {
+      if (row == &csv->current && !io_row_split(row, l->delimiter, error)) return false;
+      if (skip(csv, row)) continue;
+      if (!read_row(csv, row, values, error)) return false;
+    }
+    if (*values <= csv->last) l->rising = 0;
+    csv->last = *values;
+    values += l->columns;
+    ++*rows;
   }
   return true;
 }
 
 void io_csv_close(io_csv *csv) {
-  for (size_t i = 0; i < IO_CSV_SAMPLE; i++) free(csv->sample[i].text.bytes);
-  free(csv->current.text.bytes);
-  io_cells_free(&csv->cells);
+  for (size_t i = 0; i < IO_CSV_SAMPLE; i++) io_row_free(&csv->sample[i]);
+  io_row_free(&csv->current);
+  io_text_close(&csv->rows.text);
+  free(csv->labels.bytes);
+  free(csv->layout.places);
+  free(csv->layout.names);
 }

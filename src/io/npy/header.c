@@ -7,7 +7,7 @@
 #include "aniso/status.h"
 #include "io/npy/npy.h"
 
-enum { MAGIC_SIZE = sizeof IO_NPY_MAGIC - 1, LONGEST_HEADER = 65535, ALIGNMENT = 64 };
+enum { MAGIC_SIZE = sizeof IO_NPY_MAGIC - 1, LONGEST_HEADER = 65535 };
 enum { HAS_TYPE = 1, HAS_ORDER = 2, HAS_SHAPE = 4, HAS_ALL = 7, WORD_SIZE = 32 };
 
 static bool machine_is_big_endian(void) { return __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__; }
@@ -51,17 +51,20 @@ static bool take_type(const char **at, io_npy_header *header, io_error *error) {
 static bool take_shape(const char **at, io_npy_header *header, io_error *error) {
   double shape[2] = {1, 1};
   size_t rank = 0;
+  bool flat = true;
   if (!take(at, "(")) return malformed(error);
   for (; !take(at, ")"); rank++) {
     if (!isdigit((unsigned char)**at)) return malformed(error);
     char *end;
     double extent = (double)strtoull(*at, &end, 10);
-    if (rank < 2) shape[rank] = extent;
+    /* A network's pooled features keep axes of length 1, as in (n, d, 1, 1). */
+    flat &= rank == 0 || extent == 1 || shape[1] == 1;
+    shape[rank > 0] *= extent;
     *at = end;
     take(at, "L"); /* as Python 2 wrote it */
     if (!take(at, ",") && **at != ')') return malformed(error);
   }
-  if (rank > 2) return io_fail(error, "the array has %zu dimensions; reshape it to 1 or 2", rank);
+  if (!flat) return io_fail(error, "the array has %zu dimensions; reshape it to 1 or 2", rank);
   double cells = shape[0] * shape[1];
   if (cells == 0) return io_fail(error, "the array is empty");
   if (cells > (double)ANISO_MAX_CELLS || cells > (double)(SIZE_MAX / sizeof(double))) {
@@ -127,13 +130,16 @@ bool io_npy_read_header(io_source *source, io_npy_header *header, io_error *erro
   return read_header(source, header, error) || io_fail(error, "%s: %s", source->name, error->text);
 }
 
-void io_npy_write_header(FILE *stream, size_t cell_size, size_t rows, size_t columns) {
+void io_npy_format_header(const char *type, size_t rows, size_t columns,
+                          char header[IO_NPY_HEADER_SIZE]) {
   /* The longest dictionary fits, so every header has this length. */
-  enum { LENGTH = 2 * ALIGNMENT - MAGIC_SIZE - 4 };
+  enum { LENGTH = IO_NPY_HEADER_SIZE - MAGIC_SIZE - 4 };
   char second_axis[WORD_SIZE] = "", dictionary[LENGTH];
   if (columns) snprintf(second_axis, sizeof second_axis, " %zu", columns);
   snprintf(dictionary, sizeof dictionary,
-           "{'descr': '%cf%c', 'fortran_order': False, 'shape': (%zu,%s), }",
-           machine_is_big_endian() ? '>' : '<', (char)('0' + cell_size), rows, second_axis);
-  fprintf(stream, "%s%c%c%c%c%-*s\n", IO_NPY_MAGIC, 1, 0, LENGTH, 0, LENGTH - 1, dictionary);
+           "{'descr': '%c%.2s', 'fortran_order': False, 'shape': (%zu,%s), }",
+           machine_is_big_endian() ? '>' : '<', type, rows, second_axis);
+  snprintf(header, IO_NPY_HEADER_SIZE, "%s%c%c%c%c%-*s", IO_NPY_MAGIC, 1, 0, LENGTH, 0, LENGTH - 1,
+           dictionary);
+  header[IO_NPY_HEADER_SIZE - 1] = '\n';
 }

@@ -1,10 +1,13 @@
 #include "io/npy/npy.h"
 
 #include <errno.h>
+#include <float.h>
 #include <math.h>
 #include <stdint.h>
+#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
+
+#include "program/memory.h"
 
 enum { CHUNK = 1 << 16 };
 
@@ -16,6 +19,12 @@ static double from_half(uint64_t bits) {
   return bits & 0x8000 ? -size : size;
 }
 
+/* NaN stands for an integer that no double holds. */
+static double from_integer(uint64_t size) {
+  uint64_t odd = size ? size >> __builtin_ctzll(size) : 0;
+  return odd >> DBL_MANT_DIG ? NAN : (double)size;
+}
+
 static inline double decode(const io_npy_header *header, size_t size, const unsigned char *bytes) {
   uint64_t bits = 0;
   if (header->big_endian) {
@@ -25,8 +34,8 @@ static inline double decode(const io_npy_header *header, size_t size, const unsi
   }
   if (header->kind != 'f') {
     uint64_t sign = (uint64_t)1 << (8 * size - 1);
-    return header->kind == 'i' && (bits & sign) ? -(double)((~bits & (sign - 1)) + 1)
-                                                : (double)bits;
+    return header->kind == 'i' && (bits & sign) ? -from_integer((~bits & (sign - 1)) + 1)
+                                                : from_integer(bits);
   }
   union {
     uint64_t bits;
@@ -62,23 +71,47 @@ static bool wrong_length(const io_npy *npy, bool too_short, io_error *error) {
                  too_short ? "more" : "less");
 }
 
-static bool read_cells(io_npy *npy, size_t count, size_t stride, double *values, io_error *error) {
+static bool check_cell(const io_npy *npy, double value, size_t row, size_t column,
+                       io_error *error) {
+  const char *fault = "the cell is NaN; --missing drop leaves such rows out";
+  if (npy->header.kind != 'f') {
+    fault = "no double holds this integer exactly; subtract an offset";
+  } else if (!(npy->options & IO_READ_FINITE) || (isnan(value) && (npy->options & IO_READ_GAPS))) {
+    return true;
+  } else if (isinf(value) || (npy->options & IO_READ_SHAPED)) {
+    fault = isinf(value) ? "the cell is infinite" : "the cell is NaN";
+  }
+  return io_fail(error, "%s, row %zu, column %zu: %s", npy->source->name, npy->next_row + row + 1,
+                 column + 1, fault);
+}
+
+/* Reads the cells of the next `rows` rows that lie in the columns from `first` up to `end`. */
+static bool read_cells(io_npy *npy, size_t rows, size_t first, size_t end, double *values,
+                       io_error *error) {
   unsigned char bytes[CHUNK];
-  size_t size = npy->header.cell_size;
-  for (size_t done = 0; done < count;) {
-    size_t part = count - done < CHUNK / size ? count - done : CHUNK / size;
+  size_t size = npy->header.cell_size, row = 0, column = first;
+  for (size_t left = rows * (end - first), part; left > 0; left -= part) {
+    part = left < CHUNK / size ? left : CHUNK / size;
     if (io_source_read(npy->source, bytes, part * size) != part * size) {
       return wrong_length(npy, true, error);
     }
-    for (size_t i = 0; i < part; i++, done++) {
-      values[done * stride] = decode_cell(&npy->header, bytes + i * size);
+    for (size_t i = 0; i < part; i++) {
+      io_place place = npy->places ? npy->places[column] : (io_place)column;
+      double value = decode_cell(&npy->header, bytes + i * size);
+      if (place >= 0 && !isfinite(value) && !check_cell(npy, value, row, column, error)) {
+        return false;
+      }
+      if (place >= 0) values[row * npy->columns + (size_t)place] = value;
+      if (++column < end) continue;
+      column = first;
+      row++;
     }
   }
   return true;
 }
 
-/* Rows of a Fortran-order array need seeking, so a pipe is first copied to a temporary file. The
-   copy stops once it is known to be too long. */
+/* Rows of a Fortran-order array need seeking, so a pipe or an archive's member is first copied
+   to a temporary file. The copy stops once it is known to be too long. */
 static bool spool(io_source *source, size_t expected, io_error *error) {
   FILE *copy = tmpfile();
   unsigned char bytes[CHUNK];
@@ -95,29 +128,29 @@ static bool spool(io_source *source, size_t expected, io_error *error) {
   return done;
 }
 
-static bool regular_size(FILE *stream, off_t *size) {
-  struct stat status;
-  if (fstat(fileno(stream), &status) != 0 || !S_ISREG(status.st_mode)) return false;
-  *size = status.st_size;
-  return true;
-}
-
-bool io_npy_open(io_npy *npy, io_source *source, io_error *error) {
-  *npy = (io_npy){.source = source};
+bool io_npy_open(io_npy *npy, io_source *source, const io_reading *reading, io_error *error) {
+  *npy = (io_npy){.source = source, .options = reading->options};
   io_npy_header *header = &npy->header;
   if (!io_npy_read_header(source, header, error)) return false;
   if (header->rows == 1 || header->columns == 1) header->by_columns = false;
   size_t expected = header->rows * header->columns * header->cell_size;
-  off_t size;
-  if (header->by_columns && !regular_size(source->stream, &size) &&
+  double held = source->size - source->done;
+  if (source->size > 0 && held != (double)expected) {
+    return wrong_length(npy, held < (double)expected, error);
+  }
+  if (header->by_columns && (source->member || source->size == 0) &&
       !spool(source, expected, error)) {
     return false;
   }
-  if (!regular_size(source->stream, &size)) return true;
-  npy->first_cell = ftello(source->stream);
-  off_t held = size - npy->first_cell;
-  return held == (off_t)expected || wrong_length(npy, held < (off_t)expected, error);
+  if (header->by_columns) npy->first_cell = ftello(source->stream);
+  npy->columns = header->columns;
+  if (!reading->index && !reading->columns) return true;
+  npy->places = io_allocate((double)header->columns, sizeof *npy->places, source->name, error);
+  return npy->places && io_place_columns(reading, source->name, header->columns, NULL, npy->places,
+                                         &npy->columns, error);
 }
+
+void io_npy_close(io_npy *npy) { free(npy->places); }
 
 static bool read_by_columns(io_npy *npy, size_t rows, double *values, io_error *error) {
   const io_npy_header *header = &npy->header;
@@ -126,7 +159,7 @@ static bool read_by_columns(io_npy *npy, size_t rows, double *values, io_error *
     if (fseeko(npy->source->stream, npy->first_cell + offset, SEEK_SET) != 0) {
       return io_fail(error, "cannot read %s: %s", npy->source->name, strerror(errno));
     }
-    if (!read_cells(npy, rows, header->columns, values + j, error)) return false;
+    if (!read_cells(npy, rows, j, j + 1, values, error)) return false;
   }
   return true;
 }
@@ -137,9 +170,13 @@ bool io_npy_next(io_npy *npy, size_t capacity, double *values, size_t *rows, io_
   *rows = capacity < left ? capacity : left;
   if (*rows == 0) return true;
   if (header->by_columns ? !read_by_columns(npy, *rows, values, error)
-                         : !read_cells(npy, *rows * header->columns, 1, values, error)) {
+                         : !read_cells(npy, *rows, 0, header->columns, values, error)) {
     return false;
   }
   npy->next_row += *rows;
-  return *rows < left || io_source_byte(npy->source) == EOF || wrong_length(npy, false, error);
+  if (*rows < left) return true;
+  /* Reading past the end also makes libzip verify the checksum. */
+  char extra;
+  return io_source_read(npy->source, &extra, 1) ? wrong_length(npy, false, error)
+                                                : io_source_check(npy->source, error);
 }

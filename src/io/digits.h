@@ -1,0 +1,32 @@
+/* Doubles to and from decimal text, exactly and quickly. */
+#ifndef IO_DIGITS_H
+#define IO_DIGITS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct {
+  double value;
+  unsigned digits;   /* significant ones, as printed */
+  unsigned decimals; /* digits after the mark, or 0 if there is an exponent */
+  char mark;         /* the decimal mark, or 0 */
+  bool integer;      /* a sign and digits alone */
+} io_number;
+
+/* Reads the number, nan or inf that starts `text`, and returns its end, or null if there is none. */
+const char *io_digits_read(const char *text, const char *end, char mark, io_number *number);
+
+enum { IO_DIGITS_MOST = 24 };
+
+/* Writes the fewest digits that read back as `value`, with no terminator. Returns their count. */
+size_t io_digits_write(double value, char text[IO_DIGITS_MOST]);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
