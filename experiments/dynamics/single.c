@@ -37,6 +37,8 @@ static void centre(const double *rows, size_t count, size_t dimension, float *me
 }
 
 bool single_spectrum(workbench *bench, size_t count, size_t group, size_t *rank) {
+  /* The library shuns an OpenBLAS that is known to compute wrongly. */
+  if (strcmp(aniso_backend(), "openblas") != 0) return false;
   float *centred = (float *)bench->work, *gram = centred + count * bench->dimension;
   float *values = gram + count * count, *work = values + count;
   int n = (int)count, d = (int)bench->dimension;

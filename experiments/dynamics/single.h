@@ -7,8 +7,8 @@
 
 size_t single_workspace(size_t count, size_t dimension);
 
-/* As workbench_spectrum, but values keep their sign. False if float32 overflows, and in a build
-   without LAPACK. */
+/* As workbench_spectrum, but values keep their sign. False if float32 overflows, and with the
+   portable back end. */
 bool single_spectrum(workbench *bench, size_t count, size_t group, size_t *rank);
 
 #endif
