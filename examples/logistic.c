@@ -1,6 +1,6 @@
 /* SREC-SGLD on a model of your own: logistic regression on synthetic data.
    Build: cc logistic.c $(pkg-config --cflags --libs aniso) -lm */
-#include <aniso.h>
+#include <aniso/sampler.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -29,24 +29,25 @@ int main(void) {
     for (size_t j = 0; j < D; j++) x[i][j] = normal();
     y[i] = uniform() < predict(TRUTH, i);
   }
-  size_t size = aniso_spectrum_workspace(N, D, D) + aniso_noise_levels_workspace(D) +
-                aniso_noise_draw_workspace(1, D);
+  aniso_fit fit = {0}; /* the rank and the floor are cross-validated */
+  size_t size = aniso_sampler_workspace(N, D, fit, 1);
   double *work = malloc(size * sizeof *work); /* a null one is refused with a status */
-  double w[D] = {0}, gradients[N * D], values[D], directions[D * D], levels[D], floor_level = 0;
-  size_t rank = 0;
+  double w[D] = {0}, gradients[N * D];
+  aniso_sampler sampler;
   for (size_t step = 0; step < STEPS; step++) {
     if (step % REFRESH == 0) { /* shape the noise like the root of the gradients' covariance */
       for (size_t i = 0; i < N; i++) {
         for (size_t j = 0; j < D; j++) gradients[i * D + j] = (predict(w, i) - y[i]) * x[i][j];
       }
-      check(aniso_spectrum(N, D, gradients, 0, D, ANISO_DEFAULT_TOLERANCE, values, directions,
-                           &rank, work, size));
-      check(aniso_noise_levels(ANISO_NOISE_SREC, D, rank, values, 0, TRACE, levels, &floor_level,
-                               work, size));
+      check(aniso_sampler_fit(&sampler, N, D, gradients, fit, ANISO_DEFAULT_TOLERANCE, work, size));
+      check(aniso_sampler_shape(&sampler, ANISO_NOISE_SREC, TRACE));
     }
-    double z[D], move[D];
-    for (size_t j = 0; j < D; j++) z[j] = normal();
-    check(aniso_noise_draw(1, D, rank, directions, levels, floor_level, z, NULL, move, work, size));
+    double z[D], z_floor[D], move[D];
+    for (size_t j = 0; j < D; j++) {
+      z[j] = normal();
+      z_floor[j] = normal();
+    }
+    check(aniso_sampler_draw(&sampler, 1, z, z_floor, move));
     for (size_t b = 0; b < BATCH; b++) {
       size_t i = (size_t)(uniform() * N);
       for (size_t j = 0; j < D; j++) move[j] -= ETA / BATCH * (predict(w, i) - y[i]) * x[i][j];

@@ -1,135 +1,109 @@
 /* aniso bound: the KL of one step, for each shape of noise. */
-#include <math.h>
-
 #include "cli/commands.h"
 #include "cli/gradients.h"
 
-enum { MOST_SHAPES = SHAPE_FIXED_PRIOR + 1 };
-enum { GREEDY_ROW, POSTERIOR_ROW, PRIOR_ROW, MOST_ROWS };
+enum { FEWEST_ROWS = 3 };
 
-/* Gradients that the noise was not estimated from, to be taken about G's mean. */
+static const char *const ROW_NAMES[] = {"greedy", "posterior", "prior", NULL};
+
 typedef struct {
-  cli_input h;
-  double *centre, *second_moments, *costs, *work;
-  size_t work_size;
-} held_out;
+  size_t shapes;
+  double kls[ANISO_NOISE_SHAPES * ANISO_KLS];
+  double ec_floor, srec_floor;
+} comparison;
 
-/* The costs are then in H's scale, which replaces G's exponent: the shapes do not depend on it. */
-static bool read_held_out(cli_job *job, const char *path, cli_gradients *gradients,
-                          held_out *held) {
-  const cli_input *g = &gradients->g, *h = &held->h;
-  double *own_mean;
-  if (!job_read(job, path, &held->h)) return false;
-  if (h->columns != g->columns) {
-    return io_fail(job->error, "%s has %zu columns, but %s has %zu", h->name, h->columns, g->name,
-                   g->columns);
-  }
-  int exponent = gradients_rescale(&held->h, gradients->origin, gradients->exponent);
-  held->work_size = aniso_sample_costs_workspace(h->rows, h->columns, gradients->k);
-  if (!gradients_find_mean(job, g, &held->centre) || !gradients_find_mean(job, h, &own_mean) ||
-      !gradients_find_variances(job, h, &held->second_moments) ||
-      !JOB_TAKE(job, "the costs", {&held->costs, cells(1, h->rows)},
-                {&held->work, cells(1, held->work_size)})) {
-    return false;
-  }
-  for (size_t j = 0; j < h->columns; j++) {
-    /* With the origin gone from both, this is the part of G's mean that the origin rounded off. */
-    held->centre[j] = ldexp(held->centre[j], gradients->exponent - exponent);
-    held->second_moments[j] += pow(own_mean[j] - held->centre[j], 2);
-  }
-  gradients->exponent = exponent;
+static bool find_floors(cli_job *job, cli_gradients *gradients, comparison *found) {
+  if (!gradients_shape(job, gradients, ANISO_NOISE_EC)) return false;
+  found->ec_floor = gradients->sampler.floor_level;
+  if (!gradients_shape(job, gradients, ANISO_NOISE_SREC)) return false;
+  found->srec_floor = gradients->sampler.floor_level;
   return true;
 }
 
-static aniso_status held_out_cost(const cli_gradients *gradients, const held_out *held,
-                                  cli_shape shape, const cli_noise *noise, double *cost) {
-  size_t n = held->h.rows, d = held->h.columns;
-  if (shape == SHAPE_DIAGONAL) {
-    return aniso_noise_cost(d, d, held->second_moments, 0, noise->levels, 0, cost);
+static bool cross_validate(cli_job *job, cli_gradients *gradients, comparison *found) {
+  const cli_input *g = &gradients->g;
+  if (g->rows < FEWEST_ROWS) {
+    return io_fail(job->error,
+                   "%s: cross-validation needs %d rows; --population takes fewer, as all the "
+                   "gradients there are",
+                   g->name, FEWEST_ROWS);
   }
-  bool singular = (noise->k < d ? noise->floor_level : noise->levels[d - 1]) == 0;
-  *cost = singular ? INFINITY : 0;
-  if (singular) return ANISO_OK;
-  aniso_status status = aniso_sample_costs(n, d, held->h.values, held->centre, noise->k,
-                                           gradients->directions, noise->levels, noise->floor_level,
-                                           held->costs, held->work, held->work_size);
-  for (size_t i = 0; i < n; i++) *cost += held->costs[i] / (double)n;
-  return status;
+  gradients->fit.floor = ANISO_FLOOR_VALIDATED;
+  return gradients_reserve(job, gradients,
+                           aniso_cross_validate_workspace(g->rows, g->columns, gradients->fit)) &&
+         gradients_fit(job, gradients, false) && find_floors(job, gradients, found) &&
+         gradients_check(
+             job, gradients,
+             aniso_cross_validate(g->rows, g->columns, g->values, gradients->fit,
+                                  gradients->tolerance, gradients->step, gradients->trace,
+                                  found->kls, gradients->work, gradients->work_size));
 }
 
-/* Fills one column of the table, whose rows are `stride` apart. */
-static bool find_kls(cli_job *job, const cli_gradients *gradients, const held_out *held,
-                     cli_shape shape, size_t stride, double *column) {
-  const char *name = gradients->g.name;
-  size_t d = gradients->g.columns;
-  /* Against diagonal noise, only the diagonal of the covariance enters either KL. */
-  const double *values = shape == SHAPE_DIAGONAL ? gradients->variances : gradients->values;
-  double rest = shape == SHAPE_DIAGONAL ? 0 : gradients->rest, cost, kappa;
-  cli_noise noise;
-  if (!gradients_shape_noise(job, gradients, shape, &noise)) return false;
-  aniso_status status =
-      held ? held_out_cost(gradients, held, shape, &noise, &cost)
-           : aniso_noise_cost(d, noise.k, values, rest, noise.levels, noise.floor_level, &cost);
-  if (!job_check(job, name, status) ||
-      !job_check(
-          job, name,
-          aniso_step_kl(gradients->eta, gradients->batch, gradients->samples, cost, column))) {
+/* On the rows of `held_path`, or if that is null on G's own. */
+static bool judge_one_fit(cli_job *job, cli_gradients *gradients, const char *held_path,
+                          comparison *found) {
+  cli_input *g = &gradients->g, held = {0};
+  if (!held_path) gradients->fit.extent = ANISO_FIT_VALUES;
+  if ((held_path && !(job_read(job, held_path, &held) && JOB_ALIGN(job, g, &held))) ||
+      !gradients_reserve(job, gradients,
+                         aniso_sampler_workspace(g->rows, g->columns, gradients->fit, 0)) ||
+      !gradients_fit(job, gradients, true) || !find_floors(job, gradients, found)) {
     return false;
   }
-  if (!job_has(job, "sigma")) return true;
-  if (!gradients_kappa(job, gradients, &kappa)) return false;
-  for (size_t row = POSTERIOR_ROW; status == ANISO_OK && row <= PRIOR_ROW; row++) {
-    status = aniso_fixed_prior_step_kl(
-        row == POSTERIOR_ROW ? ANISO_POSTERIOR_FROM_PRIOR : ANISO_PRIOR_FROM_POSTERIOR, d, noise.k,
-        values, rest, noise.levels, noise.floor_level, kappa, gradients->sigma,
-        column + row * stride);
+  for (size_t column = 0; column < found->shapes; column++) {
+    double *kls = found->kls + (size_t)SHAPES[column] * ANISO_KLS;
+    if (!gradients_shape(job, gradients, SHAPES[column]) ||
+        !job_check(
+            job, g->name,
+            aniso_sampler_kls(&gradients->sampler, gradients->step, held.rows, held.values, kls))) {
+      return false;
+    }
   }
-  return job_check(job, name, status);
+  return true;
 }
 
-static void describe_table(const cli_gradients *gradients, bool has_prior, size_t rows,
-                           bool has_held_out) {
-  io_note("the columns are iso, diagonal, ec, srec%s", has_prior ? ", fixed-prior" : "");
+static void describe(const cli_gradients *gradients, const comparison *found, size_t rows) {
+  io_note("the columns are iso, diagonal, ec, srec%s",
+          found->shapes == ANISO_NOISE_SHAPES ? ", fixed-prior" : "");
   if (rows > 1) {
     io_note(
         "the rows are the greedy prior's KL, then the fixed prior's KL(posterior || prior) and "
         "KL(prior || posterior); 'aniso gap' wants one of them, which --kl picks");
   }
-  gradients_note_rank(gradients);
-  if (!has_held_out && gradients->rank < gradients->g.columns && gradients->rest == 0) {
-    io_note(
-        "ec and srec noise spans %zu of %zu dimensions, and a gradient outside them makes the KL "
-        "infinite; see --rank, --floor and --held-out",
-        gradients->rank, gradients->g.columns);
+  gradients_note_rank(gradients, true);
+  if (gradients->fit.floor != ANISO_FLOOR_VALIDATED) return;
+  io_note(
+      "the noise has rank %zu, and a floor of %.9g for srec and %.9g for ec; 'aniso noise "
+      "--cross-validated' gives it, with the same G and flags",
+      gradients->sampler.kept, found->srec_floor, found->ec_floor);
+}
+
+static bool write_table(cli_job *job, const comparison *found, size_t first_row, size_t rows) {
+  double table[ANISO_KLS * ANISO_NOISE_SHAPES];
+  for (size_t row = 0; row < rows; row++) {
+    for (size_t column = 0; column < found->shapes; column++) {
+      table[row * found->shapes + column] =
+          found->kls[(size_t)SHAPES[column] * ANISO_KLS + first_row + row];
+    }
   }
+  return job_write_labelled(job, rows, found->shapes, table,
+                            (io_labels){ROW_NAMES + first_row, SHAPE_NAMES});
 }
 
 static bool bound(cli_job *job) {
   const char *held_path = io_flag_text(job->arguments, "held-out");
-  static const char *const row_names[] = {"greedy", "posterior", "prior", NULL};
   bool has_prior = job_has(job, "sigma");
-  size_t first_row = GREEDY_ROW, rows = has_prior && !job_has(job, "kl") ? MOST_ROWS : 1;
+  size_t first_row = ANISO_KL_GREEDY, rows = has_prior && !job_has(job, "kl") ? ANISO_KLS : 1;
+  comparison found = {.shapes = has_prior ? ANISO_NOISE_SHAPES : ANISO_NOISE_SHAPES - 1};
   cli_gradients gradients;
-  held_out held;
-  if (!io_flag_choice(job->arguments, "kl", row_names, &first_row, job->error) ||
-      !job_needs(job, "kl", "sigma") || !job_excludes(job, "held-out", "sigma") ||
-      !gradients_read(job, &gradients) || !gradients_normalise(job, &gradients) ||
-      !gradients_decompose(job, held_path != NULL, &gradients) ||
-      !gradients_find_variances(job, &gradients.g, &gradients.variances) ||
-      (held_path && !read_held_out(job, held_path, &gradients, &held)) ||
-      !gradients_balance(job, &gradients)) {
+  if (!io_flag_choice(job->arguments, "kl", ROW_NAMES, &first_row, job->error) ||
+      !job_needs(job, "kl", "sigma") || !gradients_read(job, &gradients) ||
+      !(held_path || job_has(job, "population") ? judge_one_fit(job, &gradients, held_path, &found)
+                                                : cross_validate(job, &gradients, &found))) {
     return false;
   }
-  size_t shapes = has_prior ? MOST_SHAPES : MOST_SHAPES - 1;
-  double table[MOST_ROWS * MOST_SHAPES];
-  for (size_t shape = 0; shape < shapes; shape++) {
-    if (!find_kls(job, &gradients, held_path ? &held : NULL, (cli_shape)shape, shapes,
-                  table + shape)) {
-      return false;
-    }
-  }
-  describe_table(&gradients, has_prior, rows, held_path != NULL);
-  return job_write(job, rows, shapes, table + first_row * shapes);
+  describe(&gradients, &found, rows);
+  return write_table(job, &found, first_row, rows);
 }
 
 JOB_ENTRY(bound)
@@ -141,7 +115,9 @@ const io_command bound_command = {
     .details =
         "Prints one row, for the greedy prior, with the columns iso, diagonal, ec and srec.\n"
         "--sigma adds the column fixed-prior, and two rows for the fixed prior:\n"
-        "KL(posterior || prior) and KL(prior || posterior). --kl keeps one of the three rows.",
+        "KL(posterior || prior) and KL(prior || posterior). --kl keeps one of the three rows.\n"
+        "Unless --population or --held-out is given, each fifth of G is judged under the\n"
+        "--cross-validated noise of the other four.",
     .example = "aniso bound gradients.npy --trace 0.1 --eta 0.07 --batch 20 --samples 10000",
     .flags =
         (const io_flag[]){

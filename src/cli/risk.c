@@ -1,5 +1,4 @@
 /* aniso gap and aniso descent: what the noise costs in generalisation and in training. */
-#include <float.h>
 #include <math.h>
 
 #include "cli/commands.h"
@@ -27,61 +26,26 @@ static bool gap(cli_job *job) {
       return false;
     }
   }
-  return job_write(job, 1, kls.columns, bounds);
-}
-
-/* Past 2 to this power, the curvature βη/2 is the same double as βη/2 - 1. */
-enum { STEEP_EXPONENT = 64 };
-
-/* Returns ‖x‖² in units of 4^exponent. */
-static double scaled_norm_squared(size_t d, const double *x, int *exponent) {
-  double largest = DBL_MIN, sum = 0;
-  for (size_t j = 0; j < d; j++) largest = fmax(largest, fabs(x[j]));
-  *exponent = ilogb(largest);
-  for (size_t j = 0; j < d; j++) sum += pow(ldexp(x[j], -*exponent), 2);
-  return sum;
-}
-
-/* The bound has a term for the mean, the covariance and the noise. Their scales are unrelated, so
-   each is found alone, with the powers of two set aside. */
-static bool sum_descent_terms(cli_job *job, const cli_gradients *gradients, double smoothness,
-                              double gradient_trace, double *sum) {
-  int eta_exponent, beta_exponent, mean_exponent;
-  double eta = frexp(gradients->eta, &eta_exponent), beta = frexp(smoothness, &beta_exponent);
-  double norm_squared =
-      scaled_norm_squared(gradients->g.columns, gradients->origin, &mean_exponent);
-  int curvature = smoothness > 0 ? eta_exponent + beta_exponent : 0;
-  int excess = curvature > STEEP_EXPONENT ? curvature - STEEP_EXPONENT : 0;
-  const struct {
-    double smoothness, norm_squared, gradient_trace, noise_trace;
-    int exponent;
-  } terms[] = {{ldexp(beta, curvature - excess), norm_squared, 0, 0,
-                eta_exponent + excess + 2 * mean_exponent},
-               {beta, 0, gradient_trace, 0, eta_exponent + curvature + 2 * gradients->exponent},
-               {smoothness, 0, 0, gradients->trace, 0}};
-  aniso_status status = ANISO_OK;
-  *sum = 0;
-  for (size_t i = 0; status == ANISO_OK && i < sizeof terms / sizeof *terms; i++) {
-    double term = 0;
-    status = aniso_descent_bound(eta, gradients->batch, gradients->samples, terms[i].smoothness,
-                                 terms[i].norm_squared, terms[i].gradient_trace,
-                                 terms[i].noise_trace, &term);
-    *sum += ldexp(term, terms[i].exponent);
-  }
-  return job_check(job, gradients->g.name, isfinite(*sum) ? status : ANISO_OVERFLOW);
+  return job_write_labelled(job, 1, kls.columns, bounds,
+                            (io_labels){(const char *[]){"gap"}, kls.names});
 }
 
 static bool descent(cli_job *job) {
   cli_gradients gradients;
-  double smoothness = 0, gradient_trace = 0, result, *variances;
-  if (!job_not_negative(job, "smoothness", &smoothness) || !gradients_read(job, &gradients) ||
-      !gradients_normalise(job, &gradients) ||
-      !gradients_find_variances(job, &gradients.g, &variances)) {
+  const cli_input *g = &gradients.g;
+  double smoothness = 0, result;
+  if (!job_not_negative(job, "smoothness", &smoothness) || !gradients_read(job, &gradients)) {
     return false;
   }
-  for (size_t j = 0; j < gradients.g.columns; j++) gradient_trace += variances[j];
-  return sum_descent_terms(job, &gradients, smoothness, gradient_trace, &result) &&
-         job_write(job, 1, IO_VECTOR, &result);
+  gradients.fit.extent = ANISO_FIT_AXES;
+  return gradients_reserve(job, &gradients,
+                           aniso_sampler_workspace(g->rows, g->columns, gradients.fit, 0)) &&
+         gradients_fit(job, &gradients, false) &&
+         job_check(job, g->name,
+                   aniso_sampler_descent(&gradients.sampler, gradients.step, smoothness,
+                                         gradients.trace, &result)) &&
+         job_write_labelled(job, 1, IO_VECTOR, &result,
+                            (io_labels){NULL, (const char *[]){"descent"}});
 }
 
 JOB_ENTRY(gap)

@@ -3,23 +3,27 @@
 #include "cli/gradients.h"
 
 static bool spectrum(cli_job *job) {
-  const char *directions = io_flag_text(job->arguments, "directions");
+  const char *path = io_flag_text(job->arguments, "directions");
   cli_gradients gradients;
-  if (directions && io_output_same_file(directions, job->out)) {
-    return io_fail(job->error, "--directions and --out are the same file, %s", directions);
-  }
-  if (!gradients_read(job, &gradients) ||
-      (directions && !io_output_check_path(directions, job->error)) ||
-      !gradients_decompose(job, directions != NULL, &gradients)) {
+  const cli_input *g = &gradients.g;
+  if (!gradients_read(job, &gradients)) return false;
+  size_t n = g->rows, d = g->columns, order = smaller(n, d), rank = 0;
+  size_t count = gradients.fit.rank ? gradients.fit.rank : order, k = path ? count : 0;
+  size_t work_size = aniso_spectrum_workspace(n, d, k);
+  double *values, *directions, *work;
+  if (!job_check_order(job, g->name, order) ||
+      !JOB_TAKE(job, "the spectrum", {&values, cells(1, count > order ? count : order)},
+                {&directions, cells(k, d)}, {&work, cells(1, work_size)}) ||
+      !job_check(job, g->name,
+                 aniso_spectrum(n, d, g->values, gradients.fit.ddof, k, gradients.tolerance, values,
+                                directions, &rank, work, work_size))) {
     return false;
   }
-  size_t d = gradients.g.columns;
-  size_t count = gradients.wanted_rank ? gradients.wanted_rank : smaller(gradients.g.rows, d);
-  io_note("the numerical rank is %zu%s", gradients.rank,
-          gradients.rank < count ? "; the eigenvalues past it count as zero" : "");
-  return (!directions ||
-          io_matrix_write(directions, IO_FLOAT64, count, d, gradients.directions, job->error)) &&
-         job_write(job, count, IO_VECTOR, gradients.values);
+  io_note("the numerical rank is %zu%s", rank,
+          rank < count ? "; the eigenvalues past it count as zero" : "");
+  return (!path || job_write_to(job, path, k, d, directions, (io_labels){NULL, g->names})) &&
+         job_write_labelled(job, count, IO_VECTOR, values,
+                            (io_labels){NULL, (const char *[]){"eigenvalue"}});
 }
 
 JOB_ENTRY(spectrum)

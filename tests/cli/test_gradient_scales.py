@@ -2,7 +2,7 @@
 import math
 from fractions import Fraction
 
-from harness import ProgramTest, diagonal
+from harness import ProgramTest, diagonal, gaussian_rows
 
 # The covariance is diag(8/3, 2), and the mean (3, 3).
 ROWS = [[1, 2], [3, 5], [5, 2]]
@@ -35,9 +35,11 @@ class Scales(ProgramTest):
                     self.assert_prints(f"noise g --trace 1 --shape {shape}", diagonal(levels))
 
     def test_a_huge_constant_column_hides_no_tiny_one(self):
-        self.write("g", [row + [1e300] for row in scaled(1e-170)])
-        for shape, levels in SHAPES.items():
-            self.assert_prints(f"noise g --trace 1 --shape {shape}", diagonal(levels + [0]))
+        for scale, constants in (1e-170, 1), (1e-9, 1), (1e-9, 3):
+            self.write("g", [row + [1e300] * constants for row in scaled(scale)])
+            for shape, levels in SHAPES.items():
+                self.assert_prints(f"noise g --trace 1 --shape {shape}",
+                                   diagonal(levels + [0] * constants))
 
     def test_gaps_beyond_the_largest_double(self):
         self.write("g", scaled(1.7e308, [[-1, 0], [1, 1], [1, -1]]))
@@ -48,14 +50,24 @@ class Scales(ProgramTest):
                                           (1e160, 1, 1e300, 1e20), (1e-170, 1, 1e-308, 1e-32),
                                           (1e-200, 1e-200, 1, 0)]:
             self.write("g", scaled(scale))
-            for held_out in "", "--held-out g":
+            for held_out in "--population", "--held-out g":
                 with self.subTest(held_out, scale=scale, eta=eta):
                     self.assert_prints(f"bound g --trace {trace} --eta {eta} --batch 1 {held_out}",
                                        greedy(VARIANCES, factor))
 
+    def test_cross_validation_has_no_scale(self):
+        rows = [[round(8 * cell) for cell in row] for row in gaussian_rows(12, 3)]
+        line = "bound g --trace 1 --batch 1 --sigma 1 --eta"
+        self.write("g", rows)
+        kls = self.result(f"{line} 0.125")
+        for scale, offset in (2.0**600, 0), (2.0**-600, 0), (1, 2**44):
+            self.write("g", scaled(scale, rows, offset))
+            self.assert_prints(f"{line} {0.125 / scale}", kls, 1e-10)
+
     def test_bound_without_noise(self):
         self.write("g", scaled(1e-170))
-        self.assert_prints("bound g --trace 0 --eta 1 --batch 1", [[math.inf] * 4])
+        for mode in "", "--population":
+            self.assert_prints(f"bound g --trace 0 --eta 1 --batch 1 {mode}", [[math.inf] * 4])
 
     def test_results_beyond_the_largest_double_are_refused(self):
         self.write("g", scaled(1e200))
@@ -67,14 +79,14 @@ class Scales(ProgramTest):
         noise = "noise g --shape fixed-prior --rank 1"
         self.write("g", ROWS)
         covariance = self.result(f"{noise} {UNIT_STEP} --sigma 2")
-        kls = self.result(f"bound g {UNIT_STEP} --sigma 2")
+        kls = self.result(f"bound g --population {UNIT_STEP} --sigma 2")
         for scale, eta, unit in [(1e160, 1e-160, 1), (1e-170, 1e170, 1), (1e160, 1e-10, 1e300),
                                  (1e-170, 1e20, 1e-300)]:
             with self.subTest(scale=scale, eta=eta):
                 self.write("g", scaled(scale))
                 step = f"--eta {eta} --batch 1 --sigma {2 * unit} --trace"
                 self.assert_prints(f"{noise} {step} {unit}", scaled(unit, covariance))
-                self.assert_prints(f"bound g {step} {unit}", kls)
+                self.assert_prints(f"bound g --population {step} {unit}", kls)
                 self.assert_refused(f"{noise} {step} {8 * unit}", f"ends at {7.5 * unit:.9g}")
 
     def test_the_fixed_prior_runs_from_isotropic_noise_to_srec(self):
@@ -111,19 +123,22 @@ class Scales(ProgramTest):
         self.write("h", [[1e150, 2e150]])
         self.assert_prints(f"bound g {UNIT_STEP} --held-out h", greedy([1e300, 4e300]))
 
-    def test_directions_under_the_tolerance_are_noted(self):
+    def test_a_column_in_a_small_unit_gets_its_noise(self):
         self.write("g", GRADED)
-        noise, bound = "noise g --shape srec --trace 1", f"bound g {UNIT_STEP}"
-        for line in noise, bound, f"{bound} --held-out g":
+        self.assert_prints("noise g --shape srec --trace 1",
+                           diagonal([1 / (1 + 1e-8), 1e-8 / (1 + 1e-8)]))
+        self.assertNotIn("rank", self.notes)
+
+    def test_a_reduced_rank_is_reported(self):
+        self.write("g", [[x, y, x + y] for x, y in ROWS + [[7, 1], [0, 4]]])
+        bound = f"bound g {UNIT_STEP}"
+        for line in ("noise g --shape srec --trace 1", bound, f"{bound} --population",
+                     f"{bound} --held-out g"):
             self.result(line)
-            self.assertRegex(self.notes, "numerical rank 1 of a possible 2.*--tolerance")
-            self.assertNotIn("g spans", self.notes)
-            self.result(f"{line} --tolerance 0")
-            self.assertNotIn("rank", self.notes)
-        self.assert_prints(f"{noise} --tolerance 0", diagonal([1 / (1 + 1e-8), 1e-8 / (1 + 1e-8)]))
+            self.assertRegex(self.notes, "numerical rank 2 of a possible 3.*--tolerance")
 
     def test_few_rows_are_not_blamed_on_the_tolerance(self):
         self.write("g", ROWS[:2])
-        for line in "noise g --shape srec --trace 1", f"bound g {UNIT_STEP}":
+        for line in "noise g --shape srec --trace 1", f"bound g {UNIT_STEP} --population":
             self.result(line)
             self.assertNotIn("--tolerance", self.notes)

@@ -1,7 +1,8 @@
 """aniso noise, bound, gap and descent, on gradients whose spectrum is known."""
 import math
+import re
 
-from harness import ProgramTest, covariance, diagonal, gram, product
+from harness import ProgramTest, as_csv, covariance, diagonal, gram, product
 
 # The columns of SIGNS are centred and orthogonal, and TURN is a rotation.
 SIGNS = [[1, 1, 1], [1, -1, -1], [-1, 1, -1], [-1, -1, 1]]
@@ -11,6 +12,7 @@ MEAN = [1, 2, -2]
 CENTRED = product(product(SIGNS, diagonal([4, 2, 1])), TURN)
 DEVIATIONS = [math.sqrt(row[i]) for i, row in enumerate(covariance(CENTRED, 0))]
 STEP = "--eta 0.5 --batch 2 --samples 10"
+POPULATION = f"bound g --population --trace 3 {STEP}"
 KAPPA = 0.25 * 10 / (2 * 81)
 
 
@@ -59,6 +61,13 @@ class Noise(ProgramTest):
         self.assertEqual(self.result(line + "1"), self.result(line + "1"))
         self.assertNotEqual(self.result(line + "1"), self.result(line + "2"))
 
+    def test_draws_take_a_fresh_seed_and_print_it(self):
+        line = "noise g --trace 3 --shape srec --draws 2"
+        first, second = self.result(line), self.result(line)
+        self.assertNotEqual(first, second)
+        seed = re.search(r"--seed \d+", self.notes)[0]
+        self.assertEqual(self.result(f"{line} {seed}"), second)
+
     def test_later_blocks_are_new_draws(self):
         self.write("wide", [[0] * 2**17, [1] * 2**17])
         for shape in "iso", "diagonal":
@@ -81,10 +90,10 @@ class Noise(ProgramTest):
         self.assert_refused("noise g --shape srec --trace 4", "do not vary")
 
     def test_bound(self):
-        self.assert_prints(f"bound g --trace 3 {STEP}", [self.GREEDY])
+        self.assert_prints(POPULATION, [self.GREEDY])
         self.assertIn("iso, diagonal, ec, srec", self.notes)
-        self.assert_prints(f"bound g --trace 3 {STEP} --rank 2", [self.GREEDY[:2] + [math.inf] * 2])
-        self.assert_prints(f"bound g --trace 3 {STEP} --rank 2 --floor", [self.GREEDY])
+        self.assert_prints(f"{POPULATION} --rank 2", [self.GREEDY[:2] + [math.inf] * 2])
+        self.assert_prints(f"{POPULATION} --rank 2 --floor", [self.GREEDY])
         self.assert_refused("bound g --trace 3 --eta 1 --batch 5",
                             "exceeds the 4 training examples")
 
@@ -94,11 +103,11 @@ class Noise(ProgramTest):
         self.assertIn("--sigma has no effect on iso noise", self.notes)
 
     def test_bound_with_a_fixed_prior(self):
-        greedy, posterior, prior = self.result(f"bound g --trace 3 {STEP} --sigma 2")
+        greedy, posterior, prior = self.result(f"{POPULATION} --sigma 2")
         self.assert_close([greedy[:4]], [self.GREEDY])
         for name, row in ("greedy", greedy), ("posterior", posterior), ("prior", prior):
-            self.assertEqual(self.result(f"bound g --trace 3 {STEP} --sigma 2 --kl {name}"), [row])
-        self.assert_refused(f"bound g --trace 3 {STEP} --kl prior", "--kl needs --sigma", status=2)
+            self.assertEqual(self.result(f"{POPULATION} --sigma 2 --kl {name}"), [row])
+        self.assert_refused(f"{POPULATION} --kl prior", "--kl needs --sigma", status=2)
         for column, omega, levels in [(0, OMEGA, [1, 1, 1]), (3, OMEGA, at_trace([4, 2, 1])),
                                       (1, [s * s for s in DEVIATIONS], at_trace(DEVIATIONS))]:
             pairs = list(zip(omega, levels))
@@ -117,12 +126,46 @@ class Noise(ProgramTest):
                            [[step_kl(cost) for cost in (1, along_axes, 7, 7 / 3)]])
         self.assertEqual(self.result(f"bound g --trace 3 {STEP} --held-out h --rank 2")[0][3],
                          math.inf)
-        self.assert_refused(f"bound g --trace 3 {STEP} --held-out -", "has 2 columns",
+        self.assert_refused(f"bound g --trace 3 {STEP} --held-out -", "has dimension 2",
                             stdin=b"1,2\n")
 
     def test_bound_warns_of_a_deficient_rank(self):
-        self.result(f"bound {self.write('g', CENTRED[:2])} --trace 3 {STEP}")
-        self.assertIn("spans 1 of 3 dimensions", self.notes)
+        self.write("g", CENTRED[:2])
+        for line in POPULATION, "noise g --shape srec --trace 1":
+            self.result(line)
+            self.assertIn("spans 1 of 3 dimensions", self.notes)
+
+    def test_rows_may_be_means_of_a_group(self):
+        self.write("doubled", [[2 * cell for cell in row] for row in CENTRED])
+        prior = f"--trace 3 {STEP} --sigma 2"
+        for line in (f"bound %s {prior}", f"bound %s --population {prior}",
+                     f"noise %s --shape fixed-prior {prior}"):
+            self.assert_prints(line % "g --group 4", self.result(line % "doubled"))
+        line = "bound g --population --trace 3 --eta 0.5 --batch 2 --group 4"
+        self.assert_prints(line, self.result(f"{line} --samples 16"))
+        noise = 4 * 0.25 * (10 - 2) / (2 * 9) * 21 + 3
+        self.assert_prints(f"descent g --trace 3 {STEP} --smoothness 2 --group 4",
+                           [[-0.5 * 0.5 * 9 + noise]])
+
+    def test_the_fixed_prior_on_held_out_gradients(self):
+        self.assert_prints(f"bound g --trace 3 {STEP} --sigma 2 --held-out g",
+                           self.result(f"{POPULATION} --sigma 2"))
+
+    def test_labels(self):
+        self.write("g", "a,b,c\n" + as_csv(CENTRED))
+        for line, header, first in [
+                (f"{POPULATION} --sigma 2 --kl prior", "iso,diagonal,ec,srec,fixed-prior", "prior"),
+                ("noise g --shape ec --trace 1", "a,b,c", "a"),
+                ("noise g --shape ec --trace 1 --draws 2", "a,b,c", "0"),
+                ("spectrum g --directions u.csv", "eigenvalue", "0"),
+                (f"descent g --trace 3 {STEP} --smoothness 2", "descent", "0")]:
+            lines = self.aniso(f"{line} --labels").stdout.replace('"', "").splitlines()
+            self.assertEqual((lines[0], lines[1].split(",")[0]), (f",{header}", first))
+        self.assertIn("a,b,c", (self.folder / "u.csv").read_text().replace('"', ""))
+
+    def test_directions_spare_the_input(self):
+        self.assertNotEqual(self.aniso("spectrum g --directions g").returncode, 0)
+        self.assert_prints("spectrum g", [[value] for value in OMEGA])
 
     def test_gap(self):
         self.assert_prints("gap - --loss-range 3", [[6, math.inf]], stdin=b"3,1\n5,inf\n")

@@ -1,4 +1,5 @@
-/* Noise covariances C at a prescribed trace, and draws from them.
+/* Noise covariances C at a prescribed trace, and draws from them. aniso/sampler.h puts these steps
+   together, starting from gradients.
 
    C is held as k orthonormal directions U (k×d), the variance along each (`levels`), and one
    variance `floor` along the other d - k: C = Uᵀ diag(levels - floor) U + floor·I, with
@@ -8,7 +9,9 @@
    Σ is given by its k leading eigenvalues `values`, and `rest`, the sum of the other d - k, which
    is ignored when k = d. A value below the mean of the rest, as rounding or a separate estimate of
    the trace can give, counts as that mean. A negative value, rest, level or floor is refused as
-   ANISO_INDEFINITE, and k > d or a level below the floor as ANISO_BAD_ARGUMENT. */
+   ANISO_INDEFINITE, and k > d or a level below the floor as ANISO_BAD_ARGUMENT.
+
+   Levels and dense noise may be written over any input. Draws may replace the m×d normals. */
 #ifndef ANISO_NOISE_H
 #define ANISO_NOISE_H
 
@@ -20,10 +23,15 @@
 typedef enum {
   ANISO_NOISE_ISOTROPIC = 0, /* C ∝ I */
   ANISO_NOISE_EC = 1,        /* C ∝ Σ */
-  ANISO_NOISE_SREC = 2       /* C ∝ Σ^½, the optimum of Theorem 2 */
+  ANISO_NOISE_SREC = 2,      /* C ∝ Σ^½, the optimum of Theorem 2 */
+  /* These two have kernels of their own below, and aniso_noise_levels refuses them. */
+  ANISO_NOISE_DIAGONAL = 3,
+  ANISO_NOISE_FIXED_PRIOR = 4
 } aniso_noise_shape;
 
-/* The samplers refuse a normal, or a cell of a direction, beyond 2^200 as ANISO_OVERFLOW. Within
+#define ANISO_NOISE_SHAPES 5
+
+/* The draws refuse a normal, or a cell of a direction, beyond 2^200 as ANISO_OVERFLOW. Within
    this limit no draw can overflow. */
 #define ANISO_MAX_NORMAL 0x1p200
 

@@ -1,5 +1,9 @@
 #include "kernels/noise/checks.h"
 
+#include "kernels/common/misuse.h"
+
+size_t aniso_noise_levels_workspace(size_t k) { return k <= ANISO_MAX_CELLS ? 2 * k + 1 : 0; }
+
 /*@ requires \valid_read(x + (0 .. count - 1));
     assigns \nothing;
     ensures \result <==> all_at_least(x, count, least); */
@@ -25,8 +29,11 @@ aniso_status aniso_check_spectrum(size_t d, size_t k, const double *values, doub
   if (d > ANISO_MAX_CELLS) return ANISO_TOO_LARGE;
   if (k > d) return ANISO_BAD_ARGUMENT;
   if (!work || (k > 0 && (!values || !levels))) return ANISO_NULL_POINTER;
-  if (work_size < aniso_noise_levels_workspace(k)) return ANISO_WORKSPACE_TOO_SMALL;
-  aniso_status status = aniso_check_scalar(trace);
+  size_t needed = aniso_noise_levels_workspace(k);
+  if (work_size < needed) return ANISO_WORKSPACE_TOO_SMALL;
+  aniso_status status = unless_directed_rounding(aniso_check_scalar(trace));
+  status = unless_overlapping(status, work, needed, values, k);
+  status = unless_overlapping(status, work, needed, levels, k);
   if (status != ANISO_OK) return status;
   return trace < 0 ? ANISO_BAD_ARGUMENT : aniso_check_variances(k, values, rest);
 }
@@ -35,7 +42,7 @@ aniso_status aniso_check_noise(size_t d, size_t k, const double *directions, con
                                double floor_level) {
   if (k > d) return ANISO_BAD_ARGUMENT;
   if (k > 0 && (!directions || !levels)) return ANISO_NULL_POINTER;
-  aniso_status status = aniso_check_variances(k, levels, floor_level);
+  aniso_status status = unless_directed_rounding(aniso_check_variances(k, levels, floor_level));
   if (status != ANISO_OK) return status;
   return none_below(k, levels, floor_level) ? ANISO_OK : ANISO_BAD_ARGUMENT;
 }

@@ -2,6 +2,7 @@
 #include "aniso/noise.h"
 #include "kernels/common/arrays.h"
 #include "kernels/common/assemble.h"
+#include "kernels/common/misuse.h"
 #include "kernels/noise/checks.h"
 
 size_t aniso_noise_dense_workspace(size_t d, size_t k) {
@@ -15,9 +16,12 @@ aniso_status aniso_noise_dense(size_t d, size_t k, const double *directions, con
   if (!work || (d > 0 && !cov)) return ANISO_NULL_POINTER;
   if (work_size < needed) return ANISO_WORKSPACE_TOO_SMALL;
   aniso_status status = aniso_check_noise(d, k, directions, levels, floor_level);
+  size_t square = cells(d, d);
+  status = unless_overlapping(status, work, needed, directions, cells(k, d));
+  status = unless_overlapping(status, work, needed, levels, k);
+  status = unless_overlapping(status, work, needed, cov, square);
   if (status == ANISO_OK) status = aniso_check_finite(cells(k, d), directions);
   if (status != ANISO_OK) return status;
-  size_t square = cells(d, d);
   aniso_assemble(k, d, directions, levels, floor_level, work, work + square);
   if (aniso_check_finite(square, work) != ANISO_OK) return ANISO_OVERFLOW;
   aniso_copy(square, work, cov);

@@ -1,6 +1,7 @@
 /* Draws of noise: linear maps of the caller's standard normals. */
 #include "aniso/noise.h"
 #include "kernels/common/arrays.h"
+#include "kernels/common/misuse.h"
 #include "kernels/noise/checks.h"
 #include "linalg/linalg.h"
 #ifdef __FRAMAC__
@@ -28,10 +29,7 @@ ANISO_VECTORIZED static bool is_moderate(size_t count, const double *x) {
 /*@ requires x == \null || \valid_read(x + (0 .. count - 1));
     assigns \nothing;
     ensures accepted: \result == ANISO_OK ==> count == 0 || x != \null;
-    ensures refusals: \result == ANISO_OK ||
-      (\result == ANISO_NULL_POINTER && count > 0 && x == \null) ||
-      (not_finite_status(\result) && !all_finite(x, count)) ||
-      (\result == ANISO_OVERFLOW && !all_within(x, count, ANISO_MAX_NORMAL)); */
+    ensures cause: \result != ANISO_OK ==> factor_refused(\result, x, count); */
 static aniso_status check_moderate(size_t count, const double *x) {
   if (count > 0 && !x) return ANISO_NULL_POINTER;
   if (is_moderate(count, x)) return ANISO_OK;
@@ -105,14 +103,31 @@ static void draw_block(size_t m, size_t d, size_t k, const double *u, const doub
   aniso_gemm(m, d, k, work, u, ANISO_ADD, draws);
 }
 
+/* Each draw replaces its own normal, so the two arrays may be the same. */
+/*@ requires APART(draws, count, z, count);
+    assigns \nothing;
+    ensures \result == status; */
+static aniso_status unless_shifted(aniso_status status, const double *draws, const double *z,
+                                   size_t count) {
+  return unless_overlapping(status, draws, count, z, count * (size_t)(draws != z));
+}
+
 aniso_status aniso_noise_draw(size_t m, size_t d, size_t k, const double *directions,
                               const double *levels, double floor_level, const double *z_directions,
                               const double *z_floor, double *draws, double *work,
                               size_t work_size) {
   if (!aniso_fits(m, d) || !aniso_fits(k, d) || !aniso_fits(m, k)) return ANISO_TOO_LARGE;
   if (!work || (cells(m, d) > 0 && !draws)) return ANISO_NULL_POINTER;
-  if (work_size < aniso_noise_draw_workspace(m, k)) return ANISO_WORKSPACE_TOO_SMALL;
+  size_t needed = aniso_noise_draw_workspace(m, k), floors = floor_level > 0 ? cells(m, d) : 0;
+  if (work_size < needed) return ANISO_WORKSPACE_TOO_SMALL;
   aniso_status status = aniso_check_noise(d, k, directions, levels, floor_level);
+  status = unless_overlapping(status, work, needed, directions, cells(k, d));
+  status = unless_overlapping(status, work, needed, levels, k);
+  status = unless_overlapping(status, work, needed, z_directions, cells(m, k));
+  status = unless_overlapping(status, work, needed, z_floor, floors);
+  status = unless_overlapping(status, work, needed, draws, cells(m, d));
+  status = unless_overlapping(status, draws, cells(m, d), directions, cells(k, d));
+  status = unless_shifted(status, draws, z_floor, floors);
   if (status == ANISO_OK) status = check_moderate(cells(k, d), directions);
   if (status == ANISO_OK) status = check_moderate(cells(m, k), z_directions);
   if (status == ANISO_OK && floor_level > 0) status = check_moderate(cells(m, d), z_floor);
@@ -125,7 +140,9 @@ aniso_status aniso_noise_draw_diagonal(size_t m, size_t d, const double *levels,
                                        double *draws) {
   if (!aniso_fits(m, d)) return ANISO_TOO_LARGE;
   if ((d > 0 && !levels) || (cells(m, d) > 0 && !draws)) return ANISO_NULL_POINTER;
-  aniso_status status = aniso_check_variances(d, levels, 0);
+  aniso_status status = unless_directed_rounding(aniso_check_variances(d, levels, 0));
+  status = unless_overlapping(status, draws, cells(m, d), levels, d);
+  status = unless_shifted(status, draws, z, cells(m, d));
   if (status == ANISO_OK) status = check_moderate(cells(m, d), z);
   if (status != ANISO_OK) return status;
   amplify(m, d, z, levels, 0, draws);

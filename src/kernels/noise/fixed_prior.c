@@ -3,6 +3,7 @@
    m ≤ d², whatever the scale of the input, and m is the root of Σ y = 1. */
 #include "aniso/noise.h"
 #include "kernels/common/arrays.h"
+#include "kernels/common/misuse.h"
 #include "kernels/noise/checks.h"
 #ifdef __FRAMAC__
 #include "proofs/lemmas/noise/fixed_prior.acsl"
@@ -152,8 +153,8 @@ static void publish(size_t k, const double *y, double trace, double base, double
     requires \separated(r + (0 .. k - 1), y + (0 .. k - 1), levels + (0 .. k - 1), floor_level,
                         multiplier);
     assigns y[0 .. k - 1], levels[0 .. k - 1], *floor_level, *multiplier;
-    ensures statuses:
-      \result == ANISO_OK || \result == ANISO_NOT_CONVERGED || \result == ANISO_OVERFLOW;
+    ensures cause: \result != ANISO_OK ==>
+      \result == ANISO_NOT_CONVERGED || \result == ANISO_OVERFLOW;
     ensures stationary: \result == ANISO_OK ==> \exists real mu;
       solved_levels{Pre, Post}(mu, top, k, r, levels) &&
       (multiplier != \null ==> *multiplier == mu) &&
@@ -197,7 +198,7 @@ static aniso_status solve_levels(size_t d, size_t k, const double *r, double flo
       near_trace(noise_trace(d, k, levels, *floor_level), trace, trace_tolerance(k));
     ensures untouched: \result != ANISO_OK ==> unchanged{Pre, Post}(levels, k) &&
       *floor_level == \old(*floor_level) && *multiplier == \old(*multiplier);
-    ensures refusals: \result == ANISO_OK ||
+    ensures cause: \result != ANISO_OK ==>
       \result == ANISO_NOT_CONVERGED || \result == ANISO_OVERFLOW ||
       (\result == ANISO_TRACE_OUT_OF_RANGE &&
        trace > total_load{Pre}(kappa, sigma, d, k, values, rest)); */
@@ -227,6 +228,9 @@ aniso_status aniso_noise_fixed_prior(size_t d, size_t k, const double *values, d
                                      double *floor_level, double *multiplier, double *work,
                                      size_t work_size) {
   aniso_status status = aniso_check_spectrum(d, k, values, rest, trace, levels, work, work_size);
+  status = unless_overlapping(status, levels, k, floor_level, 1);
+  status = unless_overlapping(status, levels, k, multiplier, 1);
+  status = unless_overlapping(status, floor_level, 1, multiplier, 1);
   if (status == ANISO_OK) status = aniso_check_scalar(kappa);
   if (status == ANISO_OK) status = aniso_check_scalar(sigma);
   if (status != ANISO_OK) return status;

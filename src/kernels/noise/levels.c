@@ -1,13 +1,12 @@
 /* Isotropic, EC, SREC and diagonal noise: the trace is shared out in proportion to weights. */
 #include "aniso/noise.h"
 #include "kernels/common/arrays.h"
+#include "kernels/common/misuse.h"
 #include "kernels/noise/checks.h"
 #ifdef __FRAMAC__
 #define CONCLUSIONS_ONLY
 #include "proofs/lemmas/noise/levels.acsl"
 #endif
-
-size_t aniso_noise_levels_workspace(size_t k) { return k <= ANISO_MAX_CELLS ? 2 * k + 1 : 0; }
 
 /*@ requires mean >= 0;
     assigns \nothing;
@@ -110,6 +109,7 @@ aniso_status aniso_noise_levels(aniso_noise_shape shape, size_t d, size_t k, con
                                 double *work, size_t work_size) {
   if (shape > ANISO_NOISE_SREC) return ANISO_BAD_ARGUMENT;
   aniso_status status = aniso_check_spectrum(d, k, values, rest, trace, levels, work, work_size);
+  status = unless_overlapping(status, levels, k, floor_level, 1);
   if (status != ANISO_OK) return status;
   if (!floor_level) return ANISO_NULL_POINTER;
   return shape_levels(shape, d, k, values, rest, trace, levels, floor_level, work)

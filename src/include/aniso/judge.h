@@ -1,0 +1,48 @@
+/* The KL of one SGLD step under a sampler's noise. Noise that is judged on the rows that shaped it
+   looks better than it is, so these calls judge it on others. */
+#ifndef ANISO_JUDGE_H
+#define ANISO_JUDGE_H
+
+#include "aniso/sampler.h"
+
+/* The KLs of a step, as in aniso/bounds.h. The last two are +inf without a fixed prior. */
+enum { ANISO_KL_GREEDY, ANISO_KL_POSTERIOR_FROM_PRIOR, ANISO_KL_PRIOR_FROM_POSTERIOR, ANISO_KLS };
+
+#ifdef __FRAMAC__
+#include "spec/judge.acsl"
+#endif
+
+/* `kls` (ANISO_KLS) for the sampler's noise, averaged over the rows `held_out` (h×d), each taken
+   about the fit's mean. With h = 0 it averages over the rows of the fit, which is right only if
+   they are all the gradients there are. */
+/*@ behavior promise:
+    ensures nonnegative: \result == ANISO_OK ==> no_negative(kls, ANISO_KLS); */
+ANISO_API aniso_status aniso_sampler_kls(aniso_sampler *sampler, aniso_step step, size_t h,
+                                         const double *held_out, double *kls);
+
+/* aniso_descent_bound for noise of this trace, with the fit's mean as the full gradient. Any scale
+   of the gradients serves, as long as each of the bound's three terms is a double. */
+ANISO_API aniso_status aniso_sampler_descent(aniso_sampler *sampler, aniso_step step,
+                                             double smoothness, double trace, double *bound);
+
+/* That of the sampler, and one more copy of the gradients. */
+ANISO_API size_t aniso_cross_validate_workspace(size_t n, size_t d, aniso_fit fit);
+
+/* `kls` (ANISO_NOISE_SHAPES × ANISO_KLS) for the noise that `fit` gives on `gradients` (n×d), on
+   gradients it has not seen. Each of five folds is judged under a whole fit to the other four, with
+   that fit's own choice of rank and floor. Noise from all n rows does a little better than this.
+   The folds depend on n alone. It needs 3 rows, and refuses what such a fit does. Without a fixed
+   prior, the row of ANISO_NOISE_FIXED_PRIOR is +inf. */
+/*@ behavior promise:
+    ensures nonnegative: \result == ANISO_OK ==>
+      no_negative(kls, ANISO_NOISE_SHAPES * ANISO_KLS); */
+ANISO_API aniso_status aniso_cross_validate(size_t n, size_t d, const double *gradients,
+                                            aniso_fit fit, double tolerance, aniso_step step,
+                                            double trace, double *kls, double *work,
+                                            size_t work_size);
+
+#ifdef __FRAMAC__
+#include "spec/calls/judge.h"
+#endif
+
+#endif

@@ -1,0 +1,112 @@
+/* Nested cross-validation. Each fit is handed a copy of the rows outside one fold, so that neither
+   its directions nor its choice of rank and floor can see the rows it is judged on. */
+#include "aniso/judge.h"
+#include "kernels/common/arrays.h"
+#include "kernels/common/misuse.h"
+#include "kernels/noise/rows.h"
+#ifdef __FRAMAC__
+#include "proofs/lemmas/noise/rows.acsl"
+#endif
+
+/* The workspace starts with the table of sums, and the KLs of one shape on one fold. */
+#define TABLE 15
+#define SUMS 18
+_Static_assert(TABLE == ANISO_NOISE_SHAPES * ANISO_KLS && SUMS == TABLE + ANISO_KLS, "the sums");
+
+size_t aniso_cross_validate_workspace(size_t n, size_t d, aniso_fit fit) {
+  size_t sampler = aniso_sampler_workspace(n, d, fit, 0);
+  return sampler == 0 ? 0 : SUMS + d + cells(n, d) + sampler;
+}
+
+/*@ requires shape < ANISO_NOISE_SHAPES && \valid(SPAN(sums, SUMS));
+    assigns *SPAN(sums, SUMS); */
+static void add_kls(size_t shape, double weight, double *sums) {
+  /*@ loop invariant 0 <= e <= ANISO_KLS;
+      loop assigns e, *SPAN(sums, SUMS);
+      loop variant ANISO_KLS - e; */
+  for (size_t e = 0; e < ANISO_KLS; e++) sums[ANISO_KLS * shape + e] += weight * sums[TABLE + e];
+}
+
+/* Judges every shape on the h rows x, out of n. */
+/*@ requires is_sampler(s) && \valid_read(x + CELLS(h, s->d)) && \valid(SPAN(sums, SUMS));
+    requires h <= n && APART(s->anchor, s->work_size, x, ix(s->d, h, 0));
+    requires APART(s->anchor, s->work_size, sums, SUMS);
+    assigns s->shaped, s->diagonal, s->k, s->floor_level, *SAMPLER_CELLS(s), *SPAN(sums, SUMS); */
+static aniso_status judge_shapes(aniso_sampler *s, aniso_step step, double trace, size_t n,
+                                 size_t h, const double *x, double *sums) {
+  /* About the mean of r other rows, a row has the second moment Σ (r + 1) / r. */
+  double others = (double)(n - h);
+  aniso_step shortened = step;
+  shortened.eta = step.eta * real_sqrt(larger_of(others / (others + 1), 0));
+  size_t shapes = step.sigma > 0 ? ANISO_NOISE_SHAPES : ANISO_NOISE_FIXED_PRIOR;
+  /*@ loop invariant 0 <= shape <= shapes && is_sampler(s);
+      loop assigns shape, s->shaped, s->diagonal, s->k, s->floor_level, *SAMPLER_CELLS(s),
+        *SPAN(sums, SUMS);
+      loop variant shapes - shape; */
+  for (size_t shape = 0; shape < shapes; shape++) {
+    aniso_status status = shape == ANISO_NOISE_FIXED_PRIOR
+                              ? aniso_sampler_shape_for_prior(s, step, trace)
+                              : aniso_sampler_shape(s, (aniso_noise_shape)shape, trace);
+    if (status == ANISO_OK) status = aniso_sampler_kls(s, shortened, h, x, sums + TABLE);
+    if (status != ANISO_OK) return status;
+    add_kls(shape, (double)h / (double)n, sums);
+  }
+  return ANISO_OK;
+}
+
+/* After the sums and d cells, `work` holds the n rows, of which the first `fitted` shape the noise,
+   and then the sampler. */
+/*@ requires shape(n, d) && fitted <= n && \valid(SPAN(work, work_size));
+    requires work_size > SUMS + d + ix(d, n, 0);
+    assigns *SPAN(work, work_size); */
+static aniso_status judge_fold(size_t n, size_t d, size_t fitted, aniso_fit fit, double tolerance,
+                               aniso_step step, double trace, double *work, size_t work_size) {
+  //@ assert part_of(fitted, d, n, d);
+  size_t used = SUMS + d + cells(n, d);
+  double *rows = work + SUMS + d;
+  aniso_sampler sampler;
+  aniso_status status =
+      aniso_sampler_fit(&sampler, fitted, d, rows, fit, tolerance, work + used, work_size - used);
+  if (status != ANISO_OK) return status;
+  return judge_shapes(&sampler, step, trace, n, n - fitted, rows + cells(fitted, d), work);
+}
+
+/*@ requires shape(n, d) && \valid_read(x + CELLS(n, d)) && \valid(SPAN(work, work_size));
+    requires work_size > SUMS + d + ix(d, n, 0);
+    assigns *SPAN(work, work_size); */
+static aniso_status judge_folds(size_t n, size_t d, const double *x, aniso_fit fit,
+                                double tolerance, aniso_step step, double trace, double *work,
+                                size_t work_size) {
+  double *ones = work + SUMS;
+  aniso_fill(TABLE, 0, work);
+  aniso_fill(d, 1, ones);
+  if (step.sigma <= 0) aniso_fill(ANISO_KLS, plus_infinity(), work + TABLE - ANISO_KLS);
+  /*@ loop invariant 0 <= fold <= FOLDS;
+      loop assigns fold, *SPAN(work, work_size);
+      loop variant FOLDS - fold; */
+  for (size_t fold = 0; fold < FOLDS; fold++) {
+    size_t fitted = aniso_split_rows(n, d, x, ones, fold, ones + d);
+    if (fitted == n) continue;
+    aniso_status status = judge_fold(n, d, fitted, fit, tolerance, step, trace, work, work_size);
+    if (status != ANISO_OK) return status;
+  }
+  return ANISO_OK;
+}
+
+aniso_status aniso_cross_validate(size_t n, size_t d, const double *gradients, aniso_fit fit,
+                                  double tolerance, aniso_step step, double trace, double *kls,
+                                  double *work, size_t work_size) {
+  size_t needed = aniso_cross_validate_workspace(n, d, fit);
+  if (needed == 0) return ANISO_TOO_LARGE;
+  if (!kls || !work || is_missing(gradients, cells(n, d))) return ANISO_NULL_POINTER;
+  if (work_size < needed) return ANISO_WORKSPACE_TOO_SMALL;
+  aniso_status status = unless_directed_rounding(n < 3 ? ANISO_TOO_FEW_SAMPLES : ANISO_OK);
+  status = unless_overlapping(status, work, needed, gradients, cells(n, d));
+  status = unless_overlapping(status, work, needed, kls, TABLE);
+  if (status == ANISO_OK) status = aniso_check_finite(cells(n, d), gradients);
+  if (status == ANISO_OK)
+    status = judge_folds(n, d, gradients, fit, tolerance, step, trace, work, needed);
+  if (status != ANISO_OK) return status;
+  aniso_copy(TABLE, work, kls);
+  return ANISO_OK;
+}

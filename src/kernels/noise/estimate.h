@@ -1,0 +1,19 @@
+/* The mean, variances and spectrum of rows, as a sampler keeps them. */
+#ifndef ANISO_KERNELS_NOISE_ESTIMATE_H
+#define ANISO_KERNELS_NOISE_ESTIMATE_H
+
+#include "aniso/sampler.h"
+
+/* The rows are finite and in a good scale, so only the eigensolver can fail. The anchor is their
+   first row, and k directions are found. The first `reserved` cells of the scratch are spared. */
+/*@ requires laid_out(s) && n > 0 && shape(n, s->d) && k <= s->capacity;
+    requires reserved <= s->scratch_size && \valid_read(x + CELLS(n, s->d));
+    requires APART(x, ix(s->d, n, 0), s->anchor, sampler_state(s->d, s->capacity));
+    requires APART(x, ix(s->d, n, 0), s->scratch + reserved, s->scratch_size - reserved);
+    assigns s->rank, *SAMPLER_CELLS(s);
+    ensures rank: \result ==> s->rank <= s->d;
+    ensures sorted: \result ==> descending(s->values, s->rank); */
+bool aniso_estimate(aniso_sampler *s, size_t n, const double *x, aniso_fit_extent extent,
+                    size_t ddof, size_t k, double tolerance, size_t reserved);
+
+#endif

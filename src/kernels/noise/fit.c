@@ -1,0 +1,185 @@
+/* The sampler's fit. The noise of Wang et al. (NeurIPS 2021) follows the covariance Σ of the
+   per-example gradients, so a fit is Σ's diagonal, its leading eigenpairs, and one variance for all
+   other directions:
+
+   1. scale the rows by a power of two, if their squares would leave the range of doubles;
+   2. unless the rows are the whole population, choose the rank and that variance on folds that are
+      left out in turn (validate.c): few rows understate it, down to zero past their own span;
+   3. estimate Σ from all the rows (estimate.c).
+
+   sampler.c shares a trace out over the fit (levels.c, fixed_prior.c), and draws (draw.c). */
+#include "aniso/covariance.h"
+#include "aniso/sampler.h"
+#include "aniso/spectrum.h"
+#include "kernels/common/arrays.h"
+#include "kernels/common/misuse.h"
+#include "kernels/noise/estimate.h"
+#include "kernels/noise/rows.h"
+#include "kernels/noise/validate.h"
+#ifdef __FRAMAC__
+#include "proofs/lemmas/noise/rows.acsl"
+#include "proofs/lemmas/noise/span.acsl"
+#endif
+
+#define BLOCK_ROWS 64
+
+/*@ assigns \nothing;
+    ensures \result == wanted_rank(n, d, fit); */
+static size_t rank_wanted(size_t n, size_t d, aniso_fit fit) {
+  return fit.rank == 0 ? fewer_of(n, d) : fewer_of(fit.rank, fewer_of(n, d));
+}
+
+/*@ assigns \nothing;
+    ensures \result == fit_capacity(n, d, fit) && \result <= n && \result <= d; */
+static size_t capacity_for(size_t n, size_t d, aniso_fit fit) {
+  return fit.extent == ANISO_FIT_DIRECTIONS ? rank_wanted(n, d, fit) : 0;
+}
+
+size_t aniso_sampler_workspace(size_t n, size_t d, aniso_fit fit, size_t m) {
+  size_t k = capacity_for(n, d, fit), block = fewer_of(n, BLOCK_ROWS);
+  bool spectral = fit.extent != ANISO_FIT_AXES;
+  if (!aniso_fits(n, d) || !aniso_fits(m, k) || (spectral && !order_fits(fewer_of(n, d)))) return 0;
+  //@ assert part_of(k, d, n, d) && part_of(block, d, n, d) && part_of(block, k, n, d);
+  size_t state = 5 * d + cells(k, d), folds = cells(n, d) + 4 * d + 24;
+  size_t estimate =
+      aniso_variances_workspace(d) + (spectral ? aniso_spectrum_workspace(n, d, k) : 0);
+  return state + folds + estimate + cells(block, d) + cells(block, k) +
+         aniso_noise_draw_workspace(m, k);
+}
+
+/*@ requires \valid(s) && d > 0 && 0 < block <= n && k <= n && k <= d && shape(n, d);
+    requires \valid(SPAN(work, work_size)) && \separated(s, SPAN(work, work_size));
+    requires work_size >= sampler_state(d, k) + folds_work(n, d) + moments_work(block, d, k);
+    assigns *s;
+    ensures laid_out(s) && s->d == d && s->capacity == k && s->block == block;
+    ensures s->anchor == work && s->work_size == work_size;
+    ensures !s->shaped && !s->diagonal && s->k == 0; */
+static void lay_out(aniso_sampler *s, size_t n, size_t d, size_t k, size_t block, double *work,
+                    size_t work_size) {
+  (void)n;
+  //@ assert part_of(k, d, n, d) && part_of(block, d, n, d) && part_of(block, k, n, d);
+  size_t state = 5 * d + cells(k, d);
+  s->d = d;
+  s->capacity = k;
+  s->block = block;
+  s->work_size = work_size;
+  s->scratch_size = work_size - state;
+  s->anchor = work;
+  s->centre = work + d;
+  s->variances = work + 2 * d;
+  s->levels = work + 3 * d;
+  s->values = work + 4 * d;
+  s->directions = work + 5 * d;
+  s->scratch = work + state;
+  s->rank = s->kept = s->k = 0;
+  s->shaped = s->diagonal = false;
+  s->total = s->tail = s->rest = s->floor_level = 0;
+  s->scale = 1;
+}
+
+/*@ requires \valid(SPAN(x, count));
+    assigns *SPAN(x, count); */
+static void raise_to(size_t count, double least, double *x) {
+  /*@ loop invariant 0 <= e <= count;
+      loop assigns e, *SPAN(x, count);
+      loop variant count - e; */
+  for (size_t e = 0; e < count; e++) x[e] = larger_of(x[e], least);
+}
+
+/* Estimates from the rows times `scale`, and anchors that at the first row as it was given. */
+/*@ requires laid_out(s) && n > 0 && shape(n, s->d) && k <= s->capacity;
+    requires \valid_read(x + CELLS(n, s->d)) && \separated(x + CELLS(n, s->d), SAMPLER_CELLS(s));
+    requires s->scratch_size >= ix(s->d, n, 0);
+    assigns s->rank, *SAMPLER_CELLS(s);
+    ensures rank: \result ==> s->rank <= s->d;
+    ensures sorted: \result ==> descending(s->values, s->rank); */
+static bool estimate_scaled(aniso_sampler *s, size_t n, const double *x, double scale,
+                            aniso_fit fit, size_t k, double tolerance) {
+  size_t d = s->d;
+  if (scale == 1) return aniso_estimate(s, n, x, fit.extent, fit.ddof, k, tolerance, 0);
+  aniso_column_factors(n, d, x, scale, s->levels);
+  aniso_split_rows(n, d, x, s->levels, FOLDS, s->scratch);
+  bool done = aniso_estimate(s, n, s->scratch, fit.extent, fit.ddof, k, tolerance, cells(n, d));
+  //@ assert part_of(n, d, n, d);
+  aniso_copy(d, x, s->anchor);
+  return done;
+}
+
+/* Keeps up to choice.rank directions, and settles what is assumed of the others. */
+/*@ requires laid_out(s) && s->rank <= s->d && descending(s->values, s->rank);
+    requires rule <= ANISO_FLOOR_NONE;
+    assigns s->kept, s->scale, s->total, s->tail, s->rest, *SPAN(s->variances, s->d);
+    ensures sorted: descending(s->values, s->rank);
+    ensures kept: s->kept == smaller_side(s->rank, choice.rank);
+    ensures tail: s->kept > 0 ==> s->tail == span_sum(s->values, s->kept, s->rank);
+    ensures rest: follows_floor(rule, s->tail, s->rest); */
+static void settle(aniso_sampler *s, size_t n, double scale, aniso_floor rule, validation choice) {
+  size_t d = s->d, kept = fewer_of(s->rank, choice.rank);
+  double total = aniso_span_sum(s->variances, 0, d);
+  double tail = kept > 0 ? aniso_span_sum(s->values, kept, s->rank) : total;
+  double rest = rule == ANISO_FLOOR_NONE ? 0 : tail;
+  if (rule == ANISO_FLOOR_VALIDATED) {
+    double least = aniso_least_variance(n, d, total);
+    rest = larger_of(larger_of(tail, least), (double)(d - kept) * choice.variance);
+    raise_to(d, larger_of(choice.axis_share * total / (double)d, least), s->variances);
+  }
+  s->kept = kept;
+  s->scale = scale;
+  s->total = total;
+  s->tail = tail;
+  s->rest = rest;
+  //@ assert values: unchanged{Pre, Here}(s->values, s->rank);
+}
+
+/*@ requires laid_out(s) && n > 0 && shape(n, s->d) && valid_fit(s->d, fit);
+    requires s->capacity == fit_capacity(n, s->d, fit);
+    requires \valid_read(x + CELLS(n, s->d)) && \separated(x + CELLS(n, s->d), SAMPLER_CELLS(s));
+    requires s->scratch_size >= folds_work(n, s->d) + moments_work(s->block, s->d, s->capacity);
+    assigns s->rank, s->kept, s->scale, s->total, s->tail, s->rest, *SAMPLER_CELLS(s);
+    ensures rank: \result ==> s->kept <= s->rank <= s->d;
+    ensures sorted: \result ==> descending(s->values, s->rank);
+    ensures kept: \result && (fit.rank > 0 || fit.floor != ANISO_FLOOR_VALIDATED) ==>
+      s->kept == smaller_side(s->rank, most_kept(n, s->d, fit));
+    ensures tail: \result && s->kept > 0 ==> s->tail == span_sum(s->values, s->kept, s->rank);
+    ensures rest: \result ==> follows_floor(fit.floor, s->tail, s->rest); */
+static bool fit_rows(aniso_sampler *s, size_t n, const double *x, aniso_fit fit, double tolerance) {
+  size_t d = s->d;
+  //@ assert part_of(n, d, n, d);
+  double scale = aniso_scale_of_gaps(n, d, x, x);
+  validation choice = {true, rank_wanted(n, d, fit), 0, 0};
+  if (fit.floor == ANISO_FLOOR_VALIDATED) {
+    aniso_column_factors(n, d, x, scale, s->levels);
+    choice = aniso_validate(s, n, x, fit, fewer_of(s->capacity, d - 1), tolerance);
+  }
+  size_t k = fewer_of(choice.rank, s->capacity);
+  if (!choice.converged || !estimate_scaled(s, n, x, scale, fit, k, tolerance)) return false;
+  settle(s, n, scale, fit.floor, choice);
+  return true;
+}
+
+/*@ assigns \nothing;
+    ensures \result == (!valid_fit(d, fit)    ? ANISO_BAD_ARGUMENT :
+                        !enough_rows(n, fit) ? ANISO_TOO_FEW_SAMPLES : ANISO_OK); */
+static aniso_status check_fit(size_t n, size_t d, aniso_fit fit) {
+  bool validated = fit.floor == ANISO_FLOOR_VALIDATED;
+  if (d == 0 || fit.floor > ANISO_FLOOR_NONE || fit.extent > ANISO_FIT_AXES ||
+      (validated && fit.extent == ANISO_FIT_VALUES))
+    return ANISO_BAD_ARGUMENT;
+  return n <= fit.ddof || (validated && n < 2) ? ANISO_TOO_FEW_SAMPLES : ANISO_OK;
+}
+
+aniso_status aniso_sampler_fit(aniso_sampler *sampler, size_t n, size_t d, const double *gradients,
+                               aniso_fit fit, double tolerance, double *work, size_t work_size) {
+  size_t needed = aniso_sampler_workspace(n, d, fit, 0);
+  if (needed == 0) return ANISO_TOO_LARGE;
+  if (!sampler || !work || is_missing(gradients, cells(n, d))) return ANISO_NULL_POINTER;
+  if (work_size < needed) return ANISO_WORKSPACE_TOO_SMALL;
+  aniso_status status = unless_directed_rounding(check_fit(n, d, fit));
+  status = unless_overlapping(status, gradients, cells(n, d), work, work_size);
+  if (status == ANISO_OK) status = aniso_check_scalar(tolerance);
+  if (status == ANISO_OK) status = aniso_check_finite(cells(n, d), gradients);
+  if (status != ANISO_OK) return status;
+  //@ assert part_of(n, d, n, d);
+  lay_out(sampler, n, d, capacity_for(n, d, fit), fewer_of(n, BLOCK_ROWS), work, work_size);
+  return fit_rows(sampler, n, gradients, fit, tolerance) ? ANISO_OK : ANISO_NOT_CONVERGED;
+}

@@ -1,0 +1,78 @@
+#include "kernels/noise/rows.h"
+
+#include "kernels/common/arrays.h"
+
+double aniso_span_sum(const double *x, size_t first, size_t end) {
+  double sum = 0;
+  /*@ loop invariant 0 <= i <= end && sum == span_sum(x, first, i);
+      loop assigns i, sum;
+      loop variant end - i; */
+  for (size_t i = 0; i < end; i++)
+    if (i >= first) sum += x[i];
+  return sum;
+}
+
+double aniso_scale_of_gaps(size_t n, size_t d, const double *x, const double *anchor) {
+  double widest = 0x1p-1022;
+  /*@ loop invariant 0 <= i <= n;
+      loop assigns i, widest;
+      loop variant n - i; */
+  for (size_t i = 0; i < n; i++)
+    /*@ loop invariant 0 <= j <= d;
+        loop assigns j, widest;
+        loop variant d - j; */
+    for (size_t j = 0; j < d; j++)
+      widest = larger_of(real_abs(x[idx(n, d, i, j)] - anchor[j]), widest);
+  return widest >= 0x1p-32 && widest <= 0x1p32 ? 1 : unit_scale(widest);
+}
+
+void aniso_column_factors(size_t n, size_t d, const double *x, double scale, double *factors) {
+  aniso_fill(d, 0, factors);
+  /*@ loop invariant 0 <= i <= n;
+      loop assigns i, *SPAN(factors, d);
+      loop variant n - i; */
+  for (size_t i = 0; i < n; i++)
+    /*@ loop invariant 0 <= j <= d;
+        loop assigns j, *SPAN(factors, d);
+        loop variant d - j; */
+    for (size_t j = 0; j < d; j++)
+      if (x[idx(n, d, i, j)] != x[idx(n, d, 0, j)]) factors[j] = scale;
+}
+
+void aniso_mean_gap(size_t n, size_t d, const double *x, double *centre) {
+  aniso_fill(d, 0, centre);
+  /*@ loop invariant 0 <= i <= n;
+      loop assigns i, *SPAN(centre, d);
+      loop variant n - i; */
+  for (size_t i = 0; i < n; i++)
+    /*@ loop invariant 0 <= j <= d;
+        loop assigns j, *SPAN(centre, d);
+        loop variant d - j; */
+    for (size_t j = 0; j < d; j++)
+      centre[j] += (x[idx(n, d, i, j)] - x[idx(n, d, 0, j)]) / (double)n;
+}
+
+/* Each run of FOLDS rows gives one to every fold, which suits sorted rows. From run to run the deal
+   turns by the golden ratio, so that no period in the rows lines up with it. */
+/*@ assigns \nothing;
+    ensures \result < FOLDS; */
+static size_t fold_of(size_t i) {
+  size_t turn = i / FOLDS % 65536 * 40503 % 65536;
+  return (i % FOLDS + turn * FOLDS / 65536) % FOLDS;
+}
+
+size_t aniso_split_rows(size_t n, size_t d, const double *x, const double *factors, size_t fold,
+                        double *rows) {
+  size_t front = 0, back = n;
+  /*@ loop invariant front <= back <= n && back - front == n - i && (fold >= FOLDS ==> back == n);
+      loop assigns i, front, back, rows[CELLS(n, d)];
+      loop variant n - i; */
+  for (size_t i = 0; i < n; i++) {
+    size_t to = fold_of(i) == fold ? --back : front++;
+    /*@ loop invariant 0 <= j <= d;
+        loop assigns j, rows[CELLS(n, d)];
+        loop variant d - j; */
+    for (size_t j = 0; j < d; j++) rows[idx(n, d, to, j)] = x[idx(n, d, i, j)] * factors[j];
+  }
+  return front;
+}

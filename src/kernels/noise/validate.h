@@ -1,0 +1,31 @@
+/* The rank and the floors that do best on rows left out of the fit. */
+#ifndef ANISO_KERNELS_NOISE_VALIDATE_H
+#define ANISO_KERNELS_NOISE_VALIDATE_H
+
+#include "aniso/sampler.h"
+
+/* `variance` is that of one direction past `rank`, in the units of the scaled rows. Diagonal noise
+   assumes at least `axis_share` of the mean variance in each coordinate. */
+typedef struct {
+  bool converged;
+  size_t rank;
+  double variance, axis_share;
+} validation;
+
+/* The least variance that a validated fit to n rows assumes in any direction. It adds at most 1/n
+   to SREC's cost, and keeps a row that is unlike all the others from making that cost infinite. */
+/*@ assigns \nothing;
+    ensures \result > 0; */
+double aniso_least_variance(size_t n, size_t d, double total);
+
+/* Chooses a rank up to `most`, or takes `most` if the fit names one. s->levels holds the factor of
+   each column. The sampler's own arrays serve for the folds. */
+/*@ requires laid_out(s) && shape(n, s->d) && \valid_read(x + CELLS(n, s->d));
+    requires most <= s->capacity && most < s->d;
+    requires s->scratch_size >= folds_work(n, s->d) + moments_work(s->block, s->d, s->capacity);
+    assigns s->rank, *SAMPLER_CELLS(s);
+    ensures \result.rank <= most && (fit.rank > 0 ==> \result.rank == most); */
+validation aniso_validate(aniso_sampler *s, size_t n, const double *x, aniso_fit fit, size_t most,
+                          double tolerance);
+
+#endif
