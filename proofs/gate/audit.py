@@ -1,10 +1,13 @@
 """Checks across the whole project, which no single run of WP can make."""
+import re
 from collections import Counter
 from pathlib import Path
 
 import acsl
 import cycles
-from project import Pass, annotated_files, compiled_functions, library_sources, shared_headers
+import preprocessor
+from project import (Pass, Unit, annotated_files, compiled_functions, files_read, included_files,
+                     library_sources, shared_headers)
 from verdict import PROVED, Verdict
 from wp import Property
 
@@ -34,8 +37,15 @@ def assumed(verdicts: list[Verdict]) -> set[str]:
     return contracts | {axiom for path in annotated_files() for axiom in acsl.axioms(path)}
 
 
+def unchecked_promises() -> set[str]:
+    """What the library tells the compiler about overlap, and Frama-C does not check."""
+    read = {path for file in library_sources() for path in files_read(file)}
+    return {word for path in read
+            for word in re.findall(r"\b(?:restrict|ivdep)\b", preprocessor.code_of(path))}
+
+
 def trust_faults(verdicts: list[Verdict]) -> list[str]:
-    found, listed = assumed(verdicts), set(trusted_list())
+    found, listed = assumed(verdicts) | unchecked_promises(), set(trusted_list())
     return [f"{name} is assumed, but is not in {TRUSTED}" for name in sorted(found - listed)] + \
         [f"{name} is in {TRUSTED}, but nothing assumes it" for name in sorted(listed - found)]
 
@@ -74,9 +84,14 @@ def lemma_faults(verdicts: list[Verdict]) -> list[str]:
          for lemma, count in Counter(lemma for _, lemma in homes).items() if count > 1]
 
 
-def source_faults(files: list[Path]) -> list[str]:
-    """What can be told from the text alone."""
-    faults = []
+def source_faults(units: list[Unit], whole: bool) -> list[str]:
+    """What can be told from the text alone: of the units' files, or of the whole project."""
+    code = [unit for unit in units if unit.file.parts[0] == "src" or unit.proof_pass != Pass()]
+    read = {path for unit in units for path in included_files(unit.file, unit.proof_pass.defines)}
+    read |= {path for unit in code for path in files_read(unit.file)}
+    files = sorted(read | set(annotated_files() if whole else ()))
+    faults = [fault for path in sorted(read) for fault in preprocessor.platform_faults(path)]
+    faults += [fault for unit in code for fault in preprocessor.switch_faults(unit)]
     for path in files:
         faults += [f"{path}: `{word}` is not allowed" for word in acsl.unproved_forms(path)]
         faults += [f"{path}: {name} does not plainly decrease; write `k <= 0 ? base : step`, "

@@ -1,10 +1,10 @@
-"""Finds circular reasoning. WP proves one file at a time, and takes the others on faith."""
+"""Finds circles. WP proves one file at a time, and takes the others on faith."""
 import graphlib
 import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from project import DEFINITION, INCLUDES, KEYWORDS, block_end
+from project import COMMENT, DEFINITION, INCLUDES, KEYWORDS, block_end, files_read
 
 
 def cycle_in(graph: dict[str, set[str]]) -> list[str]:
@@ -42,7 +42,29 @@ def call_graph(files: list[Path]) -> dict[str, set[str]]:
     return graph
 
 
+def offered_functions(path: Path) -> set[str]:
+    """Those that other files can call: all of a header's, and a source's that are not static."""
+    code = COMMENT.sub("", path.read_text())
+    heads = re.findall(r"^(\w[^;{}()]*?)(\w+)\([^;{}]*\)\s*\{", code, re.M)
+    return {name for kind, name in heads
+            if path.suffix == ".h" or not re.search(r"\b(static|ANISO_INLINE)\b", kind)}
+
+
+def file_graph(files: list[Path]) -> dict[str, set[str]]:
+    """Which file's C calls which. A header may call the source of the same name."""
+    offered = {path: offered_functions(path) for path in files}
+    graph = {}
+    for path in files:
+        own = dict(bodies(path))
+        called = set(re.findall(r"(\w+)\s*\(", COMMENT.sub("", "".join(own.values())))) - set(own)
+        graph[str(path)] = {
+            str(home) for home in files if called & offered[home] and home != path.with_suffix(".c")
+            and (home.suffix == ".c" or home in files_read(path))}
+    return graph
+
+
 def faults(files: list[Path]) -> list[str]:
-    graphs = {"include": {str(path): includes(path) for path in files}, "call": call_graph(files)}
-    return [f"these {verb} each other: {', '.join(cycle[1:])}"
-            for verb, graph in graphs.items() if (cycle := cycle_in(graph))]
+    graphs = {"files include": {str(path): includes(path) for path in files},
+              "functions call": call_graph(files), "files call": file_graph(files)}
+    return [f"these {what} each other: {', '.join(cycle[1:])}"
+            for what, graph in graphs.items() if (cycle := cycle_in(graph))]

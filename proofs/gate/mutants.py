@@ -14,13 +14,12 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-from project import block_end
+from project import COMMENT, block_end
 from report import table
 
 COPIED = ("Makefile", "mk", "spec", "src", "proofs", "tests")
 # A bug may make a test loop for ever. Processor time, unlike wall time, does not depend on load.
 TEST_CPU_SECONDS = 60
-COMMENT = re.compile(r"/\*.*?\*/|//[^\n]*", re.S)
 INTRODUCTION = """# Seeded bugs
 `make mutants` writes this page from the bugs in [proofs/mutants](../proofs/mutants). Each goes into
 a copy of the project; its function is proved again, and the kernels' tests run on both back ends.
@@ -41,6 +40,7 @@ class Mutant:
     after: str
     caught_by: str
     suite: str
+    proved_in: str
 
     def mutated_source(self) -> str:
         source = self.file.read_text()
@@ -53,7 +53,7 @@ class Mutant:
         if (count := code.count(self.before, head.end(), end)) != 1:
             raise SystemExit(f"{self.name}: {self.function} has `{self.before}` {count} times")
         start = code.index(self.before, head.end())
-        return source[:start] + self.after + source[start + len(self.before):]
+        return source[:start] + self.after.replace("\\n", "\n") + source[start + len(self.before):]
 
 
 @dataclass(frozen=True)
@@ -84,7 +84,8 @@ def read_mutants() -> list[Mutant]:
             if entry["caught_by"] not in ("proofs", "tests"):
                 raise SystemExit(f"{path}: {name}: caught_by must be proofs or tests")
             mutants.append(Mutant(name, Path(entry["file"]), entry["function"], entry["from"],
-                                  entry["to"], entry["caught_by"], entry["suite"]))
+                                  entry["to"], entry["caught_by"], entry["suite"],
+                                  entry.get("proved_in", entry["file"])))
     return mutants
 
 
@@ -107,9 +108,11 @@ class Copy:
             cwd=self.root, env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
 
     def failed_clause(self, mutant: Mutant, function: str) -> str | None:
-        done = self.make("prove", f"FILE={mutant.file}", f"FUNCTION={function}", "SMOKE=0",
+        done = self.make("prove", f"FILE={mutant.proved_in}", f"FUNCTION={function}", "SMOKE=0",
                          "FAIL_FAST=1", f"PROOF_CACHE={self.cache}")
         goal = re.search(rf"goal: (?:{mutant.function}_)?(\w+)", done.stdout)
+        if not goal and re.search(r"^ *refused: ", done.stdout, re.M):
+            return "the gate's audit"
         if done.returncode and not goal:
             raise SystemExit(f"{mutant.name}: the gate did not run:\n{done.stdout}")
         return goal[1] if goal else None
@@ -126,7 +129,7 @@ class Copy:
         # A check that fails without the bug says nothing about the bug. The whole file's verdict is
         # in the cache after `make prove`.
         if clause := self.failed_clause(mutant, ""):
-            raise SystemExit(f"{mutant.file} fails {clause} without any bug")
+            raise SystemExit(f"{mutant.proved_in} fails {clause} without any bug")
         (self.root / mutant.file).write_text(mutant.mutated_source())
         try:
             return Outcome(mutant, self.failed_clause(mutant, mutant.function),

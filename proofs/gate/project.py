@@ -16,6 +16,7 @@ import acsl
 INCLUDES = ("-Isrc/include", "-Isrc", "-I.")
 # A function's name, its parameters, any ghost parameters and its opening brace.
 DEFINITION = re.compile(r"\b(\w+)\s*\([^;{}()]*\)\s*(?:/\*@ ghost\s*\([^()]*\)\s*\*/\s*)?\{")
+COMMENT = re.compile(r"/\*.*?\*/|//[^\n]*", re.S)
 KEYWORDS = ("if", "for", "while", "switch")
 PASSES = Path("proofs/passes.ini")
 
@@ -29,6 +30,7 @@ class Pass:
     provers: str = "z3uf,z3qf,z3nl,cvc5"
     smoke_prover: str = "z3smoke"
     defines: str = ""
+    options: str = ""
 
 
 @dataclass(frozen=True)
@@ -123,10 +125,14 @@ def run_gcc(*arguments: str) -> str:
     return done.stdout
 
 
-@functools.cache
 def included_files(file: Path, defines: str = "") -> tuple[Path, ...]:
     """The project's files that Frama-C reads for `file`, itself first."""
-    rule = run_gcc("-MM", "-D__FRAMAC__", *defines.split(), "-x", "c", str(file))
+    return files_read(file, "-D__FRAMAC__", *defines.split())
+
+
+@functools.cache
+def files_read(file: Path, *flags: str) -> tuple[Path, ...]:
+    rule = run_gcc("-MM", *flags, "-x", "c", str(file))
     names = rule.replace("\\\n", " ").split(":", 1)[1].split()
     return tuple(dict.fromkeys(Path(os.path.normpath(name)) for name in names))
 

@@ -95,8 +95,7 @@ def main() -> int:
     smoke = not (arguments.no_smoke or arguments.clause)
     if arguments.report and not (whole and smoke):
         raise SystemExit("the report needs the whole gate, smoke tests included")
-    read = {path for unit in units for path in project.included_files(unit.file)}
-    faults = audit.source_faults(project.annotated_files() if whole else sorted(read))
+    faults = audit.source_faults(units, whole)
     if arguments.dump:
         arguments.dump.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory() as scratch:
@@ -108,8 +107,10 @@ def main() -> int:
     failed = [verdict.unit.label for verdict in verdicts if verdict.faults]
     if whole and not failed:
         faults += audit.project_faults(verdicts)
-    for fault in faults + [f"not proved: {label}" for label in failed]:
-        print(fault)
+    for fault in faults:
+        print(f"refused: {fault}")
+    for label in failed:
+        print(f"not proved: {label}")
     if failed or faults:
         print("proofs: FAILED")
         return 1

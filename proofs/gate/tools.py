@@ -8,7 +8,7 @@ from pathlib import Path
 PROVERS = Path(__file__).resolve().parent.parent / "provers"
 PLUGIN = Path(__file__).resolve().parent / "plugin"
 # In the order of their dependencies.
-PLUGIN_MODULES = ("tuning.ml", "options.ml", "schedule.ml")
+PLUGIN_MODULES = ("tuning.ml", "options.ml", "arithmetic.ml", "schedule.ml")
 # Debian 12's. The plug-in and the drivers are written for these, and a limit on a prover's steps
 # means something else in another version.
 VERSIONS = {"frama-c": "25.0", "why3": "1.5.1", "z3": "4.8.12", "cvc5": "1.0.3"}

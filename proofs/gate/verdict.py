@@ -38,7 +38,8 @@ class Verdict:
 def proof_faults(unit: Unit, run: Run) -> list[str]:
     if run.aborted:
         return [line for line in run.log.splitlines() if not line.startswith("[rte")][-25:]
-    faults = [" ".join(warning.split()) for warning in SKIPPED.findall(run.proof_log)]
+    faults = [f"refused: {refusal}" for refusal in run.refusals]
+    faults += [" ".join(warning.split()) for warning in SKIPPED.findall(run.proof_log)]
     borrowed = borrowed_functions(unit)
     open_rows = [row for row in run.properties
                  if row.status not in SETTLED and row.function not in borrowed]

@@ -23,10 +23,11 @@ SMOKE = ["-wp-smoke-tests", "-wp-no-smoke-dead-call",
                                          "core"))]
 # The provers stop on their own resource limits. This one only has to stay out of their way.
 WALL_SECONDS = "900"
-# What plugin/schedule.ml prints.
+# What the plug-in prints.
 GOAL = re.compile(r"^\[gate\] Goal (\w+): (\w+)$", re.M)
 WINNER = re.compile(r"^\[gate\] Winner (\w+): (\w+)$", re.M)
 SMOKE_TEST = re.compile(r"^\[gate\] Smoke test (\w+) at (\S+): (.*)$", re.M)
+REFUSAL = re.compile(r"^\[gate\] Refused at (.*)$", re.M)
 FINISHED = "[gate] Finished\n"
 
 
@@ -80,6 +81,10 @@ class Run:
         """The name, place and outcome of each."""
         evident = re.findall(r"^\[wp\] (\S+:\d+): Warning:\s+Failed smoke-test", self.log, re.M)
         return SMOKE_TEST.findall(self.log) + [("unreachable", at, "failed") for at in evident]
+
+    @property
+    def refusals(self) -> list[str]:
+        return list(dict.fromkeys(REFUSAL.findall(self.log)))
 
     @property
     def aborted(self) -> bool:
@@ -184,7 +189,7 @@ def proof_options(unit: Unit) -> list[str]:
             "-wp-declarations-terminate", "-wp-par", "1", "-wp-timeout", WALL_SECONDS,
             "-wp-smoke-timeout", WALL_SECONDS, "-wp-prover", "none", *selected_functions(unit),
             f"-wp-prop={','.join(unit.clauses or foreign)}",
-            "-gate-provers", unit.proof_pass.provers]
+            "-gate-provers", unit.proof_pass.provers, *unit.proof_pass.options.split()]
 
 
 def smoke_options(unit: Unit) -> list[str]:

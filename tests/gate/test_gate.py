@@ -1,26 +1,10 @@
 """The proof gate passes a small sound project, and fails on each way to spoil it."""
-import subprocess
-import sys
-import tempfile
-import unittest
-from pathlib import Path
+import os
 
-GATE = Path(__file__).resolve().parents[2] / "proofs" / "gate"
-sys.path.insert(0, str(GATE))
-import acsl  # noqa: E402
+from small_project import KERNEL, GateTest
 
-KERNEL = """\
-/*@ assigns \\nothing; ensures \\result >= 0; */
-int outside(void);
+import acsl
 
-/*@ requires 0 <= n <= 9;
-    assigns \\nothing;
-    ensures doubled: \\result == 2 * n; */
-int twice(int n) {
-  if (outside() > 3) return 2 * n;
-  return n + n;
-}
-"""
 COUNT = """\
 /*@ logic integer count(integer k) = k <= 0 ? 0 : count(k - 1) + 1;
     lemma count_ind: \\forall integer k; count(k) >= 0; */
@@ -40,29 +24,7 @@ int last(void) {
 """
 
 
-class Gate(unittest.TestCase):
-    def setUp(self):
-        self.root = Path(self.enterContext(tempfile.TemporaryDirectory()))
-        self.write("src/kernels/twice.c", KERNEL)
-        self.write("proofs/trusted.txt", "# a comment\noutside  is never negative\n")
-
-    def write(self, name, text):
-        (self.root / name).parent.mkdir(parents=True, exist_ok=True)
-        (self.root / name).write_text(text)
-
-    def gate(self, *options):
-        return subprocess.run([sys.executable, "-B", GATE / "prove.py", *options], cwd=self.root,
-                              capture_output=True, text=True)
-
-    def assert_passes(self, *options):
-        done = self.gate(*options)
-        self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
-
-    def assert_fails(self, message, *options):
-        done = self.gate(*options)
-        self.assertEqual(done.returncode, 1, done.stdout)
-        self.assertIn(message, done.stdout + done.stderr)
-
+class Gate(GateTest):
     def test_sound_project_passes_and_is_reported(self):
         self.assert_passes("--report", "report.md")
         self.assertIn("| `twice` | doubled |", (self.root / "report.md").read_text())
@@ -179,7 +141,7 @@ class Gate(unittest.TestCase):
     def test_lemmas_that_prove_each_other(self):
         for this, other in ("ab", "ba"):
             self.write(f"proofs/lemmas/{this}.acsl",
-                       f'#ifndef G{this}\n#define G{this}\n#include "{other}.acsl"\n'
+                       f'#ifndef ANISO_{this}\n#define ANISO_{this}\n#include "{other}.acsl"\n'
                        f"/*@ lemma false_{this}: \\false; */\n#endif\n")
         self.assert_fails("include each other")
 
@@ -189,7 +151,55 @@ class Gate(unittest.TestCase):
         for this, other in ("ab", "ba"):
             self.write(f"src/kernels/{this}.c",
                        f'#include "both.h"\nvoid {this}(void) {{ {other}(); }}\n')
-        self.assert_fails("call each other", "--no-smoke")
+        self.assert_fails("functions call each other", "--no-smoke")
+
+    def test_files_that_call_each_other(self):
+        self.write("src/kernels/all.h", "".join(
+            f"/*@ assigns \\nothing; */ void {name}(void);\n" for name in "abc"))
+        self.write("src/kernels/a.c", '#include "all.h"\nvoid a(void) { b(); }\nvoid c(void) {}\n')
+        self.write("src/kernels/b.c", '#include "all.h"\nvoid b(void) { c(); }\n')
+        self.assert_fails("files call each other", "--no-smoke")
+
+    def test_promise_in_a_header_is_proved_with_the_clauses_in_another(self):
+        header = "/*@ behavior promise: ensures one: \\result == 1; */\nint unit(void);\n" \
+            '#ifdef __FRAMAC__\n#include "spec/calls/unit.h"\n#endif\n'
+        self.write("src/include/unit.h", header)
+        self.write("spec/calls/unit.h", "/*@ assigns \\nothing; */\nint unit(void);\n")
+        self.write("src/kernels/unit.c", '#include "unit.h"\nint unit(void) { return 1; }\n')
+        self.assert_passes("--report", "report.md")
+        self.assertIn("| `unit` | one |", (self.root / "report.md").read_text())
+        self.write("src/include/unit.h", header.replace("== 1", "== 2"))
+        self.assert_fails("goal: unit_promise_ensures_one")
+
+    def test_promise_that_only_callers_see(self):
+        self.write("src/kernels/unit.c", "/*@ assigns \\nothing; */\nint unit(void) { return 1; }\n")
+        self.write("src/kernels/two.c",
+                   "/*@ assigns \\nothing;\n behavior promise: ensures \\result == 2; */\n"
+                   "int unit(void);\n/*@ assigns \\nothing; */\nint two(void) { return unit(); }\n")
+        self.assert_fails("unit is assumed, but is not in", "--no-smoke")
+
+    def test_restrict_and_ivdep_must_be_listed(self):
+        self.write("src/kernels/clear.c", """/*@ requires \\valid(x); assigns *x; */
+void clear(int *restrict x) {
+#ifndef __FRAMAC__
+  _Pragma("GCC ivdep")
+#endif
+  /*@ loop invariant 0 <= i <= 1; loop assigns i, *x; loop variant 1 - i; */
+  for (int i = 0; i < 1; i++) *x = 0;
+}
+""")
+        output = self.gate("--no-smoke").stdout
+        self.assertIn("restrict is assumed, but is not in", output)
+        self.assertIn("ivdep is assumed, but is not in", output)
+        self.write("proofs/trusted.txt", "outside\nrestrict\nivdep\n")
+        self.assert_passes("--no-smoke")
+
+    def test_other_version_of_a_tool(self):
+        self.write("bin/z3", "#!/bin/sh\necho Z3 version 4.13.3 - 64 bit\n")
+        (self.root / "bin/z3").chmod(0o700)
+        done = self.gate(environment={**os.environ, "PATH": f"{self.root}/bin:{os.environ['PATH']}"})
+        self.assertEqual(done.returncode, 1)
+        self.assertRegex(done.stderr, r"need z3 4\.8\.12.*bin/z3 is 4\.13\.3")
 
     def test_waived_termination(self):
         self.write("src/kernels/twice.c", KERNEL.replace("<= 9;", "<= 9; terminates \\false;"))

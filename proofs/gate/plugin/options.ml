@@ -21,3 +21,8 @@ module Print = False (struct
     let option_name = "-gate-print"
     let help = "print each goal"
   end)
+
+module Rounded = False (struct
+    let option_name = "-gate-rounded"
+    let help = "refuse floating-point arithmetic outside the fl_ functions"
+  end)
