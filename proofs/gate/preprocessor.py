@@ -32,8 +32,9 @@ AS_COMPILED = ("-O3", "-D_XOPEN_SOURCE=700")
 
 def code_of(path: Path) -> str:
     """The file without its comments, and so without its annotations. Lines keep their numbers."""
-    text, lines, joined = path.read_text(), [], 0
-    for line in text.split("\n"):
+    lines: list[str] = []
+    joined = 0
+    for line in path.read_text().split("\n"):
         if joined:
             lines[-joined] = lines[-joined].removesuffix("\\") + line
         lines.append("" if joined else line)

@@ -172,7 +172,7 @@ class Gate(GateTest):
         self.assert_fails("goal: unit_promise_ensures_one")
 
     def test_promise_that_only_callers_see(self):
-        self.write("src/kernels/unit.c", "/*@ assigns \\nothing; */\nint unit(void) { return 1; }\n")
+        self.write("src/kernels/unit.c", "/*@ assigns \\nothing; */ int unit(void) { return 1; }")
         self.write("src/kernels/two.c",
                    "/*@ assigns \\nothing;\n behavior promise: ensures \\result == 2; */\n"
                    "int unit(void);\n/*@ assigns \\nothing; */\nint two(void) { return unit(); }\n")
@@ -197,7 +197,8 @@ void clear(int *restrict x) {
     def test_other_version_of_a_tool(self):
         self.write("bin/z3", "#!/bin/sh\necho Z3 version 4.13.3 - 64 bit\n")
         (self.root / "bin/z3").chmod(0o700)
-        done = self.gate(environment={**os.environ, "PATH": f"{self.root}/bin:{os.environ['PATH']}"})
+        path = f"{self.root}/bin:{os.environ['PATH']}"
+        done = self.gate(environment={**os.environ, "PATH": path})
         self.assertEqual(done.returncode, 1)
         self.assertRegex(done.stderr, r"need z3 4\.8\.12.*bin/z3 is 4\.13\.3")
 

@@ -25,15 +25,21 @@ double sum(double x, long n) {
   return RESULT;
 }
 """
-PASS = "[rounding]\nfiles = src/kernels/sum.c\ndefines = -DANISO_ROUNDING\noptions = -gate-rounded\n"
+PASS = """\
+[rounding]
+files = src/kernels/sum.c
+defines = -DANISO_ROUNDING
+options = -gate-rounded
+"""
 
 
 class Preprocessor(GateTest):
     def faults(self, source):
         self.write("src/kernels/twice.c", source)
         project.files_read.cache_clear()
+        unit = project.Unit(Path("src/kernels/twice.c"))
         with contextlib.chdir(self.root):
-            return "\n".join(audit.source_faults([project.Unit(Path("src/kernels/twice.c"))], False))
+            return "\n".join(audit.source_faults([unit], whole=False))
 
     def test_statement_that_only_the_compiler_sees_fails_the_gate(self):
         self.write("src/kernels/twice.c",
@@ -44,7 +50,7 @@ class Preprocessor(GateTest):
         self.write("spec/swap.acsl", "#define outside() 0\n")
         for source in (
             KERNEL.replace(RETURN, "#ifdef __FRAMAC__\n  n = 0;\n#endif\n" + RETURN),
-            KERNEL.replace("/*@ req", '#ifdef __FRAMAC__\n#include "spec/swap.acsl"\n#endif\n/*@ req'),
+            KERNEL.replace("\n\n", '\n#ifdef __FRAMAC__\n#include "spec/swap.acsl"\n#endif\n'),
             *(f"#ifdef __FRAMAC__\n{proved}\n#else\n{compiled}\n#endif\n" +
               KERNEL.replace("> 3", "> (number)THREE") for proved, compiled in (
                 ("typedef int number;\n#define THREE 3", "typedef int number;\n#define THREE 4"),

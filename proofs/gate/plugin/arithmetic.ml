@@ -2,7 +2,7 @@
 open Cil_types
 
 let refuse (at, _) what = Options.result "Refused at %a: %s" Filepath.pp_pos at what
-let is_wrapper (f : varinfo) = String.starts_with ~prefix:"fl_" f.vname
+let is_wrapper f = String.starts_with ~prefix:"fl_" (Kernel_function.get_name f)
 
 let is_small_integer e = match Cil.constFoldToInt e with
   | Some n -> Integer.le (Integer.abs n) (Integer.two_power_of_int 53)
@@ -15,41 +15,41 @@ let may_round e = Cil.isFloatingType (Cil.typeOf e) && match e.enode with
     let _, value = Floating_point.parse text in value.f_lower <> value.f_upper
   | _ -> false
 
-(* A function without a body here computes what its contract over the reals says. *)
-let is_opaque (f : varinfo) = not (Kernel_function.is_definition (Globals.Functions.get f))
+let audited = Kernel_function.Hashtbl.create 17
 
-class auditor = object (self)
-  inherit Visitor.frama_c_inplace
-  val mutable operations = 0
-
-  method private operation at what =
-    operations <- operations + 1;
-    if Options.Rounded.get () then refuse at (what ^ " outside the fl_ functions counts as exact")
-
-  method! vfunc f =
-    operations <- 0;
-    let finish f =
-      if is_wrapper f.svar && operations <> 1 then
-        refuse f.svar.vdecl (f.svar.vname ^ " must be one operation, which rounds once");
-      f in
-    if f.svar.vghost || Cil.is_in_libc f.svar.vattr then SkipChildren else DoChildrenPost finish
-
-  method! vstmt_aux statement = if statement.ghost then SkipChildren else DoChildren
-
-  method! vinst instruction =
-    (match instruction with
-     | Call (_, { enode = Lval (Var f, _); _ }, _, at) | Local_init (_, ConsInit (f, _, _), at) ->
-       if is_opaque f && not (is_wrapper f) then self#operation at ("a call of " ^ f.vname)
-     | _ -> ());
-    DoChildren
-
-  method! vexpr e =
-    (match Cil.unrollType (Cil.typeOf e) with
-     | TFloat ((FFloat | FLongDouble), _) -> refuse e.eloc "the only floating type is double"
-     | _ -> if may_round e then self#operation e.eloc "arithmetic");
-    DoChildren
-end
+(* Audits a function, and those that it calls. *)
+let rec audit f =
+  if not (Kernel_function.Hashtbl.mem audited f || (Kernel_function.get_vi f).vghost) then begin
+    Kernel_function.Hashtbl.add audited f ();
+    let operations = ref 0 in
+    let operation at what =
+      incr operations;
+      if Options.Rounded.get () then
+        refuse at (what ^ " outside the fl_ functions counts as exact") in
+    let call at callee =
+      if Kernel_function.is_definition callee then audit callee
+      else if not (is_wrapper callee) then
+        operation at ("a call of " ^ Kernel_function.get_name callee) in
+    let visitor = object
+      inherit Cil.nopCilVisitor
+      method! vstmt statement = if statement.ghost then SkipChildren else DoChildren
+      method! vinst instruction =
+        (match instruction with
+         | Call (_, { enode = Lval (Var g, _); _ }, _, at)
+         | Local_init (_, ConsInit (g, _, _), at) -> call at (Globals.Functions.get g)
+         | _ -> ());
+        DoChildren
+      method! vexpr e =
+        (match Cil.unrollType (Cil.typeOf e) with
+         | TFloat ((FFloat | FLongDouble), _) -> refuse e.eloc "the only floating type is double"
+         | _ -> if may_round e then operation e.eloc "arithmetic");
+        DoChildren
+    end in
+    ignore (Cil.visitCilBlock visitor (Kernel_function.get_definition f).sbody);
+    if is_wrapper f && !operations <> 1 then
+      refuse (Kernel_function.get_location f)
+        (Kernel_function.get_name f ^ " must be one operation, which rounds once")
+  end
 
 let () = Db.Main.extend @@ fun () ->
-  if Options.Provers.get () <> [] && not (Wp.Wp_parameters.SmokeTests.get ()) then
-    Visitor.visitFramacFileSameGlobals (new auditor :> Visitor.frama_c_visitor) (Ast.get ())
+  Wp.Wpo.iter ~on_behavior:(fun f _ -> if Kernel_function.is_definition f then audit f) ()
