@@ -1,5 +1,5 @@
-/* The leading eigenpairs of the covariance of x (n×d), through the smaller of the covariance
-   and Gram matrices. Only m = min(n, d) is limited to ANISO_MAX_ORDER. */
+/* The leading eigenpairs of the covariance of x (n×d), and its rank. No d×d matrix is formed when
+   n < d, so only m = min(n, d) is limited to ANISO_MAX_ORDER. */
 #ifndef ANISO_SPECTRUM_H
 #define ANISO_SPECTRUM_H
 
@@ -8,18 +8,29 @@
 #include "spec/spectrum.acsl"
 #endif
 
-/* k is the number of directions wanted. About 3 m² + 2 d doubles, or m² + 2 d for k = 0. */
+/* k is the number of directions wanted. About 6 m² + 8 d doubles. */
 ANISO_API size_t aniso_spectrum_workspace(size_t n, size_t d, size_t k);
 
-/* `values` receives all m eigenvalues, largest first, with errors relative to the largest. One that
-   rounding made negative is given as its magnitude, so those past the rank show the round-off.
+/* Enough for a tolerance of at least (n + d + 16)·ε: about 3 m² + 4 d, or m² + 4 d for k = 0. */
+ANISO_API size_t aniso_spectrum_coarse_workspace(size_t n, size_t d, size_t k);
 
-   `rank` receives how many exceed both tolerance × the largest and every negative one in magnitude,
-   and is below n. The default tolerance is (n + d + 16)·ε. When n < d, one under (n + 16)·ε is
-   raised to that, since the Gram matrix resolves no more.
+/* `values` receives all m eigenvalues, largest first. `directions` (k×d, null if k is 0) receives
+   the first k eigenvectors as orthonormal rows of either sign. Rows past the rank are zero.
 
-   `directions` (k×d, null if k is 0) receives the first k eigenvectors as orthonormal rows of
-   either sign. Rows past the rank are zero. */
+   With the default tolerance:
+   - `rank` receives the number of independent columns, which is below n. A column depends on others
+     if what they leave of it is within its own rounding, offset included, so no unit matters. A
+     column that varies only in the last quarter of its digits is exact, as counts and times are.
+   - The values past the rank are zero. The roots of the others err by about m·ε times the largest,
+     as in an SVD of the centred samples. Values that are small only because their columns' units
+     are small keep their relative accuracy, for units up to 2^900 apart.
+   - The cost is that of the Gram matrix if that resolves them, and otherwise that of a pivoted QR.
+
+   With a tolerance of the caller's, `rank` is how many values exceed tolerance × the largest. From
+   (n + d + 16)·ε up, the Gram matrix always serves, and errors are about ε times the largest value.
+   One that rounding made negative is then given as its magnitude, and none below that counts.
+
+   `values` may lie over x. So may `directions`, unless n < d, d > 256 and their columns differ. */
 /*@ behavior promise:
     ensures sorted: \result == ANISO_OK ==> descending(values, smaller_side(n, d));
     ensures nonnegative: \result == ANISO_OK ==>
@@ -28,6 +39,19 @@ ANISO_API size_t aniso_spectrum_workspace(size_t n, size_t d, size_t k);
 ANISO_API aniso_status aniso_spectrum(size_t n, size_t d, const double *x, size_t ddof, size_t k,
                                       double tolerance, double *values, double *directions,
                                       size_t *rank, double *work, size_t work_size);
+
+/* The same for cells that were rounded to a relative `precision` in [0, 1), such as 2^-24 for
+   float32, or 5e-6 for six digits. A dependence that rounding broke then adds no direction. A
+   caller's tolerance overrides it. */
+/*@ behavior promise:
+    ensures sorted: \result == ANISO_OK ==> descending(values, smaller_side(n, d));
+    ensures nonnegative: \result == ANISO_OK ==>
+      \forall integer i; 0 <= i < smaller_side(n, d) ==> is_nonnegative(values[i]);
+    ensures rank: \result == ANISO_OK ==> *rank < n && *rank <= d; */
+ANISO_API aniso_status aniso_spectrum_rounded(size_t n, size_t d, const double *x, double precision,
+                                              size_t ddof, size_t k, double tolerance,
+                                              double *values, double *directions, size_t *rank,
+                                              double *work, size_t work_size);
 
 #ifdef __FRAMAC__
 #include "spec/calls/spectrum.h"

@@ -1,83 +1,112 @@
 #include "kernels/spectrum/gram.h"
 
 #include "kernels/common/arrays.h"
-#include "linalg/linalg.h"
-#ifdef __FRAMAC__
-#include "proofs/lemmas/spectrum/spectrum.acsl"
-#endif
 
-/*@ requires shape(n, d) && shape(n, count) && first + count <= d;
-    requires \valid_read(x + CELLS(n, d)) && \valid_read(shift + (0 .. d - 1));
-    requires \valid(block + CELLS(n, count));
-    assigns block[CELLS(n, count)]; */
-ANISO_VECTORIZED
-static void centre_columns(size_t n, size_t d, const double *x, const double *shift, double scale,
-                           size_t first, size_t count, double *restrict block) {
-  /*@ loop invariant 0 <= k <= n;
-      loop assigns k, block[CELLS(n, count)];
-      loop variant n - k; */
-  for (size_t k = 0; k < n; k++)
-    /*@ loop invariant 0 <= j <= count;
-        loop assigns j, block[CELLS(n, count)];
-        loop variant count - j; */
-    for (size_t j = 0; j < count; j++) {
-      double gap = QUARTER * x[idx(n, d, k, first + j)] - QUARTER * x[idx(n, d, 0, first + j)];
-      block[idx(n, count, k, j)] = (gap - shift[first + j]) * scale;
-    }
-}
-
-double aniso_centred_gram(size_t n, size_t d, const double *x, double *shift, double *spread,
-                          double *gram, double *block) {
-  aniso_survey(n, d, x, NULL, 0, 1, (double)n, shift, spread);
-  double scale = unit_scale(aniso_largest_magnitude(d, spread));
-  aniso_fill(cells(n, n), 0, gram);
-  /*@ loop invariant 0 <= first <= d;
-      loop assigns first, gram[CELLS(n, n)], block[0 .. BLOCK * n - 1];
-      loop variant d - first; */
-  for (size_t first = 0; first < d;) {
-    size_t count = block_length(d - first);
-    //@ assert fits_block(n, count);
-    centre_columns(n, d, x, shift, scale, first, count, block);
-    aniso_syrk_rows(n, count, block, ANISO_ADD, gram);
-    first += count;
-  }
-  return scale;
-}
-
-/*@ requires shape(k, d) && shape(k, count) && first + count <= d;
-    requires \valid_read(block + CELLS(k, count)) && \valid(rows + CELLS(k, d));
-    assigns rows[CELLS(k, d)]; */
-static void place_columns(size_t k, size_t d, size_t first, size_t count, const double *block,
-                          double *restrict rows) {
-  /*@ loop invariant 0 <= i <= k;
-      loop assigns i, rows[CELLS(k, d)];
-      loop variant k - i; */
-  for (size_t i = 0; i < k; i++)
-    /*@ loop invariant 0 <= j <= count;
-        loop assigns j, rows[CELLS(k, d)];
-        loop variant count - j; */
-    for (size_t j = 0; j < count; j++) rows[idx(k, d, i, first + j)] = block[idx(k, count, i, j)];
-}
-
-void aniso_combine_samples(size_t n, size_t d, const double *x, const double *shift, double scale,
-                           size_t k, const double *mix, double *rows, double *work) {
-  double *product = work + BLOCK * n;
-  /*@ loop invariant 0 <= first <= d;
-      loop assigns first, rows[CELLS(k, d)], work[0 .. 2 * BLOCK * n - 1];
-      loop variant d - first; */
-  for (size_t first = 0; first < d;) {
-    size_t count = block_length(d - first);
-    //@ assert fits_block(n, count) && fits_block(k, count);
-    centre_columns(n, d, x, shift, scale, first, count, work);
-    aniso_gemm(k, count, n, mix, work, ANISO_STORE, product);
-    place_columns(k, d, first, count, product, rows);
-    first += count;
+/*@ requires sides(m, d) && \valid_read(x + CELLS(m, d)) && \valid(GRAM_ROOM);
+    assigns *GRAM_ROOM; */
+static void add_row_products(size_t m, size_t d, const double *x, double *room) {
+  /*@ loop invariant 0 <= left <= d;
+      loop assigns left, *GRAM_ROOM;
+      loop variant d - left; */
+  for (size_t left = 0; left < d;) {
+    size_t count = block_length(d - left);
+    //@ assert fits_block(m, count);
+    aniso_load_block(m, d, x, room, 0, m, left, count, BLOCKS);
+    aniso_syrk_rows(m, count, BLOCKS, ANISO_ADD, MATRIX);
+    left += count;
   }
 }
 
-bool aniso_orthonormalise(size_t k, size_t d, double *rows, double *gram, double *factor) {
-  aniso_syrk_rows(k, d, rows, ANISO_STORE, gram);
-  if (!aniso_cholesky(k, gram, factor)) return false;
-  aniso_solve(k, d, factor, rows);
+/*@ requires are_samples(x, n, d, m) && m == d && \valid(GRAM_ROOM);
+    assigns *GRAM_ROOM; */
+static void add_column_products(size_t n, size_t d, size_t m, const double *x, double *room) {
+  /*@ loop invariant 0 <= top <= n;
+      loop assigns top, *GRAM_ROOM;
+      loop variant n - top; */
+  for (size_t top = 0; top < n;) {
+    size_t count = block_length(n - top);
+    //@ assert fits_block(m, count);
+    aniso_load_block(n, d, x, room, top, count, 0, m, BLOCKS);
+    aniso_syrk_columns(m, count, BLOCKS, ANISO_ADD, MATRIX);
+    top += count;
+  }
+}
+
+void aniso_form_gram(size_t n, size_t d, size_t m, const double *x, double *room) {
+  aniso_fill(cells(m, m), 0, MATRIX);
+  if (n < d)
+    add_row_products(m, d, x, room);
+  else
+    add_column_products(n, d, m, x, room);
+}
+
+/*@ requires order(r) && \valid_read(SQUARE(a, r)) && descending_diagonal(a, r);
+    requires \valid(SPAN(diagonal, r)) && \separated(SQUARE(a, r), SPAN(diagonal, r));
+    assigns *SPAN(diagonal, r);
+    ensures sorted: descending(diagonal, r); */
+static void read_diagonal(size_t r, const double *a, double *diagonal) {
+  /*@ loop invariant 0 <= i <= r;
+      loop invariant \forall integer p; 0 <= p < i ==> diagonal[p] == \at(AT(a, r, p, p), Pre);
+      loop assigns i, *SPAN(diagonal, r);
+      loop variant r - i; */
+  for (size_t i = 0; i < r; i++) diagonal[i] = a[idx(r, r, i, i)];
+}
+
+bool aniso_gram_eigen(size_t m, size_t d, size_t r, bool relative, double *eigenvalues,
+                      double *room) {
+  //@ assert lies_within(r, r, m, m);
+  double *matrix = MATRIX, *vectors = VECTORS, *work = EIGEN_WORK;
+  aniso_mirror_lower(r, matrix);
+  if (!aniso_eigen(r, matrix, relative, vectors, work)) return false;
+  read_diagonal(r, matrix, eigenvalues);
   return true;
+}
+
+size_t aniso_possible_rank(size_t n, size_t d, const double *room) {
+  size_t varying = 0;
+  /*@ loop invariant 0 <= varying <= j <= d;
+      loop assigns j, varying;
+      loop variant d - j; */
+  for (size_t j = 0; j < d; j++)
+    if (SPREADS[j] > 0) varying++;
+  return varying < n ? varying : n - 1;
+}
+
+/* The squared length of the mean, without the constant columns. */
+/*@ requires d <= ANISO_MAX_CELLS && \valid_read(FRAME);
+    assigns \nothing; */
+static double mean_squares(size_t d, const double *room) {
+  double sum = 0;
+  /*@ loop invariant 0 <= j <= d;
+      loop assigns j, sum;
+      loop variant d - j; */
+  for (size_t j = 0; j < d; j++) {
+    double mean = SPREADS[j] > 0 ? (ORIGINS[j] + SHIFTS[j]) * SCALES[j] : 0;
+    sum += mean * mean;
+  }
+  return sum;
+}
+
+bool aniso_gram_resolves(size_t n, size_t d, size_t m, size_t count, double precision,
+                         const double *eigenvalues, const double *room) {
+  if (count == 0) return true;
+  double trace = 0, last = eigenvalues[count - 1], spread = 8 * (double)m;
+  /*@ loop invariant 0 <= i <= count;
+      loop assigns i, trace;
+      loop variant count - i; */
+  for (size_t i = 0; i < count; i++) trace += eigenvalues[i];
+  double offset = real_sqrt(real_abs((double)n * mean_squares(d, room)));
+  double noise = aniso_rounding_noise(n, m, precision, real_sqrt(real_abs(trace)), offset);
+  return last * spread * spread >= eigenvalues[0] && last > noise * noise;
+}
+
+void aniso_restore_units(size_t m, const double *units, double *a) {
+  /*@ loop invariant 0 <= i <= m;
+      loop assigns i, *SQUARE(a, m);
+      loop variant m - i; */
+  for (size_t i = 0; i < m; i++)
+    /*@ loop invariant 0 <= j <= i + 1;
+        loop assigns j, *SQUARE(a, m);
+        loop variant i + 1 - j; */
+    for (size_t j = 0; j <= i; j++) a[idx(m, m, i, j)] *= units[i] * units[j];
 }

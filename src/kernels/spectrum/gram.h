@@ -1,35 +1,40 @@
-/* The spectrum's route for fewer samples than dimensions. These contracts cover safety alone. */
+/* The spectrum's fast routes, through the smaller of the covariance and Gram matrices. These
+   contracts cover safety and order alone. */
 #ifndef ANISO_KERNELS_SPECTRUM_GRAM_H
 #define ANISO_KERNELS_SPECTRUM_GRAM_H
 
-#include "kernels/covariance/scatter.h"
+#include "kernels/spectrum/frame.h"
 
-/* The lower triangle of Y Yᵀ (n×n), where Y holds the centred samples, in quarters, times the scale
-   that is returned. `shift` receives the mean's distance from the first row. */
-/*@ requires order(n) && n > 0 && shape(n, d) && \valid_read(x + CELLS(n, d));
-    requires \valid(shift + (0 .. d - 1)) && \valid(spread + (0 .. d - 1));
-    requires \valid(gram + CELLS(n, n)) && \valid(block + (0 .. BLOCK * n - 1));
-    requires \separated(x + CELLS(n, d), shift + (0 .. d - 1), spread + (0 .. d - 1));
-    requires \separated(gram + CELLS(n, n), block + (0 .. BLOCK * n - 1));
-    assigns shift[0 .. d - 1], spread[0 .. d - 1], gram[CELLS(n, n)], block[0 .. BLOCK * n - 1]; */
-double aniso_centred_gram(size_t n, size_t d, const double *x, double *shift, double *spread,
-                          double *gram, double *block);
+/* The lower triangle of that matrix into MATRIX, for the samples as the frame reads them. */
+/*@ requires are_samples(x, n, d, m) && \valid(GRAM_ROOM);
+    assigns *GRAM_ROOM; */
+void aniso_form_gram(size_t n, size_t d, size_t m, const double *x, double *room);
 
-/* rows (k×d) = mix (k×n) times that Y. */
-/*@ requires order(n) && 0 < k <= n && shape(n, d) && shape(k, d) && shape(k, n);
-    requires \valid_read(x + CELLS(n, d)) && \valid_read(shift + (0 .. d - 1));
-    requires \valid_read(mix + CELLS(k, n)) && \valid(rows + CELLS(k, d));
-    requires \valid(work + (0 .. 2 * BLOCK * n - 1));
-    requires \separated(mix + CELLS(k, n), work + (0 .. 2 * BLOCK * n - 1));
-    assigns rows[CELLS(k, d)], work[0 .. 2 * BLOCK * n - 1]; */
-void aniso_combine_samples(size_t n, size_t d, const double *x, const double *shift, double scale,
-                           size_t k, const double *mix, double *rows, double *work);
+/* The eigenvalues of the r×r lower triangle in MATRIX, and its eigenvectors into VECTORS. */
+/*@ requires sides(m, d) && r <= m && \valid(VECTOR_ROOM) && \valid(SPAN(eigenvalues, r));
+    requires \separated(SPAN(eigenvalues, r), VECTOR_ROOM);
+    assigns *VECTOR_ROOM, *SPAN(eigenvalues, r);
+    ensures sorted: \result ==> descending(eigenvalues, r); */
+bool aniso_gram_eigen(size_t m, size_t d, size_t r, bool relative, double *eigenvalues,
+                      double *room);
 
-/* Cholesky QR of the rows (k×d). Returns false, and leaves them, if they are dependent. */
-/*@ requires order(k) && shape(k, d) && \valid(rows + CELLS(k, d));
-    requires \valid(gram + CELLS(k, k)) && \valid(factor + CELLS(k, k));
-    requires \separated(rows + CELLS(k, d), gram + CELLS(k, k), factor + CELLS(k, k));
-    assigns rows[CELLS(k, d)], gram[CELLS(k, k)], factor[CELLS(k, k)]; */
-bool aniso_orthonormalise(size_t k, size_t d, double *rows, double *gram, double *factor);
+/* The most that the rank can be, given the centring and the constant columns. */
+/*@ requires n > 0 && d <= ANISO_MAX_CELLS && \valid_read(FRAME);
+    assigns \nothing;
+    ensures \result < n && \result <= d; */
+size_t aniso_possible_rank(size_t n, size_t d, const double *room);
+
+/* Whether the first `count` eigenvalues of that matrix are all clear of the samples' rounding, and
+   so close to the largest that their roots err by no more than about m·ε times its root. */
+/*@ requires count <= m && d <= ANISO_MAX_CELLS && \valid_read(FRAME);
+    requires \valid_read(SPAN(eigenvalues, m));
+    assigns \nothing; */
+bool aniso_gram_resolves(size_t n, size_t d, size_t m, size_t count, double precision,
+                         const double *eigenvalues, const double *room);
+
+/* Multiplies cell (i, j) of the lower triangle of a (m×m) by units i and j. */
+/*@ requires order(m) && \valid_read(SPAN(units, m)) && \valid(SQUARE(a, m));
+    assigns *SQUARE(a, m); */
+void aniso_restore_units(size_t m, const double *units, double *a);
 
 #endif

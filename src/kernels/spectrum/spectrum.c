@@ -1,55 +1,52 @@
+/* The spectrum of samples, by the first of three routes that resolves it.
+   1. The eigenpairs of the smaller of the covariance and Gram matrices, if the last that can count
+      is close enough to the first (gram.c).
+   2. For tall samples whose correlations pass that check, the graded covariance's eigenpairs.
+   3. QR with column pivoting (Businger and Golub, 1965): once in units of each column's rounding,
+      for the rank, and once in the user's, which leaves graded rows that their own Gram matrix
+      resolves (pivoted.c). Drmač and Veselić (2008) precondition Jacobi's SVD in this way. */
 #include "aniso/spectrum.h"
 
 #include "kernels/common/arrays.h"
-#include "kernels/common/guards.h"
-#include "kernels/covariance/summary.h"
-#include "kernels/spectrum/gram.h"
-#include "linalg/linalg.h"
-#ifdef __FRAMAC__
-#include "proofs/lemmas/spectrum/spectrum.acsl"
-#endif
+#include "kernels/common/divergence.h"
+#include "kernels/common/misuse.h"
+#include "kernels/spectrum/directions.h"
+#include "kernels/spectrum/pivoted.h"
+#include "kernels/spectrum/routes.h"
 
-#define SCRATCH(m) ANISO_EIGENVALUES_WORK(m)
+#define DOUBLE_PRECISION 0x1p-53
+
+size_t aniso_spectrum_coarse_workspace(size_t n, size_t d, size_t k) {
+  size_t m = n < d ? n : d;
+  if (!order_fits(m) || !aniso_fits(n, d) || !aniso_fits(k, d)) return 0;
+  return 1 + m + (k > 0 ? vector_room_size(m, d) : gram_room_size(m, d));
+}
 
 size_t aniso_spectrum_workspace(size_t n, size_t d, size_t k) {
   size_t m = n < d ? n : d;
-  if (!order_fits(m) || !aniso_fits(n, d) || !aniso_fits(k, d)) return 0;
-  return summary_size(m) + m + 2 * d + SCRATCH(m) + (k > 0 ? 2 * cells(m, m) : 0);
+  return aniso_spectrum_coarse_workspace(n, d, k) == 0 ? 0 : 1 + m + whole_room_size(m, d);
 }
 
-/* `room` is the size of `vectors`: m×m, or 0 for the eigenvalues alone. */
-/*@ requires order(m) && (room == 0 || room == ix(m, m, 0)) && \valid(matrix + CELLS(m, m));
-    requires \valid(eigenvalues + (0 .. m - 1)) && \valid(vectors + (0 .. room - 1));
-    requires \valid(work + (0 .. SCRATCH(m) + room - 1));
-    requires \separated(matrix + CELLS(m, m), eigenvalues + (0 .. m - 1), vectors + (0 .. room - 1),
-                        work + (0 .. SCRATCH(m) + room - 1));
-    assigns matrix[CELLS(m, m)], eigenvalues[0 .. m - 1], vectors[0 .. room - 1],
-            work[0 .. SCRATCH(m) + room - 1];
-    ensures sorted: \result ==> descending(eigenvalues, m); */
-static bool decompose(size_t m, size_t room, double *matrix, double *eigenvalues, double *vectors,
-                      double *work) {
-  if (room == 0) return aniso_eigenvalues(m, matrix, eigenvalues, work);
-  aniso_mirror_lower(m, matrix);
-  if (!aniso_eigen(m, matrix, false, vectors, work)) return false;
-  /*@ loop invariant 0 <= i <= m;
-      loop invariant \forall integer p; 0 <= p < i ==>
-        eigenvalues[p] == \at(AT(matrix, m, p, p), LoopEntry);
-      loop assigns i, eigenvalues[0 .. m - 1];
-      loop variant m - i; */
-  for (size_t i = 0; i < m; i++) eigenvalues[i] = matrix[idx(m, m, i, i)];
-  return true;
+/* Whether the caller counts as zero all that the Gram matrix may fail to resolve. */
+/*@ assigns \nothing;
+    ensures \result <==> is_coarse(tolerance, n, d); */
+static bool is_coarse_tolerance(double tolerance, size_t n, size_t d) {
+  return tolerance >= ((double)n + (double)d + 16) * ANISO_EPSILON;
 }
 
-/*@ requires m > 0 && most <= m && \valid_read(eigenvalues + (0 .. m - 1));
+/* How many of the first `most` exceed a caller's tolerance, and every negative one in magnitude. */
+/*@ requires most <= count && \valid_read(SPAN(eigenvalues, count));
     assigns \nothing;
     ensures \result <= most; */
-static size_t count_rank(size_t m, size_t most, const double *eigenvalues, double tolerance) {
-  double threshold = tolerance * eigenvalues[0], noise = -eigenvalues[m - 1];
+static size_t count_rank(size_t count, size_t most, const double *eigenvalues, double tolerance) {
+  if (tolerance < 0) return most;
   size_t rank = 0;
   /*@ loop invariant rank <= most;
       loop assigns rank;
       loop variant most - rank; */
-  while (rank < most && eigenvalues[rank] > threshold && eigenvalues[rank] > noise) rank++;
+  while (rank < most && eigenvalues[rank] > tolerance * eigenvalues[0] &&
+         eigenvalues[rank] > -eigenvalues[count - 1])
+    rank++;
   return rank;
 }
 
@@ -82,135 +79,174 @@ static void write_magnitudes(size_t m, const double *eigenvalues, double divisor
   }
 }
 
-/* Leaves the smaller matrix where a summary keeps its scatter, and returns the samples' scale. */
-/*@ requires m == smaller_side(n, d) && n > 0 && order(m) && shape(n, d);
-    requires \valid_read(x + CELLS(n, d)) && \valid(state + (0 .. stream_size(m) - 1));
-    requires \valid(shift + (0 .. 2 * d - 1)) && \valid(work + (0 .. BLOCK * m - 1));
-    requires \separated(x + CELLS(n, d), state + (0 .. stream_size(m) - 1),
-                        shift + (0 .. 2 * d - 1), work + (0 .. BLOCK * m - 1));
-    assigns state[0 .. stream_size(m) - 1], shift[0 .. 2 * d - 1], work[0 .. BLOCK * m - 1]; */
-static double form_matrix(size_t n, size_t d, size_t m, const double *x, double *state,
-                          double *shift, double *work) {
-  if (n < d) return aniso_centred_gram(n, d, x, shift, shift + d, SCATTER(state, m), work);
-  aniso_summarise(n, d, x, NULL, state, work);
-  return aniso_share_one_unit(d, UNIT(state, d), SCATTER(state, d));
+/*@ requires count <= m && divisor > 0 && \valid_read(SPAN(eigenvalues, count));
+    requires \valid(SPAN(values, m)) && \separated(SPAN(eigenvalues, count), SPAN(values, m));
+    requires descending(eigenvalues, count);
+    assigns *SPAN(values, m);
+    ensures sorted: descending(values, m);
+    ensures nonnegative: \forall integer i; 0 <= i < m ==> is_nonnegative(values[i]); */
+static void write_values(size_t m, size_t count, const double *eigenvalues, double divisor,
+                         double unit, double *values) {
+  write_magnitudes(count, eigenvalues, divisor, unit, values);
+  /*@ loop invariant count <= i <= m;
+      loop invariant sorted: descending(values, i);
+      loop invariant nonnegative: \forall integer p; 0 <= p < i ==> is_nonnegative(values[p]);
+      loop assigns i, *SPAN(values, m);
+      loop variant m - i; */
+  for (size_t i = count; i < m; i++) values[i] = 0;
 }
 
-/*@ requires shape(n, d);
-    assigns \nothing; */
-static double rank_tolerance(size_t n, size_t d, double tolerance) {
-  double least = n < d ? (double)(n + 16) * ANISO_EPSILON : 0;
-  if (tolerance < 0) return (double)(n + d + 16) * ANISO_EPSILON;
-  return tolerance > least ? tolerance : least;
-}
-
-/* Turns the first `wanted` eigenvectors of the Gram matrix into directions, and returns how many of
-   them are independent. `matrix` and `vectors` end as scratch. */
-/*@ requires order(n) && 0 < wanted <= n && shape(n, d) && shape(wanted, d);
-    requires \valid_read(x + CELLS(n, d)) && \valid_read(shift + (0 .. d - 1));
-    requires \valid_read(eigenvalues + (0 .. n - 1)) && \valid(directions + CELLS(wanted, d));
-    requires \valid(vectors + CELLS(n, n)) && \valid(matrix + CELLS(n, n));
-    requires \valid(work + (0 .. SCRATCH(n) - 1));
-    requires \separated(directions + CELLS(wanted, d), vectors + CELLS(n, n), matrix + CELLS(n, n),
-                        work + (0 .. SCRATCH(n) - 1));
-    assigns directions[CELLS(wanted, d)], vectors[CELLS(n, n)], matrix[CELLS(n, n)],
-            work[0 .. SCRATCH(n) - 1];
-    ensures \result <= wanted; */
-static size_t lift_directions(size_t n, size_t d, const double *x, const double *shift,
-                              double scale, const double *eigenvalues, size_t wanted,
-                              double *vectors, double *directions, double *matrix, double *work) {
-  //@ assert lies_within(wanted, n, n, n);
-  aniso_combine_samples(n, d, x, shift, scale, wanted, vectors, directions, work);
-  size_t count = wanted;
-  /*@ loop invariant 0 <= count <= wanted;
-      loop assigns count, directions[CELLS(wanted, d)], vectors[CELLS(n, n)], matrix[CELLS(n, n)];
-      loop variant count; */
-  for (; count > 0; count--) {
-    //@ assert lies_within(count, count, n, n) && lies_within(count, d, wanted, d);
-    if (!aniso_orthonormalise(count, d, directions, matrix, vectors)) continue;
-    /* One pass loses orthogonality in step with the range of the eigenvalues. */
-    if (eigenvalues[count - 1] < 0x1p-36 * eigenvalues[0])
-      aniso_orthonormalise(count, d, directions, matrix, vectors);
-    break;
-  }
-  return count;
-}
-
-/* Writes the k directions, zero past the rank, and returns the rank, which lifting may lower. */
-/*@ requires order(m) && rank <= m <= d && shape(k, d);
-    requires m < d ==> shape(m, d) && \valid_read(x + CELLS(m, d));
-    requires \valid_read(shift + (0 .. d - 1));
-    requires \valid_read(eigenvalues + (0 .. m - 1)) && \valid(directions + CELLS(k, d));
-    requires \valid(vectors + CELLS(m, m)) && \valid(matrix + CELLS(m, m));
-    requires \valid(work + (0 .. SCRATCH(m) - 1));
-    requires \separated(directions + CELLS(k, d), vectors + CELLS(m, m), matrix + CELLS(m, m),
-                        work + (0 .. SCRATCH(m) - 1));
-    assigns directions[CELLS(k, d)], vectors[CELLS(m, m)], matrix[CELLS(m, m)],
-            work[0 .. SCRATCH(m) - 1];
+/* Writes the k directions, zero past the rank, and returns the rank, which that may lower. */
+/*@ requires are_samples(x, n, d, m) && rank <= route.count <= m && shape(k, d);
+    requires size >= (route.by_steps ? whole_room(m, d) : vector_room(m, d));
+    requires \valid_read(SPAN(eigenvalues, m)) && \valid(directions + CELLS(k, d));
+    requires \valid(SPAN(room, size)) && \separated(directions + CELLS(k, d), SPAN(room, size));
+    assigns directions[CELLS(k, d)], *SPAN(room, size);
     ensures \result <= rank; */
-static size_t write_directions(size_t m, size_t d, const double *x, const double *shift,
-                               double scale, const double *eigenvalues, size_t rank, size_t k,
-                               double *vectors, double *directions, double *matrix, double *work) {
+static size_t write_directions(size_t n, size_t d, size_t m, const double *x, spectrum_route route,
+                               const double *eigenvalues, size_t rank, size_t k, double *directions,
+                               double *room, size_t size) {
+  (void)size;
   size_t wanted = k < rank ? k : rank, count = wanted;
   //@ assert lies_within(wanted, d, k, d) && lies_within(wanted, m, m, m);
-  if (m == d)
-    aniso_copy(cells(wanted, d), vectors, directions);
-  else if (wanted > 0)
-    count = lift_directions(m, d, x, shift, scale, eigenvalues, wanted, vectors, directions, matrix,
-                            work);
+  if (route.by_steps)
+    aniso_mix_steps(m, d, aniso_staircase_source(n, d, m, x, room), route.count, wanted, directions,
+                    room);
+  else if (n < d)
+    aniso_mix_samples(m, d, x, wanted, directions, room);
+  else
+    aniso_copy(cells(wanted, d), VECTORS, directions);
+  if (route.by_steps || n < d)
+    count = aniso_orthonormalise(m, d, wanted, eigenvalues, directions, room);
   //@ assert lies_within(count, d, k, d);
   aniso_fill(cells(k - count, d), 0, directions + cells(count, d));
   return count < wanted ? count : rank;
 }
 
-/*@ requires m == smaller_side(n, d) && n > ddof && d > 0 && spectrum_fits(n, d, k);
-    requires \valid_read(x + CELLS(n, d)) && \valid(values + (0 .. m - 1)) && \valid(rank);
-    requires \valid(directions + CELLS(k, d)) && \valid(work + (0 .. spectrum_work(n, d, k) - 1));
-    requires \separated(x + CELLS(n, d), values + (0 .. m - 1), directions + CELLS(k, d),
-                        work + (0 .. spectrum_work(n, d, k) - 1));
-    assigns values[0 .. m - 1], directions[CELLS(k, d)], *rank,
-            work[0 .. spectrum_work(n, d, k) - 1];
+/*@ requires are_samples(x, n, d, m) && \valid(SPAN(eigenvalues, m)) && \valid(SPAN(room, size));
+    requires 1 + m + size == spectrum_work_at(tolerance, n, d, k);
+    requires \separated(x + CELLS(n, d), SPAN(eigenvalues, m), SPAN(room, size));
+    assigns *SPAN(eigenvalues, m), *SPAN(room, size);
+    ensures route: \result.count <= m && (\result.by_steps ==> size == whole_room(m, d));
+    ensures sorted: \result.converged ==> descending(eigenvalues, \result.count); */
+static spectrum_route take_route(size_t n, size_t d, size_t m, const double *x, double precision,
+                                 size_t k, double tolerance, double *eigenvalues, double *room,
+                                 size_t size) {
+  if (is_coarse_tolerance(tolerance, n, d))
+    return aniso_coarse_route(n, d, m, x, k > 0, eigenvalues, room, size);
+  double stored = precision > DOUBLE_PRECISION ? precision : DOUBLE_PRECISION;
+  return aniso_fine_route(n, d, m, x, tolerance < 0 ? stored : 0, k > 0, eigenvalues, room);
+}
+
+/* The values are written last, so they may lie over x. */
+/*@ requires are_samples(x, n, d, m) && n > ddof && shape(k, d);
+    requires 1 + m + size == spectrum_work_at(tolerance, n, d, k);
+    requires \valid(SPAN(values, m)) && \valid(rank) && \valid(directions + CELLS(k, d));
+    requires \valid(SPAN(eigenvalues, m)) && \valid(SPAN(room, size));
+    requires \separated(x + CELLS(n, d), SPAN(values, m), directions + CELLS(k, d),
+                        SPAN(eigenvalues, m), SPAN(room, size));
+    assigns *SPAN(values, m), directions[CELLS(k, d)], *rank, *SPAN(eigenvalues, m),
+            *SPAN(room, size);
     ensures sorted: \result == ANISO_OK ==> descending(values, m);
     ensures nonnegative: \result == ANISO_OK ==>
       \forall integer i; 0 <= i < m ==> is_nonnegative(values[i]);
     ensures rank: \result == ANISO_OK ==> *rank < n && *rank <= d;
-    ensures statuses: \result == ANISO_OK || \result == ANISO_OVERFLOW ||
-      \result == ANISO_NOT_CONVERGED;
+    ensures cause: \result != ANISO_OK ==>
+      \result == ANISO_OVERFLOW || \result == ANISO_NOT_CONVERGED;
     ensures untouched: \result != ANISO_OK ==> unchanged{Pre, Post}(values, m) &&
       unchanged{Pre, Post}(directions, ix(d, k, 0)) && *rank == \old(*rank); */
-static aniso_status find_spectrum(size_t n, size_t d, size_t m, const double *x, size_t ddof,
-                                  size_t k, double tolerance, double *values, double *directions,
-                                  size_t *rank, double *work) {
-  size_t square = k > 0 ? cells(m, m) : 0;
-  double *matrix = SCATTER(work, m), *eigenvalues = work + summary_size(m);
-  double *shift = eigenvalues + m, *vectors = shift + 2 * d, *scratch = vectors + square;
-  double scale = form_matrix(n, d, m, x, work, shift, scratch);
-  if (!decompose(m, square, matrix, eigenvalues, vectors, scratch)) return ANISO_NOT_CONVERGED;
-  double divisor = (double)(n - ddof) * (QUARTER * QUARTER), unit = 1 / scale;
+static aniso_status find_spectrum(size_t n, size_t d, size_t m, const double *x, double precision,
+                                  size_t ddof, size_t k, double tolerance, double *values,
+                                  double *directions, size_t *rank, double *eigenvalues,
+                                  double *room, size_t size) {
+  spectrum_route route = take_route(n, d, m, x, precision, k, tolerance, eigenvalues, room, size);
+  if (!route.converged) return ANISO_NOT_CONVERGED;
+  double divisor = (double)(n - ddof) * (QUARTER * QUARTER), unit = 1 / route.scale;
   if (!is_finite(unscaled(eigenvalues[0], divisor, unit, unit))) return ANISO_OVERFLOW;
-  size_t found = count_rank(m, m < n ? m : n - 1, eigenvalues, rank_tolerance(n, d, tolerance));
-  write_magnitudes(m, eigenvalues, divisor, unit, values);
+  size_t count = route.count;
+  size_t found = count_rank(count, count < n ? count : n - 1, eigenvalues, tolerance);
+  //@ ghost Decomposed:;
   if (k > 0)
-    found = write_directions(m, d, x, shift, scale, eigenvalues, found, k, vectors, directions,
-                             matrix, scratch);
+    found = write_directions(n, d, m, x, route, eigenvalues, found, k, directions, room, size);
+  //@ assert kept: unchanged{Decomposed, Here}(eigenvalues, count);
+  write_values(m, count, eigenvalues, divisor, unit, values);
   *rank = found;
+  return ANISO_OK;
+}
+
+/* Wide samples are read a block of columns at a time while the directions are written. Those may
+   still lie over them if there is one block, or if the columns of both line up. */
+/*@ requires shape(n, d) && shape(k, d);
+    assigns \nothing; */
+static bool may_write_over_samples(size_t n, size_t d, const double *x, size_t k,
+                                   const double *directions) {
+  if (n >= d || d <= BLOCK || n == 0 || k == 0) return true;
+  /*@ loop invariant 0 <= i <= n;
+      loop assigns i;
+      loop variant n - i; */
+  for (size_t i = 0; i < n; i++)
+    if (directions == x + row_start(n, d, i)) return true;
+  /*@ loop invariant 0 <= i <= k;
+      loop assigns i;
+      loop variant k - i; */
+  for (size_t i = 0; i < k; i++)
+    if (x == directions + row_start(k, d, i)) return true;
+  return false;
+}
+
+/*@ requires shape(n, d) && shape(k, d);
+    requires \separated(x + CELLS(n, d), SPAN(values, m), directions + CELLS(k, d),
+                        SPAN(work, needed));
+    assigns \nothing;
+    ensures \result == ANISO_OK; */
+static aniso_status check_use(size_t n, size_t d, size_t m, const double *x, size_t k,
+                              const double *values, const double *directions, const double *work,
+                              size_t needed) {
+  size_t samples = cells(n, d), outputs = cells(k, d);
+  size_t exposed = may_write_over_samples(n, d, x, k, directions) ? 0 : samples;
+  aniso_status status = unless_overlapping(ANISO_OK, x, exposed, directions, outputs);
+  status = unless_overlapping(status, values, m, directions, outputs);
+  status = unless_overlapping(status, work, needed, x, samples);
+  status = unless_overlapping(status, work, needed, values, m);
+  status = unless_overlapping(status, work, needed, directions, outputs);
+  return unless_directed_rounding(status);
+}
+
+/*@ assigns \nothing;
+    ensures accepted: \result == ANISO_OK ==> finite(tolerance) && 0 <= precision < 1;
+    ensures cause: \result != ANISO_OK ==> settings_refused(\result, precision, tolerance); */
+static aniso_status check_settings(double precision, double tolerance) {
+  aniso_status status = first_fault(aniso_check_scalar(tolerance), aniso_check_scalar(precision));
+  return first_fault(status, precision >= 0 && precision < 1 ? ANISO_OK : ANISO_BAD_ARGUMENT);
+}
+
+aniso_status aniso_spectrum_rounded(size_t n, size_t d, const double *x, double precision,
+                                    size_t ddof, size_t k, double tolerance, double *values,
+                                    double *directions, size_t *rank, double *work,
+                                    size_t work_size) {
+  size_t m = n < d ? n : d;
+  size_t needed = is_coarse_tolerance(tolerance, n, d) ? aniso_spectrum_coarse_workspace(n, d, k)
+                                                       : aniso_spectrum_workspace(n, d, k);
+  if (needed == 0) return ANISO_TOO_LARGE;
+  if (!work || !rank || is_missing(values, m)) return ANISO_NULL_POINTER;
+  if (is_missing(x, cells(n, d)) || is_missing(directions, cells(k, d))) return ANISO_NULL_POINTER;
+  if (work_size < needed) return ANISO_WORKSPACE_TOO_SMALL;
+  aniso_status status = check_use(n, d, m, x, k, values, directions, work, needed);
+  status = first_fault(status, check_settings(precision, tolerance));
+  if (status != ANISO_OK) return status;
+  status = aniso_check_finite(cells(n, d), x);
+  if (status != ANISO_OK) return status;
+  if (n <= ddof) return ANISO_TOO_FEW_SAMPLES;
+  if (d > 0)
+    return find_spectrum(n, d, m, x, precision, ddof, k, tolerance, values, directions, rank, work,
+                         work + m, needed - m - 1);
+  *rank = 0;
   return ANISO_OK;
 }
 
 aniso_status aniso_spectrum(size_t n, size_t d, const double *x, size_t ddof, size_t k,
                             double tolerance, double *values, double *directions, size_t *rank,
                             double *work, size_t work_size) {
-  size_t m = n < d ? n : d, needed = aniso_spectrum_workspace(n, d, k);
-  if (needed == 0) return ANISO_TOO_LARGE;
-  if (!work || !rank || is_missing(values, m)) return ANISO_NULL_POINTER;
-  if (is_missing(x, cells(n, d)) || is_missing(directions, cells(k, d))) return ANISO_NULL_POINTER;
-  if (work_size < needed) return ANISO_WORKSPACE_TOO_SMALL;
-  aniso_status status = aniso_check_scalar(tolerance);
-  if (status != ANISO_OK) return status;
-  status = aniso_check_finite(cells(n, d), x);
-  if (status != ANISO_OK) return status;
-  if (n <= ddof) return ANISO_TOO_FEW_SAMPLES;
-  if (d > 0) return find_spectrum(n, d, m, x, ddof, k, tolerance, values, directions, rank, work);
-  *rank = 0;
-  return ANISO_OK;
+  return aniso_spectrum_rounded(n, d, x, 0, ddof, k, tolerance, values, directions, rank, work,
+                                work_size);
 }

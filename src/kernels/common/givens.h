@@ -1,0 +1,27 @@
+/* QR by Givens rotations. They never form a square, so a short row keeps its digits beside a long
+   one. These contracts cover safety alone. */
+#ifndef ANISO_KERNELS_COMMON_GIVENS_H
+#define ANISO_KERNELS_COMMON_GIVENS_H
+
+#include "linalg/scalar.h"
+
+/* Rotates `rows` (count×m), which are destroyed, into the upper triangle R (m×m), so that RᵀR gains
+   their outer products. A row of R that no rotation has reached stays as it was. */
+/*@ requires order(m) && shape(count, m);
+    requires \valid(rows + CELLS(count, m)) && \valid(SQUARE(upper, m));
+    assigns rows[CELLS(count, m)], *SQUARE(upper, m); */
+void aniso_fold_rows(size_t count, size_t m, double *rows, double *upper);
+
+/* Rotates the rows below `top` into that row until their cells in `column` are gone, and the rows
+   of `companion` likewise. Both are m×m. */
+/*@ requires order(m) && top < m && column < m;
+    requires \valid(SQUARE(a, m)) && \valid(SQUARE(companion, m));
+    assigns *SQUARE(a, m), *SQUARE(companion, m); */
+void aniso_clear_column(size_t m, size_t top, size_t column, double *a, double *companion);
+
+/* level·I (m×m), from which a triangle or a product of rotations starts. */
+/*@ requires order(m) && \valid(SQUARE(a, m));
+    assigns *SQUARE(a, m); */
+void aniso_scaled_identity(size_t m, double level, double *a);
+
+#endif

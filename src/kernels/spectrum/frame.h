@@ -1,0 +1,48 @@
+/* How the spectrum reads the samples, and how much of a column is rounding. The frame starts the
+   room. These contracts cover safety alone. */
+#ifndef ANISO_KERNELS_SPECTRUM_FRAME_H
+#define ANISO_KERNELS_SPECTRUM_FRAME_H
+
+#include "kernels/spectrum/room.h"
+
+#define FRAME SPAN(room, 4 * d)
+
+/* Centres the frame and gives all columns one scale, which it returns. A constant column gets a
+   spread of 0. */
+/*@ requires n > 0 && shape(n, d) && \valid_read(x + CELLS(n, d)) && \valid(FRAME);
+    requires \separated(x + CELLS(n, d), FRAME);
+    assigns *FRAME; */
+double aniso_survey_frame(size_t n, size_t d, const double *x, double *room);
+
+/* Gives each column a scale of its own. */
+/*@ requires d <= ANISO_MAX_CELLS && \valid(FRAME);
+    assigns *FRAME; */
+void aniso_equilibrate_frame(size_t d, double *room);
+
+/* The units (d) that take equilibrated columns back to one scale, which it returns. They lie on
+   both sides of 1, so that their squares neither overflow nor underflow. */
+/*@ requires d <= ANISO_MAX_CELLS && \valid_read(FRAME) && \valid(SPAN(units, d));
+    assigns *SPAN(units, d); */
+double aniso_frame_units(size_t d, const double *room, double *units);
+
+/* The rows×count block whose first cell is (top, left), as the frame reads it. */
+/*@ requires shape(n, d) && shape(rows, count) && top + rows <= n && left + count <= d;
+    requires \valid_read(x + CELLS(n, d)) && \valid_read(FRAME);
+    requires \valid(block + CELLS(rows, count));
+    assigns block[CELLS(rows, count)]; */
+void aniso_load_block(size_t n, size_t d, const double *x, const double *room, size_t top,
+                      size_t rows, size_t left, size_t count, double *block);
+
+/* What rounding may leave of a column that depends on the others. `length` is its own once it is
+   centred, and `offset` that of the mean that was taken away. */
+/*@ assigns \nothing; */
+double aniso_rounding_noise(size_t n, size_t m, double precision, double length, double offset);
+
+/* That noise for each column (d). It also corrects the centre, whose error would be a direction. */
+/*@ requires n > 0 && shape(n, d) && \valid_read(x + CELLS(n, d)) && \valid(FRAME);
+    requires \valid(SPAN(noise, d)) && \valid(SPAN(sums, d));
+    assigns *FRAME, *SPAN(noise, d), *SPAN(sums, d); */
+void aniso_measure_noise(size_t n, size_t d, size_t m, const double *x, double precision,
+                         double *room, double *noise, double *sums);
+
+#endif

@@ -1,0 +1,110 @@
+#include "kernels/spectrum/pivoted.h"
+
+#include "kernels/common/arrays.h"
+#include "kernels/common/givens.h"
+
+/* How often the noise is quartered before the rank gives way. */
+#define MOST_RETRIES 6
+
+const double *aniso_staircase_source(size_t n, size_t d, size_t m, const double *x,
+                                     const double *room) {
+  return n < d ? x : TRIANGLE;
+}
+
+/* Tall samples give way to their R, and the frame to one that reads it as it is. */
+/*@ requires are_samples(x, n, d, m) && m == d && \valid(WHOLE_ROOM);
+    assigns *WHOLE_ROOM; */
+static void fold_samples(size_t n, size_t d, size_t m, const double *x, double *room) {
+  double *triangle = TRIANGLE;
+  aniso_fill(cells(m, m), 0, triangle);
+  /*@ loop invariant 0 <= top <= n;
+      loop assigns top, *WHOLE_ROOM;
+      loop variant n - top; */
+  for (size_t top = 0; top < n;) {
+    size_t count = block_length(n - top);
+    //@ assert fits_block(m, count);
+    aniso_load_block(n, d, x, room, top, count, 0, m, BLOCKS);
+    aniso_fold_rows(count, m, BLOCKS, triangle);
+    top += count;
+  }
+  aniso_fill(d, 0, ORIGINS);
+  aniso_fill(d, 0, SHIFTS);
+  aniso_fill(d, 1 / QUARTER, SCALES);
+}
+
+/* With each column in units of its noise, the user's units play no part. */
+/*@ requires can_climb(source, m, d, room) && most <= m;
+    assigns *WHOLE_ROOM;
+    ensures \result <= most; */
+static size_t count_steps(size_t m, size_t d, const double *source, size_t most, double *room) {
+  double *weights = WEIGHTS, *noise = NOISE;
+  /*@ loop invariant 0 <= j <= d;
+      loop assigns j, *SPAN(weights, d);
+      loop variant d - j; */
+  for (size_t j = 0; j < d; j++) weights[j] = 1 / noise[j];
+  return aniso_build_staircase(m, d, source, most, room);
+}
+
+/*@ requires \valid(SPAN(noise, d));
+    assigns *SPAN(noise, d); */
+static void lower_noise(size_t d, double *noise) {
+  /*@ loop invariant 0 <= j <= d;
+      loop assigns j, *SPAN(noise, d);
+      loop variant d - j; */
+  for (size_t j = 0; j < d; j++) noise[j] /= 4;
+}
+
+/* In the user's units the pivots differ, and a step near the noise may seem to be within it. */
+/*@ requires can_climb(source, m, d, room) && rank <= m;
+    assigns *WHOLE_ROOM;
+    ensures \result <= rank; */
+static size_t grade_steps(size_t m, size_t d, const double *source, size_t rank, double *room) {
+  aniso_frame_units(d, room, WEIGHTS);
+  size_t steps = aniso_build_staircase(m, d, source, rank, room);
+  /*@ loop invariant 0 <= retry <= MOST_RETRIES && steps <= rank;
+      loop assigns retry, steps, *WHOLE_ROOM;
+      loop variant MOST_RETRIES - retry; */
+  for (int retry = 0; retry < MOST_RETRIES && steps < rank; retry++) {
+    lower_noise(d, NOISE);
+    steps = aniso_build_staircase(m, d, source, rank, room);
+  }
+  return steps;
+}
+
+size_t aniso_reveal_rank(size_t n, size_t d, size_t m, const double *x, double precision,
+                         size_t most, double *room) {
+  aniso_equilibrate_frame(d, room);
+  aniso_measure_noise(n, d, m, x, precision, room, NOISE, WEIGHTS);
+  if (n >= d) fold_samples(n, d, m, x, room);
+  const double *source = aniso_staircase_source(n, d, m, x, room);
+  return grade_steps(m, d, source, count_steps(m, d, source, most, room), room);
+}
+
+/* Turns L Lᵀ into LᵀL, and gives L⁻¹. */
+/*@ requires order(r) && \valid(SQUARE(a, r)) && \valid(SQUARE(l, r)) && \valid(SQUARE(inverse, r));
+    requires \separated(SQUARE(a, r), SQUARE(l, r), SQUARE(inverse, r));
+    assigns *SQUARE(a, r), *SQUARE(l, r), *SQUARE(inverse, r); */
+static bool swap_factors(size_t r, double *a, double *l, double *inverse) {
+  aniso_scaled_identity(r, 1, inverse);
+  if (!aniso_cholesky(r, a, l)) return false;
+  aniso_solve(r, r, l, inverse);
+  aniso_syrk_columns(r, r, l, ANISO_STORE, a);
+  return true;
+}
+
+bool aniso_factor_steps(size_t m, size_t d, const double *source, size_t steps, double *room) {
+  //@ assert lies_within(steps, steps, m, m);
+  double *matrix = MATRIX;
+  aniso_fill(cells(steps, steps), 0, matrix);
+  /*@ loop invariant 0 <= left <= d;
+      loop assigns left, *WHOLE_ROOM;
+      loop variant d - left; */
+  for (size_t left = 0; left < d;) {
+    size_t count = block_length(d - left);
+    //@ assert fits_block(steps, count);
+    aniso_load_steps(m, d, source, steps, left, count, room);
+    aniso_syrk_rows(steps, count, SECOND_BLOCK, ANISO_ADD, matrix);
+    left += count;
+  }
+  return swap_factors(steps, matrix, VECTORS, UNDO_STEPS);
+}

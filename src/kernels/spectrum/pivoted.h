@@ -1,0 +1,28 @@
+/* The spectrum's route for samples that the Gram matrix does not resolve. These contracts cover
+   safety and order alone. */
+#ifndef ANISO_KERNELS_SPECTRUM_PIVOTED_H
+#define ANISO_KERNELS_SPECTRUM_PIVOTED_H
+
+#include "kernels/spectrum/staircase.h"
+
+/* What the staircase is built on: wide samples, or the R of tall ones. */
+/*@ requires are_samples(x, n, d, m) && \valid(WHOLE_ROOM);
+    assigns \nothing;
+    ensures \valid_read(\result + CELLS(m, d)); */
+const double *aniso_staircase_source(size_t n, size_t d, size_t m, const double *x,
+                                     const double *room);
+
+/* The rank of the samples, at most `most`, with a staircase of that many steps in the room. */
+/*@ requires are_samples(x, n, d, m) && most <= m && \valid(WHOLE_ROOM);
+    assigns *WHOLE_ROOM;
+    ensures \result <= most; */
+size_t aniso_reveal_rank(size_t n, size_t d, size_t m, const double *x, double precision,
+                         size_t most, double *room);
+
+/* The steps are L times orthonormal rows. This leaves L⁻¹ in UNDO_STEPS, and in MATRIX the lower
+   triangle of LᵀL, which is graded and has the spectrum. Returns false if they are dependent. */
+/*@ requires can_climb(source, m, d, room) && steps <= m;
+    assigns *WHOLE_ROOM; */
+bool aniso_factor_steps(size_t m, size_t d, const double *source, size_t steps, double *room);
+
+#endif

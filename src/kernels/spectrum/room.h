@@ -1,0 +1,69 @@
+/* The parts of the spectrum's workspace, for m = min(n, d). A route needs only those up to its own.
+   Each macro reads the variables `room`, `m` and `d` of the function that uses it. */
+#ifndef ANISO_KERNELS_SPECTRUM_ROOM_H
+#define ANISO_KERNELS_SPECTRUM_ROOM_H
+
+#include "kernels/covariance/scatter.h"
+#include "linalg/linalg.h"
+#ifdef __FRAMAC__
+#include "proofs/lemmas/spectrum/spectrum.acsl"
+#include "spec/spectrum.acsl"
+#endif
+
+/*@ predicate sides(integer m, integer d) = order(m) && 0 < m <= d && shape(m, d);
+    predicate are_samples{L}(double *x, integer n, integer d, integer m) =
+      m == smaller_side(n, d) && sides(m, d) && shape(n, d) && \valid_read(x + CELLS(n, d)); */
+
+/* The frame, d cells each: a sample is read as (x/4 - origin - shift) · scale. */
+#define ORIGINS (room)
+#define SHIFTS (room + d)
+#define SPREADS (room + 2 * d)
+#define SCALES (room + 3 * d)
+/* Two blocks of BLOCK·m cells, or the scratch of aniso_eigenvalues. */
+#define BLOCKS (room + 4 * d)
+#define SECOND_BLOCK (BLOCKS + BLOCK * m)
+#define MATRIX (BLOCKS + 2 * BLOCK * m)
+
+#define VECTORS (room + gram_room_size(m, d))
+#define EIGEN_WORK (VECTORS + cells(m, m))
+
+/* The staircase: d cells each, then m each, then m×m each. */
+#define NOISE (room + vector_room_size(m, d))
+#define WEIGHTS (NOISE + d)
+#define LIMITS (NOISE + 2 * d)
+#define SCORES (NOISE + 3 * d)
+#define STEP_SIZES (NOISE + 4 * d)
+#define STEP_NOISE (STEP_SIZES + m)
+#define POOL_WEIGHTS (STEP_SIZES + 2 * m)
+#define POOL_LIMITS (STEP_SIZES + 3 * m)
+#define POOL_SCORES (STEP_SIZES + 4 * m)
+#define TURN (STEP_SIZES + 5 * m)
+#define TRIANGLE (TURN + cells(m, m))
+#define UNDO_STEPS (TURN + 2 * cells(m, m))
+
+#define GRAM_ROOM SPAN(room, gram_room(m, d))
+#define VECTOR_ROOM SPAN(room, vector_room(m, d))
+#define WHOLE_ROOM SPAN(room, whole_room(m, d))
+
+/*@ requires order(m) && d <= ANISO_MAX_CELLS;
+    assigns \nothing;
+    ensures \result == gram_room(m, d); */
+static inline size_t gram_room_size(size_t m, size_t d) {
+  return 4 * d + ANISO_EIGENVALUES_WORK(m) + cells(m, m);
+}
+
+/*@ requires order(m) && d <= ANISO_MAX_CELLS;
+    assigns \nothing;
+    ensures \result == vector_room(m, d); */
+static inline size_t vector_room_size(size_t m, size_t d) {
+  return gram_room_size(m, d) + cells(m, m) + eigen_work_size(m);
+}
+
+/*@ requires order(m) && d <= ANISO_MAX_CELLS;
+    assigns \nothing;
+    ensures \result == whole_room(m, d); */
+static inline size_t whole_room_size(size_t m, size_t d) {
+  return vector_room_size(m, d) + 3 * cells(m, m) + 4 * d + 5 * m;
+}
+
+#endif

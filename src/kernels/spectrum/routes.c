@@ -1,0 +1,74 @@
+#include "kernels/spectrum/routes.h"
+
+#include "kernels/common/arrays.h"
+#include "kernels/spectrum/gram.h"
+#include "kernels/spectrum/pivoted.h"
+
+spectrum_route aniso_coarse_route(size_t n, size_t d, size_t m, const double *x, bool with_vectors,
+                                  double *eigenvalues, double *room, size_t size) {
+  (void)size;
+  double scale = aniso_survey_frame(n, d, x, room);
+  aniso_form_gram(n, d, m, x, room);
+  bool converged = with_vectors ? aniso_gram_eigen(m, d, m, false, eigenvalues, room)
+                                : aniso_eigenvalues(m, MATRIX, eigenvalues, BLOCKS);
+  spectrum_route route = {converged, false, m, scale};
+  return route;
+}
+
+/* Leaves the scatter of the equilibrated columns in MATRIX, and returns whether it resolves them. */
+/*@ requires are_samples(x, n, d, m) && count <= m;
+    requires \valid(SPAN(eigenvalues, m)) && \valid(WHOLE_ROOM);
+    requires \separated(SPAN(eigenvalues, m), WHOLE_ROOM);
+    assigns *SPAN(eigenvalues, m), *WHOLE_ROOM; */
+static bool only_units_differ(size_t n, size_t d, size_t m, const double *x, double precision,
+                              size_t count, double *eigenvalues, double *room) {
+  double *matrix = MATRIX, *copy = VECTORS;
+  aniso_equilibrate_frame(d, room);
+  aniso_form_gram(n, d, m, x, room);
+  aniso_copy(cells(m, m), matrix, copy);
+  return aniso_eigenvalues(m, copy, eigenvalues, BLOCKS) &&
+         aniso_gram_resolves(n, d, m, count, precision, eigenvalues, room);
+}
+
+/*@ requires sides(m, d) && count <= m && \valid(SPAN(eigenvalues, m)) && \valid(WHOLE_ROOM);
+    requires \separated(SPAN(eigenvalues, m), WHOLE_ROOM);
+    assigns *SPAN(eigenvalues, m), *WHOLE_ROOM;
+    ensures rank: \result.count == count;
+    ensures sorted: \result.converged ==> descending(eigenvalues, count); */
+static spectrum_route graded_route(size_t m, size_t d, size_t count, double *eigenvalues,
+                                   double *room) {
+  double *units = WEIGHTS, scale = aniso_frame_units(d, room, units);
+  aniso_restore_units(m, units, MATRIX);
+  bool converged = aniso_gram_eigen(m, d, m, true, eigenvalues, room);
+  spectrum_route route = {converged, false, count, scale};
+  return route;
+}
+
+/*@ requires are_samples(x, n, d, m) && most <= m;
+    requires \valid(SPAN(eigenvalues, m)) && \valid(WHOLE_ROOM);
+    requires \separated(SPAN(eigenvalues, m), WHOLE_ROOM);
+    assigns *SPAN(eigenvalues, m), *WHOLE_ROOM;
+    ensures rank: \result.count <= most;
+    ensures sorted: \result.converged ==> descending(eigenvalues, \result.count); */
+static spectrum_route pivoted_route(size_t n, size_t d, size_t m, const double *x, double precision,
+                                    size_t most, double *eigenvalues, double *room) {
+  size_t rank = aniso_reveal_rank(n, d, m, x, precision, most, room);
+  double scale = aniso_frame_units(d, room, WEIGHTS);
+  bool converged = aniso_factor_steps(m, d, aniso_staircase_source(n, d, m, x, room), rank, room) &&
+                   aniso_gram_eigen(m, d, rank, true, eigenvalues, room);
+  spectrum_route route = {converged, true, rank, scale};
+  return route;
+}
+
+spectrum_route aniso_fine_route(size_t n, size_t d, size_t m, const double *x, double precision,
+                                bool with_vectors, double *eigenvalues, double *room) {
+  spectrum_route route =
+      aniso_coarse_route(n, d, m, x, with_vectors, eigenvalues, room, whole_room_size(m, d));
+  size_t most = aniso_possible_rank(n, d, room);
+  route.count = most;
+  if (!route.converged || aniso_gram_resolves(n, d, m, most, precision, eigenvalues, room))
+    return route;
+  if (n > d && only_units_differ(n, d, m, x, precision, most, eigenvalues, room))
+    return graded_route(m, d, most, eigenvalues, room);
+  return pivoted_route(n, d, m, x, precision, most, eigenvalues, room);
+}

@@ -1,0 +1,35 @@
+/* The choice among the spectrum's routes. These contracts cover safety and order alone. */
+#ifndef ANISO_KERNELS_SPECTRUM_ROUTES_H
+#define ANISO_KERNELS_SPECTRUM_ROUTES_H
+
+#include "kernels/spectrum/frame.h"
+
+/* The first `count` eigenvalues are those of the samples' quarters times `scale`, and the others
+   are zero. If vectors were wanted, they are in VECTORS. */
+typedef struct {
+  bool converged, by_steps;
+  size_t count;
+  double scale;
+} spectrum_route;
+
+/* All m eigenvalues, with errors relative to the largest. */
+/*@ requires are_samples(x, n, d, m) && \valid(SPAN(eigenvalues, m));
+    requires size >= (with_vectors ? vector_room(m, d) : gram_room(m, d));
+    requires \valid(SPAN(room, size));
+    requires \separated(x + CELLS(n, d), SPAN(eigenvalues, m), SPAN(room, size));
+    assigns *SPAN(eigenvalues, m), *SPAN(room, size);
+    ensures route: \result.count == m && !\result.by_steps;
+    ensures sorted: \result.converged ==> descending(eigenvalues, m); */
+spectrum_route aniso_coarse_route(size_t n, size_t d, size_t m, const double *x, bool with_vectors,
+                                  double *eigenvalues, double *room, size_t size);
+
+/* As many eigenvalues as the rank, by the fastest route that resolves them. */
+/*@ requires are_samples(x, n, d, m) && \valid(SPAN(eigenvalues, m)) && \valid(WHOLE_ROOM);
+    requires \separated(x + CELLS(n, d), SPAN(eigenvalues, m), WHOLE_ROOM);
+    assigns *SPAN(eigenvalues, m), *WHOLE_ROOM;
+    ensures rank: \result.count <= m;
+    ensures sorted: \result.converged ==> descending(eigenvalues, \result.count); */
+spectrum_route aniso_fine_route(size_t n, size_t d, size_t m, const double *x, double precision,
+                                bool with_vectors, double *eigenvalues, double *room);
+
+#endif

@@ -1,0 +1,200 @@
+#include "kernels/spectrum/staircase.h"
+
+#include "kernels/common/arrays.h"
+#include "kernels/common/givens.h"
+
+/* Pivots come from a pool of the m longest columns, which is refilled only when the best in it is
+   this far below the best left out. That keeps the passes over the source few. */
+#define POOL_MARGIN 0x1p-6
+
+/* The columns that lean on a pivot inherit its noise, of which `share` is the relative size. */
+/*@ requires \valid_read(SPAN(step, count)) && \valid(SPAN(limits, count));
+    assigns *SPAN(limits, count); */
+ANISO_VECTORIZED static void inherit_noise(size_t count, const double *step, double share,
+                                           double *limits) {
+  /*@ loop invariant 0 <= j <= count;
+      loop assigns j, *SPAN(limits, count);
+      loop variant count - j; */
+  for (size_t j = 0; j < count; j++) {
+    double inherited = real_abs(step[j]) * share;
+    limits[j] = inherited > limits[j] ? inherited : limits[j];
+  }
+}
+
+/*@ requires \valid_read(SPAN(row, count)) && \valid(SPAN(squares, count));
+    assigns *SPAN(squares, count); */
+ANISO_VECTORIZED static void add_squares(size_t count, const double *row, double *squares) {
+  /*@ loop invariant 0 <= j <= count;
+      loop assigns j, *SPAN(squares, count);
+      loop variant count - j; */
+  for (size_t j = 0; j < count; j++) squares[j] += row[j] * row[j];
+}
+
+/*@ requires shape(m, count) && top <= m && \valid_read(table + CELLS(m, count));
+    requires \valid(SPAN(squares, count));
+    assigns *SPAN(squares, count); */
+static void squares_below(size_t m, size_t count, size_t top, const double *table,
+                          double *squares) {
+  aniso_fill(count, 0, squares);
+  /*@ loop invariant top <= i <= m;
+      loop assigns i, *SPAN(squares, count);
+      loop variant m - i; */
+  for (size_t i = top; i < m; i++) add_squares(count, table + row_start(m, count, i), squares);
+}
+
+/* Turns squared lengths into weighted lengths, or 0 for the columns that are spent. */
+/*@ requires \valid_read(SPAN(limits, count)) && \valid_read(SPAN(weights, count));
+    requires \valid(SPAN(scores, count));
+    assigns *SPAN(scores, count); */
+static void score_squares(size_t count, const double *limits, const double *weights,
+                          double *scores) {
+  /*@ loop invariant 0 <= j <= count;
+      loop assigns j, *SPAN(scores, count);
+      loop variant count - j; */
+  for (size_t j = 0; j < count; j++) {
+    double length = real_sqrt(real_abs(scores[j]));
+    scores[j] = length > limits[j] ? length * weights[j] : 0;
+  }
+}
+
+/*@ requires count > 0 && \valid_read(SPAN(scores, count));
+    assigns \nothing;
+    ensures \result < count; */
+static size_t best_of(size_t count, const double *scores) {
+  size_t best = 0;
+  /*@ loop invariant 0 <= best < j <= count;
+      loop assigns j, best;
+      loop variant count - j; */
+  for (size_t j = 1; j < count; j++)
+    if (scores[j] > scores[best]) best = j;
+  return best;
+}
+
+/* Qᵀ times some columns into SECOND_BLOCK, and their noise after `steps` into LIMITS. */
+/*@ requires can_climb(source, m, d, room) && steps <= m && count <= BLOCK && left + count <= d;
+    assigns *WHOLE_ROOM; */
+static void turn_block(size_t m, size_t d, const double *source, size_t steps, size_t left,
+                       size_t count, double *room) {
+  //@ assert fits_block(m, count);
+  double *turned = SECOND_BLOCK, *limits = LIMITS + left, *shares = STEP_NOISE;
+  aniso_load_block(m, d, source, room, 0, m, left, count, BLOCKS);
+  aniso_gemm(m, count, m, TURN, BLOCKS, ANISO_STORE, turned);
+  aniso_copy(count, NOISE + left, limits);
+  /*@ loop invariant 0 <= s <= steps;
+      loop assigns s, *SPAN(limits, count);
+      loop variant steps - s; */
+  for (size_t s = 0; s < steps; s++)
+    inherit_noise(count, turned + row_start(m, count, s), shares[s], limits);
+}
+
+/*@ requires can_climb(source, m, d, room) && steps <= m;
+    assigns *WHOLE_ROOM; */
+static void score_columns(size_t m, size_t d, const double *source, size_t steps, double *room) {
+  double *scores = SCORES, *limits = LIMITS, *weights = WEIGHTS;
+  /*@ loop invariant 0 <= left <= d;
+      loop assigns left, *WHOLE_ROOM;
+      loop variant d - left; */
+  for (size_t left = 0; left < d;) {
+    size_t count = block_length(d - left);
+    //@ assert fits_block(m, count);
+    turn_block(m, d, source, steps, left, count, room);
+    squares_below(m, count, steps, SECOND_BLOCK, scores + left);
+    left += count;
+  }
+  score_squares(d, limits, weights, scores);
+}
+
+/* Moves the column with the best score into a row of VECTORS. */
+/*@ requires can_climb(source, m, d, room) && slot < m;
+    assigns *WHOLE_ROOM; */
+static void draft_column(size_t m, size_t d, const double *source, size_t slot, double *room) {
+  size_t j = best_of(d, SCORES);
+  double *column = VECTORS + row_start(m, m, slot);
+  //@ assert one_column(m);
+  aniso_load_block(m, d, source, room, 0, m, j, 1, column);
+  POOL_WEIGHTS[slot] = SCORES[j] > 0 ? WEIGHTS[j] : 0;
+  POOL_LIMITS[slot] = LIMITS[j];
+  SCORES[j] = 0;
+}
+
+/* Qᵀ times the m best columns into MATRIX. Returns the best score of the others. */
+/*@ requires can_climb(source, m, d, room) && steps <= m;
+    assigns *WHOLE_ROOM; */
+static double fill_pool(size_t m, size_t d, const double *source, size_t steps, double *room) {
+  score_columns(m, d, source, steps, room);
+  /*@ loop invariant 0 <= slot <= m;
+      loop assigns slot, *WHOLE_ROOM;
+      loop variant m - slot; */
+  for (size_t slot = 0; slot < m; slot++) draft_column(m, d, source, slot, room);
+  aniso_gemm_rows(m, m, m, TURN, VECTORS, ANISO_STORE, MATRIX);
+  return aniso_largest_magnitude(d, SCORES);
+}
+
+/* Makes the next step from the pool's best column, if its score is above `least`. */
+/*@ requires sides(m, d) && step < m && \valid(WHOLE_ROOM);
+    assigns *WHOLE_ROOM; */
+static bool take_step(size_t m, size_t d, size_t step, double least, double *room) {
+  double *pool = MATRIX, *row = pool + row_start(m, m, step);
+  double *scores = POOL_SCORES, *limits = POOL_LIMITS;
+  squares_below(m, m, step, pool, scores);
+  score_squares(m, limits, POOL_WEIGHTS, scores);
+  size_t pivot = best_of(m, scores);
+  if (scores[pivot] <= least) return false;
+  aniso_clear_column(m, step, pivot, pool, TURN);
+  double share = limits[pivot] / real_abs(row[pivot]);
+  STEP_SIZES[step] = scores[pivot];
+  STEP_NOISE[step] = share;
+  inherit_noise(m, row, share, limits);
+  return true;
+}
+
+size_t aniso_build_staircase(size_t m, size_t d, const double *source, size_t most, double *room) {
+  aniso_scaled_identity(m, 1, TURN);
+  size_t steps = 0;
+  /*@ loop invariant 0 <= steps <= most;
+      loop assigns steps, *WHOLE_ROOM;
+      loop variant most - steps; */
+  while (steps < most) {
+    size_t before = steps;
+    double left_out = fill_pool(m, d, source, steps, room);
+    /*@ loop invariant before <= steps <= most;
+        loop assigns steps, *WHOLE_ROOM;
+        loop variant most - steps; */
+    while (steps < most && take_step(m, d, steps, POOL_MARGIN * left_out, room)) steps++;
+    if (steps == before || left_out <= 0) break;
+  }
+  return steps;
+}
+
+/* Weighs a step's cells. The rounding of a spent column in a large unit would swamp a small step,
+   so it is dropped. `squares` holds those of the cells from this step down. */
+/*@ requires \valid_read(SPAN(squares, count)) && \valid_read(SPAN(limits, count));
+    requires \valid_read(SPAN(weights, count)) && \valid(SPAN(step, count));
+    assigns *SPAN(step, count); */
+static void weigh_step(size_t count, const double *squares, const double *limits,
+                       const double *weights, double size, double *step) {
+  /*@ loop invariant 0 <= j <= count;
+      loop assigns j, *SPAN(step, count);
+      loop variant count - j; */
+  for (size_t j = 0; j < count; j++) {
+    double cell = step[j] * weights[j];
+    step[j] = real_abs(cell) > 2 * size && squares[j] <= 2 * limits[j] * limits[j] ? 0 : cell;
+  }
+}
+
+void aniso_load_steps(size_t m, size_t d, const double *source, size_t steps, size_t left,
+                      size_t count, double *room) {
+  //@ assert fits_block(m, count);
+  double *turned = SECOND_BLOCK, *squares = SCORES + left, *sizes = STEP_SIZES;
+  double *limits = LIMITS + left, *weights = WEIGHTS + left;
+  turn_block(m, d, source, steps, left, count, room);
+  squares_below(m, count, steps, turned, squares);
+  /*@ loop invariant 0 <= s <= steps;
+      loop assigns s, *WHOLE_ROOM;
+      loop variant s; */
+  for (size_t s = steps; s > 0; s--) {
+    double *step = turned + row_start(m, count, s - 1);
+    add_squares(count, step, squares);
+    weigh_step(count, squares, limits, weights, sizes[s - 1], step);
+  }
+}

@@ -1,0 +1,25 @@
+/* QR with column pivoting of a source (m×d) that is only read, a block at a time, through the frame.
+   TURN receives Qᵀ, and each row of Qᵀ times the source is a step. A column is spent once what the
+   steps leave of it is within its NOISE. These contracts cover safety alone. */
+#ifndef ANISO_KERNELS_SPECTRUM_STAIRCASE_H
+#define ANISO_KERNELS_SPECTRUM_STAIRCASE_H
+
+#include "kernels/spectrum/frame.h"
+
+/*@ predicate can_climb{L}(double *source, integer m, integer d, double *room) =
+      sides(m, d) && \valid_read(source + CELLS(m, d)) && \valid(WHOLE_ROOM); */
+
+/* Pivots on the longest column, times its WEIGHT, until all are spent or there are `most` steps.
+   Returns the number of steps. */
+/*@ requires can_climb(source, m, d, room) && most <= m;
+    assigns *WHOLE_ROOM;
+    ensures \result <= most; */
+size_t aniso_build_staircase(size_t m, size_t d, const double *source, size_t most, double *room);
+
+/* The steps' cells in `count` columns from `left` on, times their WEIGHTS, into SECOND_BLOCK. */
+/*@ requires can_climb(source, m, d, room) && steps <= m && count <= BLOCK && left + count <= d;
+    assigns *WHOLE_ROOM; */
+void aniso_load_steps(size_t m, size_t d, const double *source, size_t steps, size_t left,
+                      size_t count, double *room);
+
+#endif
