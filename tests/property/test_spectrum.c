@@ -26,8 +26,11 @@ static spectrum choose_shape(trial *t) {
 static aniso_status compute(trial *t, spectrum *s) {
   s->values = blank(t, smaller(s->n, s->d));
   s->directions = s->k ? blank(t, s->k * s->d) : NULL;
+  size_t size = s->tolerance >= (s->n + s->d + 16) * EPS
+                    ? aniso_spectrum_coarse_workspace(s->n, s->d, s->k)
+                    : aniso_spectrum_workspace(s->n, s->d, s->k);
   return aniso_spectrum(s->n, s->d, s->x, s->ddof, s->k, s->tolerance, s->values, s->directions,
-                        &s->rank, WORK(t, aniso_spectrum_workspace(s->n, s->d, s->k)));
+                        &s->rank, WORK(t, size));
 }
 
 /* ‖C uᵢ - λᵢ uᵢ‖ over the first `count` directions, where C = rowsᵀ rows. */
@@ -36,6 +39,21 @@ static wide eigen_residual(trial *t, const spectrum *s, size_t count, const wide
   wide *mapped = product(t, count, s->n, s->d, row_products(t, count, s->d, s->n, u, rows), rows);
   for (size_t e = 0; e < count * s->d; e++) mapped[e] -= s->values[e / s->d] * u[e];
   return norm_of(count * s->d, mapped);
+}
+
+/* By default the singular values are as good as an SVD's, and none counts past the rank. */
+static void expect_roots(trial *t, const spectrum *s, const wide *wanted, wide size) {
+  size_t count = smaller(s->n, s->d);
+  wide total = 0, worst = 0;
+  for (size_t i = 0; i < count; i++) {
+    total += wanted[i];
+    worst = worse(worst, fabsl(sqrtl(s->values[i]) - sqrtl(wanted[i])));
+  }
+  /* What is dropped may be the rounding of the samples as they were before centring. */
+  if (s->rank < smaller(s->n - 1, s->d))
+    total = powl(norm_of(s->n * s->d, widen(t, s->n * s->d, s->x)), 2) / (s->n - s->ddof);
+  expect_ratio(t, "root error / (d ε ‖X‖)", worst, size * (EPS * sqrtl(total) + sqrtl(TINY)));
+  EXPECT(t, all_equal(count - s->rank, s->values + s->rank, 0));
 }
 
 static void expect_spectrum(trial *t, spectrum *s) {
@@ -56,6 +74,7 @@ static void expect_spectrum(trial *t, spectrum *s) {
   wide unit = size * (EPS * norm_of(count, wanted) + TINY);
   const char *name = "value error / (d ε ‖C‖)";
   expect_ratio(t, name, error_of(t, count, s->values, wanted), unit);
+  if (s->tolerance < 0) expect_roots(t, s, wanted, size);
   if (t->with_peer && d <= 140) {
     double *unused,
         *values = peer_eigen(t, d, peer_covariance(t, n, d, s->x, NULL, s->ddof), &unused);
@@ -88,7 +107,7 @@ static double *mixed_rows(trial *t, size_t n, size_t d, size_t rank, double deca
 static void steep_spectra_match_svd(trial *t) {
   spectrum s = choose_shape(t);
   s.x = mixed_rows(t, s.n, s.d, smaller(s.n, s.d), 20);
-  if (choose(t, 2)) s.tolerance = choose_decades(t, -10, 0);
+  if (choose(t, 2)) s.tolerance = choose_decades(t, choose(t, 2) ? -10 : -24, 0);
   expect_spectrum(t, &s);
   for (size_t i = 0; s.tolerance > 0 && i < smaller(s.n, s.d); i++)
     EXPECT(t, (i < s.rank) == (s.values[i] > s.tolerance * s.values[0]));
@@ -107,6 +126,35 @@ static void rank_is_found_at_any_scale(trial *t) {
   scale_by_power_of_two(s.n * s.d, s.x, choose_int(t, -480, 480));
   expect_spectrum(t, &s);
   EXPECT(t, s.rank == rank);
+}
+
+/* Even where the spectrum falls through the rounding, so that the rank is a close call. */
+static void rank_ignores_units(trial *t) {
+  spectrum s = choose_shape(t);
+  s.x = mixed_rows(t, s.n, s.d, smaller(s.n, s.d), 20);
+  EXPECT_OK(t, compute(t, &s));
+  size_t rank = s.rank;
+  scale_columns(s.n, s.d, s.x, choose_units(t, s.d, choose_int(t, 1, 400)));
+  expect_spectrum(t, &s);
+  EXPECT(t, s.rank == rank);
+}
+
+static void outputs_may_lie_over_the_samples(trial *t) {
+  spectrum s = {.n = t->size + 3, .d = 250 + choose(t, 100), .k = 2, .tolerance = -1};
+  size_t cells = s.n * s.d, offset = choose(t, 3) * s.d, aside = choose(t, 2) * (1 + choose(t, 99));
+  s.x = mixed_rows(t, s.n, s.d, s.n, 12);
+  EXPECT_OK(t, compute(t, &s));
+  double *both = filled(t, cells + 2 * s.d, 0), *x = both + s.d, *directions = both + offset + aside;
+  for (size_t e = 0; e < cells; e++) x[e] = s.x[e];
+  double *values = offset == 0 && aside == 0 ? x + cells - s.n : blank(t, s.n);
+  aniso_status status = aniso_spectrum(s.n, s.d, x, 0, s.k, s.tolerance, values, directions, &s.rank,
+                                       WORK(t, aniso_spectrum_workspace(s.n, s.d, s.k)));
+  EXPECT_STATUS(t, status, aside > 0 && s.d > 256 ? ANISO_OVERLAP : ANISO_OK);
+  if (status != ANISO_OK) return;
+  expect_ratio(t, "direction change / ε", error_of(t, s.d, directions, widen(t, s.d, s.directions)),
+               EPS);
+  expect_ratio(t, "value change / ε", error_of(t, s.n, values, widen(t, s.n, s.values)),
+               EPS * s.values[0]);
 }
 
 static void scaling_gives_the_trace(trial *t) {
@@ -139,6 +187,9 @@ static const property properties[] = {
     {"spectrum.steep_broad", steep_spectra_match_svd, 8, 100, BROAD},
     {"spectrum.rank_tall", rank_is_found_at_any_scale, 8, 40, TALL},
     {"spectrum.rank_broad", rank_is_found_at_any_scale, 8, 40, BROAD},
+    {"spectrum.any_units_tall", rank_ignores_units, 8, 40, TALL},
+    {"spectrum.any_units_broad", rank_ignores_units, 8, 40, BROAD},
+    {"spectrum.in_place", outputs_may_lie_over_the_samples, 4, 8, 0},
     {"scale.catalogue", scaling_gives_the_trace, 12, 140, 0},
 };
 

@@ -151,6 +151,36 @@ wide exact_dense_kl(trial *t, size_t d, const double *mean_p, const double *p, c
   return exact_kl(t, d, mean_p, exact_copy(t, d * d, p), mean_q, exact_copy(t, d * d, q));
 }
 
+static mpfr_ptr copy_of_wide(trial *t, size_t count, const wide *x, mpfr_prec_t bits) {
+  mpfr_ptr y = exact_zeros(t, count, bits);
+  for (size_t i = 0; i < count; i++) mpfr_set_ld(y + i, x[i], NEAREST);
+  return y;
+}
+
+wide exact_eigenpair(trial *t, size_t n, size_t d, const wide *rows, wide value, wide *vector,
+                     mpfr_prec_t bits) {
+  mpfr_ptr y = copy_of_wide(t, n * d, rows, 64), z = copy_of_wide(t, d, vector, bits);
+  mpfr_ptr shifted = exact_zeros(t, d * d, bits), scratch = exact_zeros(t, 1, 128);
+  for (size_t i = 0; i < d; i++) {
+    /* The shift is nudged, lest it be an eigenvalue exactly. */
+    mpfr_set_ld(scratch, value, NEAREST);
+    mpfr_mul_2si(scratch, scratch, -90, NEAREST);
+    mpfr_set_ld(shifted + i * d + i, value, NEAREST);
+    mpfr_add(shifted + i * d + i, shifted + i * d + i, scratch, NEAREST);
+    for (size_t r = 0; r < n; r++)
+      subtract_multiple(d, shifted + i * d, y + r * d + i, y + r * d, scratch);
+  }
+  eliminate(t, d, shifted, 1, z, exact_zeros(t, 1, bits));
+  wide along = 0, *solved = wide_zeros(t, d);
+  for (size_t j = 0; j < d; j++) {
+    solved[j] = take_wide(z + j);
+    along += solved[j] * vector[j];
+  }
+  wide length = norm_of(d, solved);
+  for (size_t j = 0; j < d; j++) vector[j] = solved[j] / copysignl(length, along);
+  return value - along / length / length;
+}
+
 static mpfr_ptr exact_identity(trial *t, size_t d, mpfr_prec_t bits) {
   mpfr_ptr a = exact_zeros(t, d * d, bits);
   for (size_t i = 0; i < d; i++) mpfr_set_ui(a + i * d + i, 1, NEAREST);

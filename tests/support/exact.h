@@ -34,6 +34,11 @@ wide exact_kl(trial *t, size_t d, const double *mean_p, mpfr_ptr p, const double
 wide exact_dense_kl(trial *t, size_t d, const double *mean_p, const double *p, const double *mean_q,
                     const double *q);
 
+/* The eigenvalue of rowsᵀ rows (n×d) that lies nearest `value`, by a step of inverse iteration,
+   which also turns `vector` (d) into its eigenvector. */
+wide exact_eigenpair(trial *t, size_t n, size_t d, const wide *rows, wide value, wide *vector,
+                     mpfr_prec_t bits);
+
 /* The square root of a definite matrix, or its inverse, by the Denman-Beavers iteration. */
 wide *exact_root(trial *t, size_t d, const double *a, bool inverse);
 /* tr P + tr Q - 2 tr (PQ)^½, for definite p and q. */

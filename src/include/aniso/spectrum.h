@@ -8,7 +8,7 @@
 #include "spec/spectrum.acsl"
 #endif
 
-/* k is the number of directions wanted. About 6 m² + 8 d doubles. */
+/* k is the number of directions wanted. About 7 m² + 9 d doubles. */
 ANISO_API size_t aniso_spectrum_workspace(size_t n, size_t d, size_t k);
 
 /* Enough for a tolerance of at least (n + d + 16)·ε: about 3 m² + 4 d, or m² + 4 d for k = 0. */

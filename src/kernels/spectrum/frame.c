@@ -73,9 +73,10 @@ void aniso_load_block(size_t n, size_t d, const double *x, const double *room, s
 }
 
 double aniso_rounding_noise(size_t n, size_t m, double precision, double length, double offset) {
-  double arithmetic = (16 + (double)m + 2 * real_sqrt((double)n)) * ANISO_EPSILON * length;
-  /* A dependent column gathers the rounding of up to m others. */
-  double stored = (2 + real_sqrt((double)m)) * precision * (length + offset);
+  double roundings = 8 + real_sqrt((double)m) + real_sqrt((double)n);
+  double arithmetic = roundings * ANISO_EPSILON * length;
+  /* A cell that was computed from others has been rounded more than once. */
+  double stored = 4 * precision * (length + offset);
   /* A column that varies only in its last digits holds counts or times, which are exact. */
   double most = real_sqrt(real_sqrt(real_abs(precision))) * length;
   return arithmetic + (stored < most ? stored : most);

@@ -33,7 +33,7 @@ double aniso_frame_units(size_t d, const double *room, double *units);
 void aniso_load_block(size_t n, size_t d, const double *x, const double *room, size_t top,
                       size_t rows, size_t left, size_t count, double *block);
 
-/* What rounding may leave of a column that depends on the others. `length` is its own once it is
+/* How far rounding may have moved a column. `length` is its own once it is
    centred, and `offset` that of the mean that was taken away. */
 /*@ assigns \nothing; */
 double aniso_rounding_noise(size_t n, size_t m, double precision, double length, double offset);

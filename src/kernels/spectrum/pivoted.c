@@ -3,8 +3,8 @@
 #include "kernels/common/arrays.h"
 #include "kernels/common/givens.h"
 
-/* How often the noise is quartered before the rank gives way. */
-#define MOST_RETRIES 6
+/* How often the noise is halved before the rank gives way. */
+#define MOST_RETRIES 4
 
 const double *aniso_staircase_source(size_t n, size_t d, size_t m, const double *x,
                                      const double *room) {
@@ -51,7 +51,7 @@ static void lower_noise(size_t d, double *noise) {
   /*@ loop invariant 0 <= j <= d;
       loop assigns j, *SPAN(noise, d);
       loop variant d - j; */
-  for (size_t j = 0; j < d; j++) noise[j] /= 4;
+  for (size_t j = 0; j < d; j++) noise[j] /= 2;
 }
 
 /* In the user's units the pivots differ, and a step near the noise may seem to be within it. */

@@ -32,14 +32,15 @@
 #define WEIGHTS (NOISE + d)
 #define LIMITS (NOISE + 2 * d)
 #define SCORES (NOISE + 3 * d)
-#define STEP_SIZES (NOISE + 4 * d)
-#define STEP_NOISE (STEP_SIZES + m)
-#define POOL_WEIGHTS (STEP_SIZES + 2 * m)
-#define POOL_LIMITS (STEP_SIZES + 3 * m)
-#define POOL_SCORES (STEP_SIZES + 4 * m)
-#define TURN (STEP_SIZES + 5 * m)
-#define TRIANGLE (TURN + cells(m, m))
-#define UNDO_STEPS (TURN + 2 * cells(m, m))
+#define HEIGHTS (NOISE + 4 * d)
+#define POOL_NOISE (NOISE + 5 * d)
+#define POOL_WEIGHTS (POOL_NOISE + m)
+#define POOL_LIMITS (POOL_NOISE + 2 * m)
+#define POOL_SCORES (POOL_NOISE + 3 * m)
+#define TURN (POOL_NOISE + 4 * m)
+#define STEP_NOISE (TURN + cells(m, m))
+#define TRIANGLE (TURN + 2 * cells(m, m))
+#define UNDO_STEPS (TURN + 3 * cells(m, m))
 
 #define GRAM_ROOM SPAN(room, gram_room(m, d))
 #define VECTOR_ROOM SPAN(room, vector_room(m, d))
@@ -63,7 +64,7 @@ static inline size_t vector_room_size(size_t m, size_t d) {
     assigns \nothing;
     ensures \result == whole_room(m, d); */
 static inline size_t whole_room_size(size_t m, size_t d) {
-  return vector_room_size(m, d) + 3 * cells(m, m) + 4 * d + 5 * m;
+  return vector_room_size(m, d) + 4 * cells(m, m) + 5 * d + 4 * m;
 }
 
 #endif

@@ -7,20 +7,6 @@
    this far below the best left out. That keeps the passes over the source few. */
 #define POOL_MARGIN 0x1p-6
 
-/* The columns that lean on a pivot inherit its noise, of which `share` is the relative size. */
-/*@ requires \valid_read(SPAN(step, count)) && \valid(SPAN(limits, count));
-    assigns *SPAN(limits, count); */
-ANISO_VECTORIZED static void inherit_noise(size_t count, const double *step, double share,
-                                           double *limits) {
-  /*@ loop invariant 0 <= j <= count;
-      loop assigns j, *SPAN(limits, count);
-      loop variant count - j; */
-  for (size_t j = 0; j < count; j++) {
-    double inherited = real_abs(step[j]) * share;
-    limits[j] = inherited > limits[j] ? inherited : limits[j];
-  }
-}
-
 /*@ requires \valid_read(SPAN(row, count)) && \valid(SPAN(squares, count));
     assigns *SPAN(squares, count); */
 ANISO_VECTORIZED static void add_squares(size_t count, const double *row, double *squares) {
@@ -42,6 +28,16 @@ static void squares_below(size_t m, size_t count, size_t top, const double *tabl
   for (size_t i = top; i < m; i++) add_squares(count, table + row_start(m, count, i), squares);
 }
 
+/* The squared noise of what is left of each column: its own, and what it inherits (m×count). */
+/*@ requires shape(m, count) && \valid_read(inherited + CELLS(m, count));
+    requires \valid_read(SPAN(noise, count)) && \valid(SPAN(limits, count));
+    assigns *SPAN(limits, count); */
+static void find_limits(size_t m, size_t count, const double *inherited, const double *noise,
+                        double *limits) {
+  squares_below(m, count, 0, inherited, limits);
+  add_squares(count, noise, limits);
+}
+
 /* Turns squared lengths into weighted lengths, or 0 for the columns that are spent. */
 /*@ requires \valid_read(SPAN(limits, count)) && \valid_read(SPAN(weights, count));
     requires \valid(SPAN(scores, count));
@@ -51,10 +47,8 @@ static void score_squares(size_t count, const double *limits, const double *weig
   /*@ loop invariant 0 <= j <= count;
       loop assigns j, *SPAN(scores, count);
       loop variant count - j; */
-  for (size_t j = 0; j < count; j++) {
-    double length = real_sqrt(real_abs(scores[j]));
-    scores[j] = length > limits[j] ? length * weights[j] : 0;
-  }
+  for (size_t j = 0; j < count; j++)
+    scores[j] = scores[j] > limits[j] ? real_sqrt(real_abs(scores[j])) * weights[j] : 0;
 }
 
 /*@ requires count > 0 && \valid_read(SPAN(scores, count));
@@ -70,21 +64,16 @@ static size_t best_of(size_t count, const double *scores) {
   return best;
 }
 
-/* Qᵀ times some columns into SECOND_BLOCK, and their noise after `steps` into LIMITS. */
+/* Qᵀ times some columns into SECOND_BLOCK, and their squared noise after `steps` into LIMITS. */
 /*@ requires can_climb(source, m, d, room) && steps <= m && count <= BLOCK && left + count <= d;
     assigns *WHOLE_ROOM; */
 static void turn_block(size_t m, size_t d, const double *source, size_t steps, size_t left,
                        size_t count, double *room) {
-  //@ assert fits_block(m, count);
-  double *turned = SECOND_BLOCK, *limits = LIMITS + left, *shares = STEP_NOISE;
+  //@ assert fits_block(m, count) && fits_block(steps, count) && lies_within(steps, m, m, m);
   aniso_load_block(m, d, source, room, 0, m, left, count, BLOCKS);
-  aniso_gemm(m, count, m, TURN, BLOCKS, ANISO_STORE, turned);
-  aniso_copy(count, NOISE + left, limits);
-  /*@ loop invariant 0 <= s <= steps;
-      loop assigns s, *SPAN(limits, count);
-      loop variant steps - s; */
-  for (size_t s = 0; s < steps; s++)
-    inherit_noise(count, turned + row_start(m, count, s), shares[s], limits);
+  aniso_gemm(m, count, m, TURN, BLOCKS, ANISO_STORE, SECOND_BLOCK);
+  aniso_gemm_columns(m, count, steps, STEP_NOISE, SECOND_BLOCK, ANISO_STORE, BLOCKS);
+  find_limits(m, count, BLOCKS, NOISE + left, LIMITS + left);
 }
 
 /*@ requires can_climb(source, m, d, room) && steps <= m;
@@ -104,6 +93,10 @@ static void score_columns(size_t m, size_t d, const double *source, size_t steps
   score_squares(d, limits, weights, scores);
 }
 
+/* What stands in place of the score of a column in the pool. */
+/*@ assigns \nothing; */
+static double slot_mark(size_t slot) { return -1 - (double)slot; }
+
 /* Moves the column with the best score into a row of VECTORS. */
 /*@ requires can_climb(source, m, d, room) && slot < m;
     assigns *WHOLE_ROOM; */
@@ -113,11 +106,12 @@ static void draft_column(size_t m, size_t d, const double *source, size_t slot, 
   //@ assert one_column(m);
   aniso_load_block(m, d, source, room, 0, m, j, 1, column);
   POOL_WEIGHTS[slot] = SCORES[j] > 0 ? WEIGHTS[j] : 0;
-  POOL_LIMITS[slot] = LIMITS[j];
-  SCORES[j] = 0;
+  POOL_NOISE[slot] = NOISE[j];
+  SCORES[j] = slot_mark(slot);
 }
 
-/* Qᵀ times the m best columns into MATRIX. Returns the best score of the others. */
+/* Qᵀ times the m best columns into MATRIX, and the noise that they inherit into VECTORS. Returns
+   the best score of the others. */
 /*@ requires can_climb(source, m, d, room) && steps <= m;
     assigns *WHOLE_ROOM; */
 static double fill_pool(size_t m, size_t d, const double *source, size_t steps, double *room) {
@@ -127,29 +121,58 @@ static double fill_pool(size_t m, size_t d, const double *source, size_t steps, 
       loop variant m - slot; */
   for (size_t slot = 0; slot < m; slot++) draft_column(m, d, source, slot, room);
   aniso_gemm_rows(m, m, m, TURN, VECTORS, ANISO_STORE, MATRIX);
-  return aniso_largest_magnitude(d, SCORES);
+  //@ assert lies_within(steps, m, m, m);
+  aniso_gemm_columns(m, m, steps, STEP_NOISE, MATRIX, ANISO_STORE, VECTORS);
+  double *scores = SCORES, best = scores[best_of(d, scores)];
+  return best > 0 ? best : 0;
+}
+
+/* A pivot's height is the number of steps that it reaches. The other columns have none. */
+/*@ requires \valid_read(SPAN(marks, d)) && \valid(SPAN(heights, d));
+    assigns *SPAN(heights, d); */
+static void note_pivot(size_t d, const double *marks, size_t slot, size_t step, double *heights) {
+  /*@ loop invariant 0 <= j <= d;
+      loop assigns j, *SPAN(heights, d);
+      loop variant d - j; */
+  for (size_t j = 0; j < d; j++)
+    if (real_abs(marks[j] - slot_mark(slot)) <= 0) heights[j] = (double)step + 1;
+}
+
+/* Adds a row to STEP_NOISE for a pivot, and passes its noise on to the rest of the pool. */
+/*@ requires sides(m, d) && step < m && pivot < m && \valid(WHOLE_ROOM);
+    assigns *WHOLE_ROOM; */
+static void spread_noise(size_t m, size_t d, size_t step, size_t pivot, double *room) {
+  size_t start = row_start(m, m, step);
+  double *row = MATRIX + start, *shares = STEP_NOISE + start, *inherited = VECTORS;
+  /*@ loop invariant 0 <= s <= m;
+      loop assigns s, *SPAN(shares, m);
+      loop variant m - s; */
+  for (size_t s = 0; s < m; s++) shares[s] = -inherited[idx(m, m, s, pivot)] / row[pivot];
+  shares[step] = POOL_NOISE[pivot] / row[pivot];
+  //@ assert one_column(m) && one_column(step + 1) && lies_within(step + 1, m, m, m);
+  aniso_gemm(step + 1, m, 1, shares, row, ANISO_ADD, inherited);
 }
 
 /* Makes the next step from the pool's best column, if its score is above `least`. */
 /*@ requires sides(m, d) && step < m && \valid(WHOLE_ROOM);
     assigns *WHOLE_ROOM; */
 static bool take_step(size_t m, size_t d, size_t step, double least, double *room) {
-  double *pool = MATRIX, *row = pool + row_start(m, m, step);
   double *scores = POOL_SCORES, *limits = POOL_LIMITS;
-  squares_below(m, m, step, pool, scores);
+  //@ assert lies_within(step, m, m, m);
+  find_limits(step, m, VECTORS, POOL_NOISE, limits);
+  squares_below(m, m, step, MATRIX, scores);
   score_squares(m, limits, POOL_WEIGHTS, scores);
   size_t pivot = best_of(m, scores);
   if (scores[pivot] <= least) return false;
-  aniso_clear_column(m, step, pivot, pool, TURN);
-  double share = limits[pivot] / real_abs(row[pivot]);
-  STEP_SIZES[step] = scores[pivot];
-  STEP_NOISE[step] = share;
-  inherit_noise(m, row, share, limits);
+  aniso_clear_column(m, step, pivot, MATRIX, TURN);
+  note_pivot(d, SCORES, pivot, step, HEIGHTS);
+  spread_noise(m, d, step, pivot, room);
   return true;
 }
 
 size_t aniso_build_staircase(size_t m, size_t d, const double *source, size_t most, double *room) {
   aniso_scaled_identity(m, 1, TURN);
+  aniso_fill(d, 0, HEIGHTS);
   size_t steps = 0;
   /*@ loop invariant 0 <= steps <= most;
       loop assigns steps, *WHOLE_ROOM;
@@ -166,26 +189,27 @@ size_t aniso_build_staircase(size_t m, size_t d, const double *source, size_t mo
   return steps;
 }
 
-/* Weighs a step's cells. The rounding of a spent column in a large unit would swamp a small step,
-   so it is dropped. `squares` holds those of the cells from this step down. */
+/* Weighs the cells of step s. The rounding of a spent column in a large unit would swamp a small
+   step, so it is dropped. `squares` holds those of the cells from this step down. */
 /*@ requires \valid_read(SPAN(squares, count)) && \valid_read(SPAN(limits, count));
-    requires \valid_read(SPAN(weights, count)) && \valid(SPAN(step, count));
+    requires \valid_read(SPAN(weights, count)) && \valid_read(SPAN(heights, count));
+    requires \valid(SPAN(step, count));
     assigns *SPAN(step, count); */
 static void weigh_step(size_t count, const double *squares, const double *limits,
-                       const double *weights, double size, double *step) {
+                       const double *weights, const double *heights, size_t s, double *step) {
   /*@ loop invariant 0 <= j <= count;
       loop assigns j, *SPAN(step, count);
       loop variant count - j; */
   for (size_t j = 0; j < count; j++) {
-    double cell = step[j] * weights[j];
-    step[j] = real_abs(cell) > 2 * size && squares[j] <= 2 * limits[j] * limits[j] ? 0 : cell;
+    bool spent = heights[j] > 0 ? heights[j] <= (double)s : squares[j] <= 2 * limits[j];
+    step[j] = spent ? 0 : step[j] * weights[j];
   }
 }
 
 void aniso_load_steps(size_t m, size_t d, const double *source, size_t steps, size_t left,
                       size_t count, double *room) {
   //@ assert fits_block(m, count);
-  double *turned = SECOND_BLOCK, *squares = SCORES + left, *sizes = STEP_SIZES;
+  double *turned = SECOND_BLOCK, *squares = SCORES + left, *heights = HEIGHTS + left;
   double *limits = LIMITS + left, *weights = WEIGHTS + left;
   turn_block(m, d, source, steps, left, count, room);
   squares_below(m, count, steps, turned, squares);
@@ -195,6 +219,6 @@ void aniso_load_steps(size_t m, size_t d, const double *source, size_t steps, si
   for (size_t s = steps; s > 0; s--) {
     double *step = turned + row_start(m, count, s - 1);
     add_squares(count, step, squares);
-    weigh_step(count, squares, limits, weights, sizes[s - 1], step);
+    weigh_step(count, squares, limits, weights, heights, s - 1, step);
   }
 }
