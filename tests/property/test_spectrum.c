@@ -144,11 +144,12 @@ static void outputs_may_lie_over_the_samples(trial *t) {
   size_t cells = s.n * s.d, offset = choose(t, 3) * s.d, aside = choose(t, 2) * (1 + choose(t, 99));
   s.x = mixed_rows(t, s.n, s.d, s.n, 12);
   EXPECT_OK(t, compute(t, &s));
-  double *both = filled(t, cells + 2 * s.d, 0), *x = both + s.d, *directions = both + offset + aside;
+  double *both = filled(t, cells + 2 * s.d, 0), *x = both + s.d,
+         *directions = both + offset + aside;
   for (size_t e = 0; e < cells; e++) x[e] = s.x[e];
   double *values = offset == 0 && aside == 0 ? x + cells - s.n : blank(t, s.n);
-  aniso_status status = aniso_spectrum(s.n, s.d, x, 0, s.k, s.tolerance, values, directions, &s.rank,
-                                       WORK(t, aniso_spectrum_workspace(s.n, s.d, s.k)));
+  aniso_status status = aniso_spectrum(s.n, s.d, x, 0, s.k, s.tolerance, values, directions,
+                                       &s.rank, WORK(t, aniso_spectrum_workspace(s.n, s.d, s.k)));
   EXPECT_STATUS(t, status, aside > 0 && s.d > 256 ? ANISO_OVERLAP : ANISO_OK);
   if (status != ANISO_OK) return;
   expect_ratio(t, "direction change / ε", error_of(t, s.d, directions, widen(t, s.d, s.directions)),

@@ -20,9 +20,9 @@ static spectrum spectrum_of(trial *t, size_t n, size_t d, const double *x, doubl
   size_t m = smaller(n, d);
   spectrum s = {0, blank(t, m), blank(t, m * d)};
   describe_matrix(t, "X", n, d, x);
-  EXPECT_OK(t, aniso_spectrum_rounded(n, d, x, precision, 0, m, ANISO_DEFAULT_TOLERANCE, s.values,
-                                      s.directions, &s.rank,
-                                      WORK(t, aniso_spectrum_workspace(n, d, m))));
+  EXPECT_OK(
+      t, aniso_spectrum_rounded(n, d, x, precision, 0, m, ANISO_DEFAULT_TOLERANCE, s.values,
+                                s.directions, &s.rank, WORK(t, aniso_spectrum_workspace(n, d, m))));
   describe_matrix(t, "values", 1, m, s.values);
   describe(t, "rank %zu\n", s.rank);
   return s;
