@@ -41,7 +41,7 @@ double bound_prior_gradient(workbench *bench, uint64_t step, network_examples ba
 
 /* The mean of δᵀC⁻¹δ. The posterior has seen the missing example, so Proposition 1 averages over
    training examples. The prior has not, so Theorem 1 averages over examples that it never met. */
-static aniso_status mean_cost(workbench *bench, const noise_source *noise, uint64_t step,
+static aniso_status mean_cost(workbench *bench, const aniso_sampler *sampler, uint64_t step,
                               double *cost) {
   double *centre = bench->rows + (size_t)KL_EXAMPLES * bench->dimension, costs[KL_EXAMPLES];
   const float *substitute = stand_in(bench, step);
@@ -51,8 +51,8 @@ static aniso_status mean_cost(workbench *bench, const noise_source *noise, uint6
       picker_choose(&bench->picker, STREAM_KL_EXAMPLES, step, set, KL_EXAMPLES);
   workbench_means(bench, examples, 1);
   aniso_status status = aniso_sample_costs(
-      examples.count, bench->dimension, bench->rows, centre, noise->rank, noise->directions,
-      noise->levels, noise->floor_level, costs, bench->work, bench->work_size);
+      examples.count, bench->dimension, bench->rows, centre, sampler->k, sampler->directions,
+      sampler->levels, sampler->floor_level, costs, bench->work, bench->work_size);
   *cost = 0;
   for (size_t i = 0; status == ANISO_OK && i < examples.count; i++) {
     *cost += costs[i] / (double)examples.count;
@@ -71,7 +71,8 @@ aniso_status bound_accumulate(workbench *bench, const noise_source *noise, uint6
   }
   double cost = INFINITY, kl = INFINITY;
   aniso_status status = ANISO_OK;
-  if (noise->floor_level > 0) status = mean_cost(bench, noise, step, &cost);
+  bool full_rank = noise->trace > 0 && noise->sampler.floor_level > 0;
+  if (full_rank) status = mean_cost(bench, &noise->sampler, step, &cost);
   if (status == ANISO_OK && isfinite(cost)) {
     status = aniso_step_kl(s->eta, s->batch, s->train_examples, cost, &kl);
   }

@@ -1,25 +1,14 @@
 #include "dynamics/noise.h"
 
+#include <math.h>
 #include <stdlib.h>
 
-#include "aniso/bounds.h"
-#include "aniso/covariance.h"
-#include "aniso/noise.h"
-#include "aniso/spectrum.h"
 #include "dynamics/curvature.h"
 #include "program/memory.h"
 #include "program/random.h"
 
 static bool has_directions(const run_settings *s) {
   return s->noise != NOISE_NONE && s->noise != NOISE_ISO;
-}
-
-static bool has_floor(const run_settings *s) {
-  return s->floor || s->noise == NOISE_ISO || s->noise == NOISE_FIXED_PRIOR;
-}
-
-static bool needs_eigenvalues(const run_settings *s) {
-  return has_directions(s) || s->trace == TRACE_ROOT;
 }
 
 static size_t most_directions(const run_settings *s) {
@@ -34,104 +23,110 @@ bool noise_estimates_covariance(const run_settings *s) {
   return s->noise != NOISE_NONE && (s->trace != TRACE_REPLAY || has_directions(s));
 }
 
+/* The paper's noise follows the means that it has seen, so nothing is validated. */
+static aniso_fit fit_of(const run_settings *s) {
+  aniso_fit_extent extent = has_directions(s)        ? ANISO_FIT_DIRECTIONS
+                            : s->trace == TRACE_ROOT ? ANISO_FIT_VALUES
+                                                     : ANISO_FIT_AXES;
+  bool floored = s->floor || s->noise == NOISE_FIXED_PRIOR;
+  return (aniso_fit){.rank = s->rank,
+                     .floor = floored ? ANISO_FLOOR_POPULATION : ANISO_FLOOR_NONE,
+                     .extent = extent,
+                     .ddof = noise_estimates_covariance(s)};
+}
+
+/* Isotropic noise of a replayed trace depends on no gradient, so any one row serves its fit. */
+static size_t fitted_rows(const run_settings *s) {
+  return noise_estimates_covariance(s) ? s->means : 1;
+}
+
+static size_t work_size(const run_settings *s) {
+  return aniso_sampler_workspace(fitted_rows(s), s->model->parameter_count, fit_of(s),
+                                 block_size(s));
+}
+
 void noise_needs(const run_settings *s, workbench_needs *needs) {
-  size_t k = most_directions(s);
-  workbench_need(needs, 0, aniso_noise_levels_workspace(k));
-  workbench_need(needs, 0, aniso_noise_draw_workspace(block_size(s), k));
-  if (!noise_estimates_covariance(s)) return;
-  workbench_need(needs, s->means, aniso_variances_workspace(s->model->parameter_count));
-  if (needs_eigenvalues(s)) {
-    workbench_need(needs, s->means,
-                   aniso_spectrum_workspace(s->means, s->model->parameter_count, k));
-  }
+  workbench_need(needs, fitted_rows(s), 0);
   if (s->trace == TRACE_HESSIAN) curvature_needs(s, needs);
 }
 
 double noise_bytes(const run_settings *s) {
-  size_t k = most_directions(s), m = block_size(s);
-  return (double)((k * (s->model->parameter_count + 1) + m * (k + 2 * s->model->parameter_count)) *
-                  sizeof(double));
+  size_t block = block_size(s) * (most_directions(s) + s->model->parameter_count);
+  return ((double)work_size(s) + (double)block) * sizeof(double);
 }
 
 bool noise_create(noise_source *noise, const run_settings *s, io_error *error) {
-  size_t k = most_directions(s), m = block_size(s);
-  *noise = (noise_source){.directions = io_allocate(noise_bytes(s), 1, "the noise", error)};
-  if (!noise->directions) return false;
-  noise->z_floor = noise->directions + k * s->model->parameter_count;
-  noise->draws = noise->z_floor + m * s->model->parameter_count;
-  noise->z_directions = noise->draws + m * s->model->parameter_count;
-  noise->levels = noise->z_directions + m * k;
+  *noise = (noise_source){.work = io_allocate(noise_bytes(s), 1, "the noise", error)};
+  if (!noise->work) return false;
+  noise->draws = noise->work + work_size(s);
+  noise->normals = noise->draws + block_size(s) * s->model->parameter_count;
   return true;
 }
 
-void noise_free(noise_source *noise) { free(noise->directions); }
+void noise_free(noise_source *noise) { free(noise->work); }
 
-static aniso_status estimate_covariance(noise_source *noise, workbench *bench, uint64_t step) {
+/* A variance of the fit as one of Σ, which is `group` times the covariance of the means. */
+static double per_example(const noise_source *noise, const run_settings *s, double variance) {
+  return (double)s->group * variance / noise->sampler.scale / noise->sampler.scale;
+}
+
+static aniso_status fit(noise_source *noise, workbench *bench, uint64_t step) {
   const run_settings *s = bench->settings;
-  workbench_means(
-      bench,
-      picker_choose(&bench->picker, STREAM_MEANS, step, bench->estimation, s->means * s->group),
-      s->group);
-  if (!needs_eigenvalues(s)) {
-    return workbench_trace(bench, s->means, s->group, &noise->gradient_trace);
+  if (noise_estimates_covariance(s)) {
+    workbench_means(
+        bench,
+        picker_choose(&bench->picker, STREAM_MEANS, step, bench->estimation, s->means * s->group),
+        s->group);
   }
-  size_t k = most_directions(s), rank = 0;
   aniso_status status =
-      workbench_spectrum(bench, s->means, s->group, 1, k, noise->directions, &rank);
-  noise->rank = k < rank ? k : rank;
-  noise->gradient_trace = workbench_sum(bench, 0, s->means);
+      aniso_sampler_fit(&noise->sampler, fitted_rows(s), bench->dimension, bench->rows, fit_of(s),
+                        workbench_tolerance(bench, s->means), noise->work, work_size(s));
+  if (status == ANISO_OK) noise->gradient_trace = per_example(noise, s, noise->sampler.total);
   return status;
+}
+
+static double root_trace(const noise_source *noise, const run_settings *s) {
+  double sum = 0;
+  for (size_t i = 0; i < s->rank && i < noise->sampler.rank; i++) {
+    sum += sqrt(per_example(noise, s, noise->sampler.values[i]));
+  }
+  return sum;
 }
 
 static aniso_status apply_trace_rule(noise_source *noise, workbench *bench, uint64_t step) {
   const run_settings *s = bench->settings;
-  double size = noise->gradient_trace;
+  double size = s->trace == TRACE_ROOT ? root_trace(noise, s) : noise->gradient_trace;
   aniso_status status = ANISO_OK;
-  if (s->trace == TRACE_ROOT) size = workbench_root_sum(bench, s->rank);
   if (s->trace == TRACE_HESSIAN) {
     status = curvature_variance(bench, step, &size);
-    size *= (double)s->model->parameter_count;
+    size *= (double)bench->dimension;
   }
   noise->trace = s->scale * s->eta * s->eta / (double)s->group * size;
   return status;
 }
 
-static aniso_status shape_for_fixed_prior(noise_source *noise, workbench *bench, double rest) {
-  const run_settings *s = bench->settings;
-  double kappa = 0, sigma = s->prior_scale * noise->trace / (double)s->model->parameter_count;
-  aniso_status status = aniso_fixed_prior_kappa(s->eta, s->batch, s->train_examples, &kappa);
-  if (status != ANISO_OK) return status;
-  return aniso_noise_fixed_prior(s->model->parameter_count, noise->rank, bench->values, rest, kappa,
-                                 sigma, noise->trace, noise->levels, &noise->floor_level, NULL,
-                                 bench->work, bench->work_size);
-}
-
-static aniso_status shape(noise_source *noise, workbench *bench) {
-  const run_settings *s = bench->settings;
-  double rest = has_directions(s) && has_floor(s) ? workbench_sum(bench, noise->rank, s->means) : 0;
-  if (s->noise == NOISE_FIXED_PRIOR) return shape_for_fixed_prior(noise, bench, rest);
+static aniso_status shape(noise_source *noise, const run_settings *s) {
+  if (s->noise == NOISE_FIXED_PRIOR) {
+    double sigma = s->prior_scale * noise->trace / (double)s->model->parameter_count;
+    aniso_step step = {s->eta, s->batch, s->train_examples, s->group, sigma};
+    return aniso_sampler_shape_for_prior(&noise->sampler, step, noise->trace);
+  }
   aniso_noise_shape kind = s->noise == NOISE_ISO  ? ANISO_NOISE_ISOTROPIC
                            : s->noise == NOISE_EC ? ANISO_NOISE_EC
                                                   : ANISO_NOISE_SREC;
-  return aniso_noise_levels(kind, s->model->parameter_count, noise->rank, bench->values, rest,
-                            noise->trace, noise->levels, &noise->floor_level, bench->work,
-                            bench->work_size);
+  return aniso_sampler_shape(&noise->sampler, kind, noise->trace);
 }
 
 aniso_status noise_refresh(noise_source *noise, workbench *bench, uint64_t step, double replayed) {
   const run_settings *s = bench->settings;
-  aniso_status status = ANISO_OK;
   noise->end_draw = 0;
   noise->trace = replayed;
-  if (noise_estimates_covariance(s)) status = estimate_covariance(noise, bench, step);
+  aniso_status status = fit(noise, bench, step);
   if (status == ANISO_OK && s->trace != TRACE_REPLAY) status = apply_trace_rule(noise, bench, step);
   if (status != ANISO_OK) return status;
   /* Gradients that all agree leave no shape to follow, and no noise to add. */
-  if (has_directions(s) && noise->rank == 0) noise->trace = 0;
-  if (noise->trace != 0) return shape(noise, bench);
-  noise->rank = 0;
-  noise->floor_level = 0;
-  return ANISO_OK;
+  if (has_directions(s) && noise->sampler.rank == 0) noise->trace = 0;
+  return noise->trace == 0 ? ANISO_OK : shape(noise, s);
 }
 
 /* Draws from number `first` on, as far as C stays in force. */
@@ -140,19 +135,17 @@ static aniso_status draw_block(noise_source *noise, workbench *bench, uint64_t f
   uint64_t next_refresh = (first * s->noise_every / s->refresh + 1) * s->refresh;
   size_t m = (next_refresh - 1) / s->noise_every + 1 - first;
   if (m > block_size(s)) m = block_size(s);
-  io_random_normals(s->seed, STREAM_DIRECTIONS, first * most_directions(s), m * noise->rank,
-                    noise->z_directions);
-  bool floored = noise->floor_level > 0;
-  if (floored) {
-    io_random_normals(s->seed, STREAM_FLOOR, first * s->model->parameter_count,
-                      m * s->model->parameter_count, noise->z_floor);
+  io_random_normals(s->seed, STREAM_DIRECTIONS, first * most_directions(s), m * noise->sampler.k,
+                    noise->normals);
+  /* The floor's normals become the draws, in place. */
+  double *floor_normals = noise->sampler.floor_level > 0 ? noise->draws : NULL;
+  if (floor_normals) {
+    io_random_normals(s->seed, STREAM_FLOOR, first * bench->dimension, m * bench->dimension,
+                      floor_normals);
   }
   noise->first_draw = first;
   noise->end_draw = first + m;
-  return aniso_noise_draw(m, s->model->parameter_count, noise->rank, noise->directions,
-                          noise->levels, noise->floor_level, noise->z_directions,
-                          floored ? noise->z_floor : NULL, noise->draws, bench->work,
-                          bench->work_size);
+  return aniso_sampler_draw(&noise->sampler, m, noise->normals, floor_normals, noise->draws);
 }
 
 aniso_status noise_draw(noise_source *noise, workbench *bench, uint64_t step, const double **draw) {
@@ -166,5 +159,6 @@ aniso_status noise_draw(noise_source *noise, workbench *bench, uint64_t step, co
 
 double noise_top_share(const noise_source *noise) {
   if (noise->trace == 0) return 0;
-  return (noise->rank ? noise->levels[0] : noise->floor_level) / noise->trace;
+  const aniso_sampler *sampler = &noise->sampler;
+  return (sampler->k ? sampler->levels[0] : sampler->floor_level) / noise->trace;
 }

@@ -2,15 +2,14 @@
 #ifndef LAB_NOISE_H
 #define LAB_NOISE_H
 
+#include "aniso/sampler.h"
 #include "dynamics/workbench.h"
 
-/* C is held as aniso/noise.h describes. */
 typedef struct {
-  size_t rank;
-  double *directions, *levels, floor_level;
+  aniso_sampler sampler; /* holds C, unless the trace is 0 */
   double trace;          /* of C */
   double gradient_trace; /* of Σ, if the refresh estimated it */
-  double *z_directions, *z_floor, *draws;
+  double *work, *normals, *draws;
   uint64_t first_draw, end_draw; /* the numbers of the draws in the block */
 } noise_source;
 

@@ -1,5 +1,7 @@
 #include "dynamics/spectra.h"
 
+#include <math.h>
+
 #include "aniso/spectrum.h"
 #include "dynamics/single.h"
 
@@ -29,10 +31,15 @@ static void summarise(const workbench *bench, uint64_t step, size_t count, size_
   row[SPECTRUM_RANK] = (double)rank;
   row[SPECTRUM_FIRST] = bench->values[0];
   row[SPECTRUM_INDEXED] = bench->values[index - 1];
-  row[SPECTRUM_TRACE] = workbench_sum(bench, 0, rank);
-  row[SPECTRUM_ROOT_TRACE] = workbench_root_sum(bench, rank);
-  double leading = workbench_sum(bench, 0, index < rank ? index : rank);
-  row[SPECTRUM_LEADING_SHARE] = rank ? leading / row[SPECTRUM_TRACE] : 1;
+  double trace = 0, root_trace = 0, leading = 0;
+  for (size_t i = 0; i < rank; i++) {
+    trace += bench->values[i];
+    root_trace += sqrt(bench->values[i]);
+    if (i < index) leading = trace;
+  }
+  row[SPECTRUM_TRACE] = trace;
+  row[SPECTRUM_ROOT_TRACE] = root_trace;
+  row[SPECTRUM_LEADING_SHARE] = rank ? leading / trace : 1;
 }
 
 static aniso_status measure(workbench *bench, uint64_t step, size_t count, size_t group,
@@ -41,7 +48,7 @@ static aniso_status measure(workbench *bench, uint64_t step, size_t count, size_
                   picker_choose(&bench->picker, STREAM_SPECTRUM, step, bench->train, count * group),
                   group);
   size_t rank = 0;
-  aniso_status status = workbench_spectrum(bench, count, group, ddof, 0, NULL, &rank);
+  aniso_status status = workbench_spectrum(bench, count, group, ddof, &rank);
   if (status == ANISO_OK) summarise(bench, step, count, group, 64, rank, measured);
   return status;
 }

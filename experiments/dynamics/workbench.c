@@ -1,7 +1,6 @@
 #include "dynamics/workbench.h"
 
 #include <float.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -103,26 +102,16 @@ aniso_status workbench_trace(workbench *bench, size_t count, size_t group, doubl
   return status;
 }
 
-aniso_status workbench_spectrum(workbench *bench, size_t count, size_t group, size_t ddof, size_t k,
-                                double *directions, size_t *rank) {
-  /* What the Gram matrix resolves. Gradients in float32 do not repay the cost of more. */
-  double tolerance = (double)(count + bench->dimension + 16) * DBL_EPSILON;
+double workbench_tolerance(const workbench *bench, size_t count) {
+  return (double)(count + bench->dimension + 16) * DBL_EPSILON;
+}
+
+aniso_status workbench_spectrum(workbench *bench, size_t count, size_t group, size_t ddof,
+                                size_t *rank) {
   memset(bench->values, 0, count * sizeof *bench->values);
-  aniso_status status =
-      aniso_spectrum(count, bench->dimension, bench->rows, ddof, k, tolerance, bench->values,
-                     k ? directions : NULL, rank, bench->work, bench->work_size);
+  aniso_status status = aniso_spectrum(count, bench->dimension, bench->rows, ddof, 0,
+                                       workbench_tolerance(bench, count), bench->values, NULL, rank,
+                                       bench->work, bench->work_size);
   for (size_t i = 0; i < count; i++) bench->values[i] *= (double)group;
   return status;
-}
-
-double workbench_sum(const workbench *bench, size_t first, size_t end) {
-  double sum = 0;
-  for (size_t i = first; i < end; i++) sum += bench->values[i];
-  return sum;
-}
-
-double workbench_root_sum(const workbench *bench, size_t end) {
-  double sum = 0;
-  for (size_t i = 0; i < end; i++) sum += sqrt(bench->values[i]);
-  return sum;
 }

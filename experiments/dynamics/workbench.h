@@ -46,12 +46,11 @@ void workbench_means(workbench *bench, network_examples examples, size_t group);
 /* Σ is `group` times the covariance of `count` such means. This gives its trace. */
 aniso_status workbench_trace(workbench *bench, size_t count, size_t group, double *trace);
 
-/* Puts Σ's eigenvalues in `values`, with zeros up to `count`, and its k leading `directions`. */
-aniso_status workbench_spectrum(workbench *bench, size_t count, size_t group, size_t ddof, size_t k,
-                                double *directions, size_t *rank);
+/* The tolerance of a spectrum that the Gram matrix resolves. A finer one costs an SVD. */
+double workbench_tolerance(const workbench *bench, size_t count);
 
-/* The sum of values[first] to values[end - 1], and of their square roots. */
-double workbench_sum(const workbench *bench, size_t first, size_t end);
-double workbench_root_sum(const workbench *bench, size_t end);
+/* Puts Σ's eigenvalues in `values`, with zeros up to `count`. */
+aniso_status workbench_spectrum(workbench *bench, size_t count, size_t group, size_t ddof,
+                                size_t *rank);
 
 #endif

@@ -110,13 +110,15 @@ static double variance_along(const double *v) {
   return (squares - sum * sum / EXAMPLES) / (EXAMPLES - 1);
 }
 
-static const double *direction(size_t k) { return training->noise.directions + k * DIMENSION; }
+static const double *direction(size_t k) {
+  return training->noise.sampler.directions + k * DIMENSION;
+}
 
 static void shapes_follow_the_covariance_at_one_trace(void **unused) {
   (void)unused;
   begin("noise=iso scale=3");
   double trace = ETA * ETA * covariance_trace();
-  assert_near(training->noise.floor_level * DIMENSION, 3 * trace, 1e-5);
+  assert_near(training->noise.sampler.floor_level * DIMENSION, 3 * trace, 1e-5);
   for (int root = 0; root <= 1; root++) {
     begin(root ? "noise=srec" : "noise=ec");
     double weights[4], total = 0;
@@ -125,9 +127,9 @@ static void shapes_follow_the_covariance_at_one_trace(void **unused) {
       total += weights[k];
     }
     for (size_t k = 0; k < 4; k++) {
-      assert_near(training->noise.levels[k], trace * weights[k] / total, 1e-5);
+      assert_near(training->noise.sampler.levels[k], trace * weights[k] / total, 1e-5);
     }
-    assert_true(training->noise.floor_level == 0);
+    assert_true(training->noise.sampler.floor_level == 0);
   }
 }
 
@@ -155,7 +157,7 @@ static void means_of_groups_estimate_one_examples_covariance(void **unused) {
 static void theorem_3_keeps_the_trace_and_flattens_the_spectrum(void **unused) {
   (void)unused;
   begin("noise=fixed-prior");
-  const noise_source *noise = &training->noise;
+  const aniso_sampler *noise = &training->noise.sampler;
   double trace = (DIMENSION - 4) * noise->floor_level;
   for (size_t k = 0; k < 4; k++) trace += noise->levels[k];
   assert_near(trace, ETA * ETA * covariance_trace(), 1e-5);
@@ -185,7 +187,7 @@ static void the_hessian_rule_matches_the_gauss_newton_matrix(void **unused) {
   }
   for (uint64_t step = 0; step < 4; step++) {
     assert_int_equal(noise_refresh(&training->noise, &training->bench, step, 0), ANISO_OK);
-    mean += training->noise.floor_level / 4;
+    mean += training->noise.sampler.floor_level / 4;
   }
   assert_near(mean, ETA * ETA * weighted / curvature, 0.1);
 }
@@ -203,8 +205,8 @@ static void draws_have_the_covariance_of_the_noise(void **unused) {
     last += pow(dot(draw, direction(3)), 2) / 400;
   }
   assert_near(length, training->noise.trace, 0.1);
-  assert_near(first, training->noise.levels[0], 0.25);
-  assert_near(last, training->noise.levels[3], 0.25);
+  assert_near(first, training->noise.sampler.levels[0], 0.25);
+  assert_near(last, training->noise.sampler.levels[3], 0.25);
 }
 
 static void advance(size_t calls) {
