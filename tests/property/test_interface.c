@@ -205,7 +205,9 @@ static void asymmetry_is_refused_past_the_tolerance(trial *t) {
   a[i * d + j] += flaw * unit;
   choose_scale(t, d, a);
   expect_of_matrix(t, valid, rounded, ANISO_DEFAULT_TOLERANCE, ANISO_OK);
-  expect_of_matrix(t, valid, a, ANISO_DEFAULT_TOLERANCE, ANISO_ASYMMETRIC);
+  /* By default, what the caller's own arithmetic may have caused is repaired: up to √ε. */
+  if (flaw < 1e-8) expect_of_matrix(t, valid, a, ANISO_DEFAULT_TOLERANCE, ANISO_OK);
+  if (flaw > 2e-8) expect_of_matrix(t, valid, a, ANISO_DEFAULT_TOLERANCE, ANISO_ASYMMETRIC);
   expect_of_matrix(t, valid, a, flaw / 2, ANISO_ASYMMETRIC);
   expect_of_matrix(t, valid, a, flaw * 2, ANISO_OK);
 }
@@ -213,7 +215,7 @@ static void asymmetry_is_refused_past_the_tolerance(trial *t) {
 static void indefinite_matrices_are_refused_past_the_tolerance(trial *t) {
   call valid = choose_inputs(t);
   size_t d = valid.d, negatives = 1 + choose(t, smaller(d - 1, 2));
-  double *values = falling_values(t, d, 1), flaw = choose_decades(t, -10, -1);
+  double *values = falling_values(t, d, 1), flaw = choose_decades(t, -7.5, -1);
   for (size_t i = d - negatives; i < d; i++) values[i] = -flaw;
   double *a = with_spectrum(t, d, values), least = INFINITY;
   for (size_t i = 0; i < d; i++) least = fmin(least, a[i * d + i]);

@@ -194,34 +194,23 @@ static void pool_scatters(size_t d, balance b, const double *other, const double
   merge_scatter(d, other, factor, other_factor, work, scatter);
 }
 
+#define SUMMARIES state, other, work, d
+#define WEIGHT true_weight(b.own + b.theirs, b.root_unit)
 #define SHARE share_of(b.own, b.theirs)
-#define SCATTER_SUM(i, j)                                                      \
-  (stream_scatter{Pre}(state, d, i, j) + stream_scatter{Pre}(other, d, i, j) + \
-   between_means(true_weight(b.own + b.theirs, b.root_unit), SHARE, \at(work[i], Averaged), \
-                 \at(work[j], Averaged)))
+#define SCATTERS_ADD_TO(cell) \
+  (\forall integer i, j; 0 <= j <= i < d ==> (cell) == scatter_sum{Pre, Averaged}(SUMMARIES, WEIGHT, SHARE, i, j))
 
 void aniso_merge_summaries(size_t d, const double *other, double *state, double *work) {
   balance b = weigh_up(state, other);
   merge_means(d, b.own, b.theirs, CENTRE(other), RESIDUAL(other, d), CENTRE(state),
               RESIDUAL(state, d), work);
   //@ ghost Averaged:;
-  /*@ assert means: \forall integer j; 0 <= j < d ==>
-        pooled_mean(SHARE, stream_centre{Pre}(state, d, j), stream_centre{Pre}(other, d, j),
-                    work[j], stream_centre(state, d, j)); */
-  /*@ assert scatters: \forall integer i, j; 0 <= j <= i < d ==>
-        THREE_SCATTERS(SCATTER(state, d), UNIT(state, d), SCATTER(other, d), UNIT(other, d), work,
-                       i, j) == SCATTER_SUM(i, j); */
+  //@ assert means: means_pooled{Pre, Averaged, Here}(SUMMARIES, SHARE);
+  /*@ assert scatters: SCATTERS_ADD_TO(THREE_SCATTERS(
+        SCATTER(state, d), UNIT(state, d), SCATTER(other, d), UNIT(other, d), work, i, j)); */
   pool_scatters(d, b, SCATTER(other, d), UNIT(other, d), SCATTER(state, d), UNIT(state, d), work);
-  /*@ assert pooled: \forall integer i, j; 0 <= j <= i < d ==>
-        scatter_in(state, d, i, j, b.root_unit) == SCATTER_SUM(i, j); */
-  /*@ assert centres: \forall integer j; 0 <= j < d ==>
-        stream_centre(state, d, j) == stream_centre{Averaged}(state, d, j); */
+  //@ assert pooled: SCATTERS_ADD_TO(scatter_in(state, d, i, j, b.root_unit));
+  //@ assert centres: means_pooled{Pre, Averaged, Here}(SUMMARIES, SHARE);
   store_weights(d, b.root_unit, b.own + b.theirs, b.pairs, state);
-  /*@ assert shares:
-        splits(stream_weight(state), SHARE, stream_weight{Pre}(state),
-               stream_weight{Pre}(other)); */
-  /*@ assert first: \forall integer j; 0 <= j < d ==> stream_first(state, d, j) ==
-        stream_first{Pre}(state, d, j) + stream_first{Pre}(other, d, j); */
-  /*@ assert second: \forall integer i, j; 0 <= j <= i < d ==> stream_second(state, d, i, j) ==
-        stream_second{Pre}(state, d, i, j) + stream_second{Pre}(other, d, i, j); */
+  //@ assert sums: summaries_pooled{Pre, Averaged, Here}(SUMMARIES, WEIGHT, SHARE);
 }

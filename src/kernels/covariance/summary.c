@@ -100,6 +100,13 @@ static void to_units(size_t d, double total, double *sums, double *scale) {
 #define FIRST(j) first_moment{Pre}(x, weights, d, j, n)
 #define SECOND(i, j) second_moment{Pre}(x, weights, d, i, j, n)
 
+/* What take_moments knows after its first step, and after its last. */
+#define COLUMNS(fact) (\forall integer j; 0 <= j < d ==> (fact))
+#define LOWER_CELLS(value) (\forall integer i, j; 0 <= j <= i < d ==> AT(scatter, d, i, j) == (value))
+#define FRAME(j) \at(centre[j], Pre), \at(unit[j], Pre)
+#define PRODUCT bilinear_form(gain, FRAME(i), FRAME(j), WEIGHT, FIRST(i), FIRST(j), SECOND(i, j))
+#define SUM(j) \at(residual[j], Summed)
+
 /* Completes a summary whose centres and scales are chosen. */
 /*@ requires usable_samples(x, weights, n, d) && order(d);
     requires is_scaled_weight(total, gain, weight_sum(weights, n));
@@ -125,22 +132,13 @@ static void take_moments(size_t n, size_t d, const double *x, const double *weig
                          double *scatter, double *work) {
   aniso_scatter(n, d, x, weights, gain, centre, unit, residual, scatter, work);
   //@ ghost Summed:;
-  /*@ assert frame: \forall integer j; 0 <= j < d ==> unit[j] == \at(unit[j], Pre); */
-  /*@ assert sums: \forall integer j; 0 <= j < d ==> residual[j] ==
-        linear_form(gain, \at(centre[j], Pre), \at(unit[j], Pre), WEIGHT, FIRST(j)); */
-  /*@ assert products: \forall integer i, j; 0 <= j <= i < d ==> AT(scatter, d, i, j) ==
-        bilinear_form(gain, \at(centre[i], Pre), \at(unit[i], Pre), \at(centre[j], Pre),
-                      \at(unit[j], Pre), WEIGHT, FIRST(i), FIRST(j), SECOND(i, j)); */
+  //@ assert sums: COLUMNS(residual[j] == linear_form(gain, FRAME(j), WEIGHT, FIRST(j)));
+  //@ assert products: LOWER_CELLS(PRODUCT);
   recentre(d, total, residual, scatter);
   to_units(d, total, residual, unit);
-  //@ assert centres: \forall integer j; 0 <= j < d ==> centre[j] == \at(centre[j], Pre);
-  /*@ assert columns: \forall integer j; 0 <= j < d ==>
-        column_done(gain, total, WEIGHT, FIRST(j), centre[j], \at(unit[j], Pre),
-                    \at(residual[j], Summed), residual[j], unit[j]); */
-  /*@ assert cells: \forall integer i, j; 0 <= j <= i < d ==> AT(scatter, d, i, j) ==
-        recentred(bilinear_form(gain, centre[i], \at(unit[i], Pre), centre[j], \at(unit[j], Pre),
-                                WEIGHT, FIRST(i), FIRST(j), SECOND(i, j)),
-                  \at(residual[i], Summed), \at(residual[j], Summed), total); */
+  /*@ assert columns:
+        COLUMNS(column_done(gain, total, WEIGHT, FIRST(j), FRAME(j), SUM(j), residual[j], unit[j])); */
+  //@ assert cells: LOWER_CELLS(recentred(PRODUCT, SUM(i), SUM(j), total));
 }
 
 /* All of a summary but its weights. */
@@ -161,11 +159,7 @@ static void summarise_columns(size_t n, size_t d, const double *x, const double 
                               double *work) {
   aniso_choose_frame(n, d, x, weights, anchor, gain, total, CENTRE(state), UNIT(state, d));
   //@ assert samples: same_samples{Pre, Here}(x, weights, n, d);
-  //@ assert equal_weight: weight_sum(weights, n) == WEIGHT;
-  /*@ assert same_first: \forall integer j; 0 <= j < d ==>
-        first_moment(x, weights, d, j, n) == FIRST(j); */
-  /*@ assert same_second: \forall integer i, j; 0 <= j <= i < d ==>
-        second_moment(x, weights, d, i, j, n) == SECOND(i, j); */
+  //@ assert moments: same_moments{Pre, Here}(x, weights, n, d);
   take_moments(n, d, x, weights, gain, total, CENTRE(state), RESIDUAL(state, d), UNIT(state, d),
                SCATTER(state, d), work);
 }
@@ -180,10 +174,6 @@ bool aniso_summarise(size_t n, size_t d, const double *x, const double *weights,
   //@ assert weight: is_scaled_weight(sum.total, gain, WEIGHT);
   summarise_columns(n, d, x, weights, anchor, gain, sum.total, state, work);
   store_weights(d, 1 / gain, sum.total, sum.pairs, state);
-  /*@ assert totals: stream_weight(state) == WEIGHT &&
-        stream_squares(state) == weight_squares{Pre}(weights, n); */
-  //@ assert first: \forall integer j; 0 <= j < d ==> stream_first(state, d, j) == FIRST(j);
-  /*@ assert second: \forall integer i, j; 0 <= j <= i < d ==>
-        stream_second(state, d, i, j) == SECOND(i, j); */
+  //@ assert holds: stream_holds{Pre, Here}(state, x, weights, n, d);
   return true;
 }
