@@ -119,7 +119,7 @@ static void a_short_workspace_is_refused(trial *t) {
 static void huge_sizes_are_refused(trial *t) {
   static const size_t sizes[] = {ANISO_MAX_CELLS + 1, SIZE_MAX / 8 + 1, SIZE_MAX / 2 + 1, SIZE_MAX};
   /* Each is allowed alone, but their product wraps around to 0. */
-  const size_t half = (size_t)1 << 32, huge = sizes[choose(t, COUNT(sizes))];
+  const size_t half = (size_t)1 << 4 * sizeof(size_t), huge = sizes[choose(t, COUNT(sizes))];
   call valid = choose_inputs(t);
   EACH_KERNEL(f) {
     bool holds_d_cells = !takes(f, VALUES) && takes(f, SIZE_D);

@@ -198,7 +198,8 @@ static void pool_scatters(size_t d, balance b, const double *other, const double
 #define WEIGHT true_weight(b.own + b.theirs, b.root_unit)
 #define SHARE share_of(b.own, b.theirs)
 #define SCATTERS_ADD_TO(cell) \
-  (\forall integer i, j; 0 <= j <= i < d ==> (cell) == scatter_sum{Pre, Averaged}(SUMMARIES, WEIGHT, SHARE, i, j))
+  (\forall integer i, j;      \
+      0 <= j <= i<d ==>(cell) == scatter_sum{Pre, Averaged}(SUMMARIES, WEIGHT, SHARE, i, j))
 
 void aniso_merge_summaries(size_t d, const double *other, double *state, double *work) {
   balance b = weigh_up(state, other);

@@ -22,7 +22,7 @@ static bool are_columns(size_t d, const size_t *columns) {
 }
 
 #define GATHERED(to, from, count) \
-  (\forall integer q; 0 <= q < (count) ==> (to)[q] == \at((from)[columns[q]], Pre))
+  (\forall integer q; 0 <= q<(count) ==>(to)[q] == \at((from)[columns[q]], Pre))
 
 /*@ requires \valid_read(SPAN(columns, d)) && are_columns(columns, d);
     requires \valid_read(SPAN(from, d)) && \valid(SPAN(to, d)) && APART(from, d, to, d);
