@@ -42,7 +42,8 @@ ANISO_API aniso_status aniso_covariance_weighted(size_t n, size_t d, const doubl
     requires intensity != \null ==>
       \separated(intensity, SQUARE(cov, d), SPAN(work, work_size));
     assigns cov[CELLS(d, d)], *intensity, work[0 .. work_size - 1];
-    ensures accepted: \result == ANISO_OK ==> (method == ANISO_LEDOIT_WOLF || method == ANISO_OAS) &&
+    ensures accepted: \result == ANISO_OK ==>
+      (method == ANISO_LEDOIT_WOLF || method == ANISO_OAS) &&
       covariance_arguments{Pre}(n, d, x, \null, 0, cov, work, work_size);
     ensures cause: \result != ANISO_OK ==>
       (\result == ANISO_BAD_ARGUMENT && method != ANISO_LEDOIT_WOLF && method != ANISO_OAS) ||

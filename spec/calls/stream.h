@@ -70,7 +70,8 @@ ANISO_API aniso_status aniso_stream_reorder(size_t d, const size_t *columns, con
     requires NULL_OR_WRITABLE(mean, d);
     requires mean == state || APART(state, stream_size(d), mean, d);
     assigns mean[0 .. d - 1];
-    ensures accepted: \result == ANISO_OK ==> made_for{Pre}(state, d) && stream_weight{Pre}(state) > 0;
+    ensures accepted: \result == ANISO_OK ==>
+      made_for{Pre}(state, d) && stream_weight{Pre}(state) > 0;
     ensures cause: \result != ANISO_OK ==> (\result == ANISO_TOO_LARGE && !order(d)) ||
       (\result == ANISO_NULL_POINTER && (state == \null || (mean == \null && d > 0))) ||
       (\result == ANISO_OTHER_DIMENSION && !made_for{Pre}(state, d)) ||

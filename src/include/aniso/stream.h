@@ -23,11 +23,13 @@ ANISO_API size_t aniso_stream_workspace(size_t d);
 ANISO_API aniso_status aniso_stream_init(size_t d, double *state);
 
 /* Adds the n rows of x. `weights` holds one weight a row, or is null for weights of 1. A block may
-   be empty, or have no positive weight. After a refusal the stream goes on without that block. */
+   be empty, or have no positive weight. After a refusal the stream goes on without that block.
+   The rows are read before `state` is written, so the two may overlap. */
 /*@ behavior promise:
     ensures stream: state != \null ==>
       is_stream(state) && (made_for{Pre}(state, d) ==> made_for(state, d));
-    ensures added: \result == ANISO_OK ==> stream_gained_rows{Pre, Post}(state, x, weights, n, d); */
+    ensures added: \result == ANISO_OK ==>
+      stream_gained_rows{Pre, Post}(state, x, weights, n, d); */
 ANISO_API aniso_status aniso_stream_update(size_t n, size_t d, const double *x,
                                            const double *weights, double *state, double *work,
                                            size_t work_size);
@@ -44,7 +46,8 @@ ANISO_API aniso_status aniso_stream_merge(size_t d, const double *other, double 
    their columns in different orders can be merged. An index beyond d - 1 is a bad argument. */
 /*@ behavior promise:
     ensures stream: \result == ANISO_OK ==> is_stream(reordered) && made_for(reordered, d);
-    ensures sums: \result == ANISO_OK ==> reordered_sums{Pre, Post}(state, reordered, columns, d); */
+    ensures sums: \result == ANISO_OK ==>
+      reordered_sums{Pre, Post}(state, reordered, columns, d); */
 ANISO_API aniso_status aniso_stream_reorder(size_t d, const size_t *columns, const double *state,
                                             double *reordered);
 

@@ -15,7 +15,8 @@
     ensures divisor: \result == ANISO_OK ==>
       stream_divisor(work, ddof) == sample_divisor{Pre}(weights, n, ddof);
     ensures cells: \result == ANISO_OK ==> \forall integer i, j; 0 <= j <= i < d ==>
-      stream_covariance(work, d, ddof, i, j) == sample_covariance{Pre}(x, weights, n, d, ddof, i, j);
+      stream_covariance(work, d, ddof, i, j) ==
+        sample_covariance{Pre}(x, weights, n, d, ddof, i, j);
     ensures accepted: \result == ANISO_OK ==>
       covariance_arguments{Pre}(n, d, x, weights, ddof, cov, work, work_size);
     ensures cause: \result != ANISO_OK ==>

@@ -197,9 +197,10 @@ static void pool_scatters(size_t d, balance b, const double *other, const double
 #define SUMMARIES state, other, work, d
 #define WEIGHT true_weight(b.own + b.theirs, b.root_unit)
 #define SHARE share_of(b.own, b.theirs)
-#define SCATTERS_ADD_TO(cell) \
-  (\forall integer i, j;      \
-      0 <= j <= i<d ==>(cell) == scatter_sum{Pre, Averaged}(SUMMARIES, WEIGHT, SHARE, i, j))
+/* clang-format off */
+#define SCATTERS_ADD_TO(cell) (\forall integer i, j; 0 <= j <= i < d ==> \
+  (cell) == scatter_sum{Pre, Averaged}(SUMMARIES, WEIGHT, SHARE, i, j))
+/* clang-format on */
 
 void aniso_merge_summaries(size_t d, const double *other, double *state, double *work) {
   balance b = weigh_up(state, other);

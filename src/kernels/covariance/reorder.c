@@ -21,8 +21,10 @@ static bool are_columns(size_t d, const size_t *columns) {
   return true;
 }
 
+/* clang-format off */
 #define GATHERED(to, from, count) \
-  (\forall integer q; 0 <= q<(count) ==>(to)[q] == \at((from)[columns[q]], Pre))
+  (\forall integer q; 0 <= q < (count) ==> (to)[q] == \at((from)[columns[q]], Pre))
+/* clang-format on */
 
 /*@ requires \valid_read(SPAN(columns, d)) && are_columns(columns, d);
     requires \valid_read(SPAN(from, d)) && \valid(SPAN(to, d)) && APART(from, d, to, d);

@@ -101,8 +101,11 @@ static void to_units(size_t d, double total, double *sums, double *scale) {
 #define SECOND(i, j) second_moment{Pre}(x, weights, d, i, j, n)
 
 /* What take_moments knows after its first step, and after its last. */
-#define COLUMNS(fact) (\forall integer j; 0 <= j<d ==>(fact))
-#define LOWER_CELLS(value) (\forall integer i, j; 0 <= j <= i<d ==> AT(scatter, d, i, j) == (value))
+/* clang-format off */
+#define COLUMNS(fact) (\forall integer j; 0 <= j < d ==> (fact))
+#define LOWER_CELLS(value) \
+  (\forall integer i, j; 0 <= j <= i < d ==> AT(scatter, d, i, j) == (value))
+/* clang-format on */
 #define FRAME(j) \at(centre[j], Pre), \at(unit[j], Pre)
 #define PRODUCT bilinear_form(gain, FRAME(i), FRAME(j), WEIGHT, FIRST(i), FIRST(j), SECOND(i, j))
 #define SUM(j) \at(residual[j], Summed)
@@ -137,9 +140,8 @@ static void take_moments(size_t n, size_t d, const double *x, const double *weig
   recentre(d, total, residual, scatter);
   to_units(d, total, residual, unit);
   //@ assert centres: COLUMNS(centre[j] == \at(centre[j], Pre));
-  /*@ assert columns:
-        COLUMNS(column_done(gain, total, WEIGHT, FIRST(j), centre[j], \at(unit[j], Pre),
-                                       SUM(j), residual[j], unit[j])); */
+  /*@ assert columns: COLUMNS(column_done(gain, total, WEIGHT, FIRST(j), centre[j],
+                                          \at(unit[j], Pre), SUM(j), residual[j], unit[j])); */
   //@ assert cells: LOWER_CELLS(recentred(PRODUCT, SUM(i), SUM(j), total));
 }
 

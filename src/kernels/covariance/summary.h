@@ -32,7 +32,8 @@ static inline size_t summary_size(size_t d) { return 4 + 3 * d + cells(d, d); }
 /*@ requires \valid_read(SPAN(state, 4));
     assigns \nothing;
     ensures accepted: \result == ANISO_OK ==> made_for(state, d);
-    ensures cause: \result != ANISO_OK ==> \result == ANISO_OTHER_DIMENSION && !made_for(state, d); */
+    ensures cause: \result != ANISO_OK ==>
+      \result == ANISO_OTHER_DIMENSION && !made_for(state, d); */
 static inline aniso_status check_dimension(size_t d, const double *state) {
   return DIMENSION(state) == (double)d ? ANISO_OK : ANISO_OTHER_DIMENSION;
 }
