@@ -2,25 +2,31 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 
 import acsl
 import audit
-from verdict import Verdict
+from project import Pass, Unit
+from verdict import PROVED, Verdict
 
 INTRODUCTION = """# What is proved
 `make proof-report` writes this page. [The manual](../docs/proofs.md) says what the proofs mean.
 
-{goals} goals are proved, with none left open, and {tests} smoke tests pass. Tools: {versions}.
+**{goals} goals are proved, with none left open,** and {tests} smoke tests find no dead code or
+contradiction. Every function counted here is memory safe, overflows no integer, writes only what
+its contract lists and terminates. The proofs are over the reals, unless their row says otherwise.
 
-Each function below is proved, in its section's model of arithmetic, to be memory safe, to overflow
-no integer, to write only what its contract lists and to terminate. "Postconditions" names what else
-is proved; the contracts stand in the headers. Qed is WP's simplifier, and Script an induction whose
-cases go to the other provers.
+{summary}
+A promise is the result that a public header states, under `behavior promise:`. The proofs trust the
+{trusted} entries below, and the default build also trusts `src/linalg/openblas`.
+
+Tools: {versions}.
 
 ## Trusted
-The default build trusts `src/linalg/openblas` to meet the seam's contracts, which the portable back
-end is proved to meet. Both builds trust these:
-
+{assumptions}
+## By file
+"Postconditions" names the clauses that are proved besides safety. Of the provers, qed is WP's
+simplifier, and an induction hands its cases to the others.
 """
 
 
@@ -49,6 +55,30 @@ def postconditions(verdict: Verdict, function: str) -> str:
     return ", ".join(named + [f"{unnamed} unnamed"] * (unnamed > 0)) or "none"
 
 
+def part_of(unit: Unit) -> str:
+    if unit.proof_pass != Pass():
+        return f"again, {unit.proof_pass.about}"
+    family = unit.file.parts[:3 if unit.file.parts[1] == "kernels" else 2]
+    return f"`{Path(*family)}`" if unit.file.suffix != ".acsl" else "lemmas"
+
+
+def summary_row(part: str, verdicts: list[Verdict]) -> list[str]:
+    functions = {(row.file, row.function) for verdict in verdicts for row in verdict.run.properties
+                 if row.kind == "termination clause" and row.status in PROVED}
+    goals = [goal for verdict in verdicts for goal in verdict.run.provers]
+    promised = {goal.partition("_promise_")[0] for goal in goals if "_promise_ensures" in goal}
+    counts = len(functions), sum(goal.startswith("lemma_") for goal in goals), *totals(verdicts)
+    return [part, *map(str, counts), ", ".join(f"`{name}`" for name in sorted(promised))]
+
+
+def summary(verdicts: list[Verdict]) -> str:
+    parts: dict[str, list[Verdict]] = {}
+    for verdict in sorted(verdicts, key=lambda verdict: verdict.unit.proof_pass != Pass()):
+        parts.setdefault(part_of(verdict.unit), []).append(verdict)
+    return table(["Part", "Functions", "Lemmas", "Goals", "Smoke tests", "Promises proved"],
+                 (summary_row(*part) for part in parts.items()))
+
+
 def section(verdict: Verdict, listed: set[tuple[str, str, str]]) -> str:
     """`listed` keeps a header's inline function from appearing under every file that uses it."""
     homes = {row.function: str(row.file) for row in verdict.run.properties
@@ -66,7 +96,7 @@ def section(verdict: Verdict, listed: set[tuple[str, str, str]]) -> str:
                          *goal_cells(provers[function])])
     if "" in provers:
         rows.append(["lemmas", ", ".join(acsl.lemmas(verdict.unit.file)), *goal_cells(provers[""])])
-    return f"\n## {verdict.unit.file}, {verdict.unit.proof_pass.about}\n" + \
+    return f"\n### {verdict.unit.file}, {verdict.unit.proof_pass.about}\n" + \
         table(["Function", "Postconditions", "Goals", "Provers"], rows)
 
 
@@ -75,6 +105,7 @@ def render(verdicts: list[Verdict], versions: list[str]) -> str:
     trusted = [[f"`{name}`", reason] for name, reason in audit.trusted_list().items()]
     listed: set[tuple[str, str, str]] = set()
     library_first = sorted(verdicts, key=lambda verdict: verdict.unit.file.parts[0] != "src")
-    return INTRODUCTION.format(goals=goals, tests=tests, versions="; ".join(versions)) + \
-        table(["Name", "What is assumed"], trusted) + \
-        "".join(section(verdict, listed) for verdict in library_first)
+    return INTRODUCTION.format(
+        goals=goals, tests=tests, summary=summary(library_first), trusted=len(trusted),
+        versions=", ".join(versions), assumptions=table(["Name", "What is assumed"], trusted)
+    ) + "".join(section(verdict, listed) for verdict in library_first)

@@ -167,7 +167,9 @@ class Gate(GateTest):
         self.write("spec/calls/unit.h", "/*@ assigns \\nothing; */\nint unit(void);\n")
         self.write("src/kernels/unit.c", '#include "unit.h"\nint unit(void) { return 1; }\n')
         self.assert_passes("--report", "report.md")
-        self.assertIn("| `unit` | one |", (self.root / "report.md").read_text())
+        report = (self.root / "report.md").read_text()
+        self.assertIn("| `unit` | one |", report)
+        self.assertRegex(report, r"\| `src/kernels/\S+` \| 1 \| 0 \| \d+ \| \d+ \| `unit` \|")
         self.write("src/include/unit.h", header.replace("== 1", "== 2"))
         self.assert_fails("goal: unit_promise_ensures_one")
 

@@ -34,6 +34,8 @@ check_names() {
     grep -o 'aniso_[a-z0-9_]*($' | tr -d '(' | sort >public
   diff public <(exported --dynamic "$prefix/lib/libaniso.so")
   diff public <(exported "$prefix/lib/libaniso.a")
+  # The programs' libraries, and their C++, stay out of libaniso.
+  [[ $(readelf -d "$prefix/lib/libaniso.so") != *@(stdc++|libz)* ]]
 }
 
 check_programs() {
@@ -73,7 +75,11 @@ check_figures() {
 }
 
 check_proof() {
-  quietly "$examples/prove.sh" "$examples/proved_caller.c"
+  # A folder named aniso, such as a clone of the source, must not hide the installed headers.
+  mkdir aniso
+  echo '#error not the installed header' >aniso/status.h
+  quietly "$examples/prove.sh" "$examples/proved_caller.c" -wp-timeout 10
+  grep -q 'Proved over the reals' log
   # The same caller with too short an array must not prove.
   sed 's/double cov\[D \* D\]/double cov[D]/' "$examples/proved_caller.c" >faulty.c
   if "$examples/prove.sh" faulty.c -wp-prop=-@ensures,-@assigns >log 2>&1; then false; fi
