@@ -3,12 +3,17 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "aniso/covariance.h"
 #include "dynamics/curvature.h"
 #include "program/memory.h"
 #include "program/random.h"
 
 static bool has_directions(const run_settings *s) {
   return s->noise != NOISE_NONE && s->noise != NOISE_ISO;
+}
+
+static bool needs_eigenvalues(const run_settings *s) {
+  return has_directions(s) || s->trace == TRACE_ROOT;
 }
 
 static size_t most_directions(const run_settings *s) {
@@ -32,13 +37,11 @@ static aniso_fit fit_of(const run_settings *s) {
   return (aniso_fit){.rank = s->rank,
                      .floor = floored ? ANISO_FLOOR_POPULATION : ANISO_FLOOR_NONE,
                      .extent = extent,
-                     .ddof = noise_estimates_covariance(s)};
+                     .ddof = needs_eigenvalues(s)};
 }
 
-/* Isotropic noise of a replayed trace depends on no gradient, so any one row serves its fit. */
-static size_t fitted_rows(const run_settings *s) {
-  return noise_estimates_covariance(s) ? s->means : 1;
-}
+/* Isotropic noise needs at most the trace of Σ, so any one row serves its fit. */
+static size_t fitted_rows(const run_settings *s) { return needs_eigenvalues(s) ? s->means : 1; }
 
 static size_t work_size(const run_settings *s) {
   return aniso_sampler_workspace(fitted_rows(s), s->model->parameter_count, fit_of(s),
@@ -46,7 +49,8 @@ static size_t work_size(const run_settings *s) {
 }
 
 void noise_needs(const run_settings *s, workbench_needs *needs) {
-  workbench_need(needs, fitted_rows(s), 0);
+  workbench_need(needs, noise_estimates_covariance(s) ? s->means : 1,
+                 aniso_variances_workspace(s->model->parameter_count));
   if (s->trace == TRACE_HESSIAN) curvature_needs(s, needs);
 }
 
@@ -81,8 +85,11 @@ static aniso_status fit(noise_source *noise, workbench *bench, uint64_t step) {
   aniso_status status =
       aniso_sampler_fit(&noise->sampler, fitted_rows(s), bench->dimension, bench->rows, fit_of(s),
                         workbench_tolerance(bench, s->means), noise->work, work_size(s));
-  if (status == ANISO_OK) noise->gradient_trace = per_example(noise, s, noise->sampler.total);
-  return status;
+  if (status != ANISO_OK || !noise_estimates_covariance(s)) return status;
+  if (!needs_eigenvalues(s))
+    return workbench_trace(bench, s->means, s->group, &noise->gradient_trace);
+  noise->gradient_trace = per_example(noise, s, noise->sampler.total);
+  return ANISO_OK;
 }
 
 static double root_trace(const noise_source *noise, const run_settings *s) {
