@@ -115,15 +115,15 @@ static aniso_status run_sample(const problem *p) {
 
 static void prepare_spectrum(problem *p) {
   p->answer_size = p->n < p->d ? p->n : p->d;
-  p->work_size = aniso_spectrum_workspace(p->n, p->d, 0);
+  p->work_size = aniso_spectrum_coarse_workspace(p->n, p->d, 0);
 }
 
 static aniso_status run_spectrum(const problem *p) {
   size_t rank = 0;
   /* As the lab does: the eigenvalues that a Gram matrix resolves, which is what NumPy finds. */
   double tolerance = (double)(p->n + p->d + 16) * DBL_EPSILON;
-  return aniso_spectrum(p->n, p->d, p->input, 0, 0, tolerance, p->answer, NULL, &rank,
-                        p->work, p->work_size);
+  return aniso_spectrum(p->n, p->d, p->input, 0, 0, tolerance, p->answer, NULL, &rank, p->work,
+                        p->work_size);
 }
 
 static struct {
