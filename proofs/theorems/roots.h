@@ -45,6 +45,18 @@
   void clamping_residual(size_t n, const double *a, double factor, const double *dd,
                          const double *v, const double *roots, double tolerance);
 
+  /@ requires order(n) && \valid_read(dd + CELLS(n, n));
+     requires eigenbasis(a, n, factor, dd, v) && tolerance >= 0;
+     requires ends_nonnegative(dd, n) ==>
+       clamped_roots(n, factor, tolerance * AT(dd, n, 0, 0), dd, roots);
+     assigns \nothing;
+     ensures no_negative_form(a, n) ==>
+       \forall real bound, integer i, j; cell_of_bounded(a, n, bound, i, j) ==>
+       \abs(squared_sum(v, n, roots, i, j, n) - lower_cell(a, n, i, j)) <=
+       root_residual(n, tolerance, bound); @/
+  void semidefinite_residual(size_t n, const double *a, double factor, const double *dd,
+                             const double *v, const double *roots, double tolerance);
+
   /@ requires assembled(s, n, u, roots) && symmetric(s, n) && orthonormal_rows(u, n, n);
      assigns \nothing;
      ensures \forall integer i, j; 0 <= i < n && 0 <= j < n ==>

@@ -1,31 +1,40 @@
-/* What each call in aniso/scaling.h needs, writes and may refuse. Include it through that header. */
+/* What each call in aniso/scaling.h needs, writes and may refuse. That header includes this. */
 
 /*@ assigns \nothing;
-    ensures order(d) ? \result == 2 * ix(d, d, 0) + 1 : \result == 0; */
+    ensures order(d) ? \result == scale_work(d) : \result == 0; */
 ANISO_API size_t aniso_scale_workspace(size_t d);
 
-/*@ requires a == \null || \valid_read(a + CELLS(d, d));
-    requires scaled == \null || \valid(scaled + CELLS(d, d));
-    requires work == \null || \valid(work + (0 .. work_size - 1));
-    requires \separated(a + CELLS(d, d), scaled + CELLS(d, d), work + (0 .. work_size - 1));
+/*@ requires NULL_OR_READABLE(a, ix(d, d, 0)) && NULL_OR_WRITABLE(scaled, ix(d, d, 0));
+    requires NULL_OR_WRITABLE(work, work_size);
+    requires \separated(SQUARE(a, d), SQUARE(scaled, d), SPAN(work, work_size));
     assigns scaled[CELLS(d, d)], work[0 .. work_size - 1];
     ensures accepted: \result == ANISO_OK ==> trace >= 0 && all_finite{Pre}(a, ix(d, d, 0)) &&
-      nearly_symmetric{Pre}(a, d, tolerance_for(tolerance, d));
-    ensures cause: \result != ANISO_OK ==> (\result == ANISO_TOO_LARGE && !order(d)) ||
-      (\result == ANISO_NULL_POINTER &&
-       (work == \null || (d > 0 && (a == \null || scaled == \null)))) ||
-      (\result == ANISO_WORKSPACE_TOO_SMALL && work_size < 2 * ix(d, d, 0) + 1) ||
-      (\result == ANISO_BAD_ARGUMENT && trace < 0) ||
-      (\result == ANISO_NAN &&
-       (has_nan{Pre}(a, ix(d, d, 0)) || \is_NaN(trace) || \is_NaN(tolerance))) ||
-      (\result == ANISO_INFINITE &&
-       !(all_finite{Pre}(a, ix(d, d, 0)) && finite(trace) && finite(tolerance))) ||
-      (\result == ANISO_ASYMMETRIC && !nearly_symmetric{Pre}(a, d, tolerance_for(tolerance, d))) ||
-      (\result == ANISO_INDEFINITE && !nearly_definite{Pre}(a, d, tolerance_for(tolerance, d))) ||
-      (\result == ANISO_ZERO_TRACE && diagonal_sum{Pre}(a, d, d) <= 0 &&
-       (trace > 0 || \exists integer e; 0 <= e < ix(d, d, 0) && !is_zero(\old(a[e])))) ||
-      (\result == ANISO_OVERFLOW && scaling_overflows{Pre}(a, d, trace));
-    ensures untouched: \result != ANISO_OK && scaled != \null ==>
-      \forall integer e; 0 <= e < ix(d, d, 0) ==> scaled[e] == \old(scaled[e]); */
+      (tolerance >= 0 ==> nearly_symmetric{Pre}(a, d, tolerance));
+    ensures cause: \result != ANISO_OK ==>
+      matrix_refused{Pre}(\result, d, a, tolerance, scaled, work, work_size, scale_work(d)) ||
+      not_admitted{Pre}(\result, a, d, tolerance) ||
+      (\result == ANISO_INDEFINITE && tolerance >= 0 && !nearly_definite{Pre}(a, d, tolerance)) ||
+      (\result == ANISO_NAN && \is_NaN(trace)) || (\result == ANISO_INFINITE && !finite(trace)) ||
+      (\result == ANISO_BAD_ARGUMENT && trace < 0) || scaling_refused{Pre}(\result, a, d, trace);
+    ensures untouched: \result != ANISO_OK ==> unchanged{Pre, Post}(scaled, ix(d, d, 0)); */
 ANISO_API aniso_status aniso_scale(size_t d, const double *a, double trace, double tolerance,
                                    double *scaled, double *work, size_t work_size);
+
+/*@ requires NULL_OR_READABLE(a, ix(d, d, 0)) && NULL_OR_WRITABLE(scaled, ix(d, d, 0));
+    requires NULL_OR_WRITABLE(work, work_size);
+    requires \separated(SQUARE(a, d), SQUARE(scaled, d), SPAN(work, work_size));
+    requires FINDING_BESIDE(finding, \union(SQUARE(a, d), SQUARE(scaled, d), SPAN(work, work_size)));
+    assigns scaled[CELLS(d, d)], work[0 .. work_size - 1], *finding;
+    ensures accepted: \result == ANISO_OK ==> trace >= 0 && all_finite{Pre}(a, ix(d, d, 0)) &&
+      (tolerance >= 0 ==> nearly_symmetric{Pre}(a, d, tolerance));
+    ensures cause: \result != ANISO_OK ==>
+      matrix_refused{Pre}(\result, d, a, tolerance, scaled, work, work_size, scale_work(d)) ||
+      (\result == ANISO_BAD_ARGUMENT && !is_precision(precision)) ||
+      not_admitted{Pre}(\result, a, d, tolerance) ||
+      (\result == ANISO_INDEFINITE && tolerance >= 0 && !nearly_definite{Pre}(a, d, tolerance)) ||
+      (\result == ANISO_NAN && \is_NaN(trace)) || (\result == ANISO_INFINITE && !finite(trace)) ||
+      (\result == ANISO_BAD_ARGUMENT && trace < 0) || scaling_refused{Pre}(\result, a, d, trace);
+    ensures untouched: \result != ANISO_OK ==> unchanged{Pre, Post}(scaled, ix(d, d, 0)); */
+ANISO_API aniso_status aniso_scale_rounded(size_t d, const double *a, aniso_precision precision,
+                                           double trace, double tolerance, double *scaled,
+                                           aniso_finding *finding, double *work, size_t work_size);

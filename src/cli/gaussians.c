@@ -1,7 +1,10 @@
 /* aniso kl and aniso distance: functions of two Gaussians. */
+#include "cli/gaussians.h"
+
 #include <math.h>
 
 #include "cli/commands.h"
+#include "cli/precision.h"
 #include "cli/tolerance.h"
 
 typedef enum { DENSE, DIAGONAL, LOW_RANK, NO_FORM } covariance_form;
@@ -54,74 +57,116 @@ static bool read_pair(cli_job *job, gaussian *p, gaussian *q, size_t *d, double 
   }
   if (p->form != q->form) return io_fail(job->error, "give both covariances in the same form");
   if (!read_files(job, &P_FLAGS, p) || !read_files(job, &Q_FLAGS, q)) return false;
-  const cli_input *inputs[] = {&p->spread, &q->spread, &p->mean, &q->mean}, *first = NULL;
-  for (size_t i = 0; i < sizeof inputs / sizeof(const cli_input *); i++) {
-    if (!inputs[i]->values) continue;
-    if (!first) first = inputs[i];
-    if (inputs[i]->columns == first->columns) continue;
-    return io_fail(job->error, "%s has dimension %zu, but %s has %zu", inputs[i]->name,
-                   inputs[i]->columns, first->name, first->columns);
+  /* A mean without names follows its own covariance. */
+  if (!JOB_ALIGN(job, &p->spread, &p->mean) || !JOB_ALIGN(job, &q->spread, &q->mean) ||
+      !JOB_ALIGN(job, &p->spread, &p->mean, &q->spread, &q->mean)) {
+    return false;
   }
-  if (!first) return io_fail(job->error, "floors alone have no dimension; give a factor or a mean");
-  *d = first->columns;
-  return true;
+  const cli_input *inputs[] = {&p->spread, &q->spread, &p->mean, &q->mean};
+  for (size_t i = 0; i < sizeof inputs / sizeof(const cli_input *); i++) {
+    *d = inputs[i]->columns;
+    if (inputs[i]->values) return true;
+  }
+  return io_fail(job->error, "floors alone have no dimension; give a factor or a mean");
 }
 
 typedef aniso_status dense_kernel(size_t d, const double *mean_p, const double *cov_p,
                                   const double *mean_q, const double *cov_q, double tolerance,
                                   double *result, double *work, size_t work_size);
 
-/* A pair shares one tolerance, but the rounding of one matrix is no excuse for the other. */
-static bool check_alone(cli_job *job, dense_kernel *kernel, const cli_input *a, double *work,
-                        size_t work_size) {
-  double tolerance = ANISO_DEFAULT_TOLERANCE, unused;
-  aniso_status status;
-  do {
-    status = kernel(a->rows, NULL, a->values, NULL, a->values, tolerance, &unused, work, work_size);
-  } while (tolerance_loosen(status, a->rows, tolerance_rounding(a), &tolerance));
-  return status == ANISO_OK || tolerance_check(job, a->name, status, tolerance);
+/* One call on two dense covariances, and what the rule found in each. */
+typedef struct {
+  const cli_input *p, *q;
+  double tolerance, *work;
+  size_t work_size;
+  aniso_finding found_p, found_q;
+} comparison;
+
+static bool check_comparison(cli_job *job, const comparison *c, dense_kernel *kernel,
+                             aniso_status status) {
+  if (is_beyond_tolerance(status)) {
+    /* The user's tolerance finds nothing, but P against itself shows whether P is at fault. */
+    double unused;
+    bool p_fails = c->tolerance < 0
+                       ? c->found_p.violation > c->found_p.allowed
+                       : kernel(c->p->rows, NULL, c->p->values, NULL, c->p->values, c->tolerance,
+                                &unused, c->work, c->work_size) == status;
+    return tolerance_refuse(job, p_fails ? c->p : c->q, status, c->tolerance,
+                            p_fails ? c->found_p : c->found_q);
+  }
+  if (!job_check(job, "P and Q", status)) return false;
+  tolerance_note(c->p, c->tolerance, c->found_p);
+  tolerance_note(c->q, c->tolerance, c->found_q);
+  return true;
 }
 
-static bool apply_dense(cli_job *job, dense_kernel *kernel, size_t work_size, const gaussian *p,
-                        const gaussian *q, double tolerance, double *result) {
-  size_t d = p->spread.columns;
-  const double *cov_p = p->spread.values, *cov_q = q->spread.values;
-  double *work;
-  if (!JOB_TAKE(job, "the comparison", {&work, cells(1, work_size)})) return false;
-  aniso_status status;
-  do {
-    status =
-        kernel(d, p->mean.values, cov_p, q->mean.values, cov_q, tolerance, result, work, work_size);
-  } while (tolerance_loosen(
-      status, d, fmax(tolerance_rounding(&p->spread), tolerance_rounding(&q->spread)), &tolerance));
-  bool loosened = status == ANISO_OK && tolerance >= 0 && !job_has(job, "tolerance");
-  if (loosened && tolerance_rounding(&p->spread) != tolerance_rounding(&q->spread)) {
-    const gaussian *finer = tolerance_rounding(&p->spread) < tolerance_rounding(&q->spread) ? p : q;
-    if (!check_alone(job, kernel, &finer->spread, work, work_size)) return false;
+bool gaussians_distance(cli_job *job, const cli_input *mean_p, const cli_input *cov_p,
+                        const cli_input *mean_q, const cli_input *cov_q, double tolerance,
+                        double *distance) {
+  size_t d = cov_p->rows;
+  comparison c = {
+      .p = cov_p, .q = cov_q, .tolerance = tolerance, .work_size = aniso_distance_workspace(d)};
+  return JOB_TAKE(job, "the comparison", {&c.work, cells(1, c.work_size)}) &&
+         check_comparison(job, &c, aniso_distance,
+                          aniso_distance_rounded(
+                              d, mean_p->values, cov_p->values, input_precision(cov_p),
+                              mean_q->values, cov_q->values, input_precision(cov_q), tolerance,
+                              distance, &c.found_p, &c.found_q, c.work, c.work_size));
+}
+
+static bool kl_dense(cli_job *job, size_t d, const gaussian *p, const gaussian *q, double tolerance,
+                     double *kl) {
+  static const char *const reasons[] = {
+      [ANISO_RANKS_DIFFER] = "P and Q have different ranks",
+      [ANISO_SPANS_DIFFER] = "P and Q vary along different directions",
+      [ANISO_MEANS_APART] = "the means differ along a direction in which neither P nor Q varies"};
+  comparison c = {
+      .p = &p->spread, .q = &q->spread, .tolerance = tolerance, .work_size = aniso_kl_workspace(d)};
+  aniso_supports supports;
+  if (!JOB_TAKE(job, "the comparison", {&c.work, cells(1, c.work_size)}) ||
+      !check_comparison(
+          job, &c, aniso_kl,
+          aniso_kl_rounded(d, p->mean.values, c.p->values, input_precision(c.p), q->mean.values,
+                           c.q->values, input_precision(c.q), tolerance, kl, &c.found_p, &c.found_q,
+                           &supports, c.work, c.work_size))) {
+    return false;
   }
-  const char *name = "P and Q";
-  if (status == ANISO_ASYMMETRIC || status == ANISO_INDEFINITE) {
-    /* The status does not say which matrix is at fault, but P against itself does. */
-    bool p_fails =
-        kernel(d, NULL, cov_p, NULL, cov_p, tolerance, result, work, work_size) == status;
-    name = p_fails ? p->spread.name : q->spread.name;
-  }
-  return tolerance_check(job, name, status, tolerance);
+  if (supports != ANISO_SUPPORTS_SAME) io_note("the KL is infinite, since %s", reasons[supports]);
+  return true;
 }
 
 static bool check_variances(cli_job *job, const cli_input *variances) {
   for (size_t i = 0; i < variances->columns; i++) {
     if (variances->values[i] >= 0) continue;
-    return io_fail(job->error, "%s: variance %zu is negative", variances->name, i + 1);
+    return io_fail(job->error, "%s: variance %zu is negative, at %.6g", variances->name, i + 1,
+                   variances->values[i]);
   }
   return true;
 }
 
+static void note_lone_constant(size_t d, const gaussian *p, const gaussian *q) {
+  for (size_t i = 0; i < d; i++) {
+    bool p_varies = p->spread.values[i] > 0, q_varies = q->spread.values[i] > 0;
+    bool apart =
+        (p->mean.values ? p->mean.values[i] : 0) != (q->mean.values ? q->mean.values[i] : 0);
+    if (p_varies == q_varies && (p_varies || !apart)) continue;
+    io_note("the KL is infinite, since variance %zu is zero in %s", i + 1,
+            p_varies   ? "Q alone"
+            : q_varies ? "P alone"
+                       : "both, and the means differ there");
+    return;
+  }
+}
+
 static bool kl_diagonal(cli_job *job, size_t d, const gaussian *p, const gaussian *q, double *kl) {
-  return check_variances(job, &p->spread) && check_variances(job, &q->spread) &&
-         job_check(job, "P and Q",
-                   aniso_kl_diagonal(d, p->mean.values, p->spread.values, q->mean.values,
-                                     q->spread.values, kl));
+  if (!check_variances(job, &p->spread) || !check_variances(job, &q->spread) ||
+      !job_check(job, "P and Q",
+                 aniso_kl_diagonal(d, p->mean.values, p->spread.values, q->mean.values,
+                                   q->spread.values, kl))) {
+    return false;
+  }
+  if (isinf(*kl)) note_lone_constant(d, p, q);
+  return true;
 }
 
 static bool kl_low_rank(cli_job *job, size_t d, const gaussian *p, const gaussian *q, double *kl) {
@@ -140,11 +185,11 @@ static bool kl(cli_job *job) {
   size_t d;
   double tolerance, result;
   if (!read_pair(job, &p, &q, &d, &tolerance)) return false;
-  bool done = p.form == DIAGONAL ? kl_diagonal(job, d, &p, &q, &result)
-              : p.form == LOW_RANK
-                  ? kl_low_rank(job, d, &p, &q, &result)
-                  : apply_dense(job, aniso_kl, aniso_kl_workspace(d), &p, &q, tolerance, &result);
-  return done && job_write(job, 1, IO_VECTOR, &result);
+  bool done = p.form == DIAGONAL   ? kl_diagonal(job, d, &p, &q, &result)
+              : p.form == LOW_RANK ? kl_low_rank(job, d, &p, &q, &result)
+                                   : kl_dense(job, d, &p, &q, tolerance, &result);
+  return done && job_write_labelled(job, 1, IO_VECTOR, &result,
+                                    (io_labels){.columns = (const char *[]){"kl"}});
 }
 
 static bool distance(cli_job *job) {
@@ -152,9 +197,9 @@ static bool distance(cli_job *job) {
   size_t d;
   double tolerance, result;
   return read_pair(job, &p, &q, &d, &tolerance) &&
-         apply_dense(job, aniso_distance, aniso_distance_workspace(d), &p, &q, tolerance,
-                     &result) &&
-         job_write(job, 1, IO_VECTOR, &result);
+         gaussians_distance(job, &p.mean, &p.spread, &q.mean, &q.spread, tolerance, &result) &&
+         job_write_labelled(job, 1, IO_VECTOR, &result,
+                            (io_labels){.columns = (const char *[]){"distance"}});
 }
 
 JOB_ENTRY(kl)

@@ -1,9 +1,11 @@
 /* aniso scale and aniso sqrt: functions of one matrix and one number. */
 #include "cli/commands.h"
+#include "cli/precision.h"
 #include "cli/tolerance.h"
 
-typedef aniso_status matrix_kernel(size_t d, const double *a, double number, double tolerance,
-                                   double *result, double *work, size_t work_size);
+typedef aniso_status matrix_kernel(size_t d, const double *a, aniso_precision precision,
+                                   double number, double tolerance, double *result,
+                                   aniso_finding *finding, double *work, size_t work_size);
 
 static bool apply(cli_job *job, matrix_kernel *kernel, size_t (*workspace)(size_t), double number) {
   cli_input a;
@@ -15,23 +17,28 @@ static bool apply(cli_job *job, matrix_kernel *kernel, size_t (*workspace)(size_
   if (!JOB_TAKE(job, "the result", {&result, cells(d, d)}, {&work, cells(1, work_size)})) {
     return false;
   }
-  aniso_status status;
-  do {
-    status = kernel(d, a.values, number, tolerance, result, work, work_size);
-  } while (tolerance_loosen(status, d, tolerance_rounding(&a), &tolerance));
-  return tolerance_check(job, a.name, status, tolerance) && job_write(job, d, d, result);
+  aniso_finding finding = {0};
+  aniso_status status = kernel(d, a.values, input_precision(&a), number, tolerance, result,
+                               &finding, work, work_size);
+  if (is_beyond_tolerance(status)) return tolerance_refuse(job, &a, status, tolerance, finding);
+  if (!job_check(job, a.name, status)) return false;
+  tolerance_note(&a, tolerance, finding);
+  return job_write_labelled(job, d, d, result, (io_labels){a.names, a.names});
 }
 
 static bool scale(cli_job *job) {
   double trace = 0;
   return job_not_negative(job, "trace", &trace) &&
-         apply(job, aniso_scale, aniso_scale_workspace, trace);
+         apply(job, aniso_scale_rounded, aniso_scale_workspace, trace);
 }
 
-static aniso_status root_or_power(size_t d, const double *a, double power, double tolerance,
-                                  double *result, double *work, size_t work_size) {
-  return power == 0.5 ? aniso_sqrt(d, a, tolerance, result, work, work_size)
-                      : aniso_power(d, a, power, tolerance, result, work, work_size);
+static aniso_status root_or_power(size_t d, const double *a, aniso_precision precision,
+                                  double power, double tolerance, double *result,
+                                  aniso_finding *finding, double *work, size_t work_size) {
+  return power == 0.5
+             ? aniso_sqrt_rounded(d, a, precision, tolerance, result, finding, work, work_size)
+             : aniso_power_rounded(d, a, precision, power, tolerance, result, finding, work,
+                                   work_size);
 }
 
 static bool root(cli_job *job) {

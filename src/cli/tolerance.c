@@ -1,43 +1,12 @@
 #include "cli/tolerance.h"
 
-#include <float.h>
-#include <math.h>
+#include <stdio.h>
 
-enum { FEWEST_DIGITS = 6 };
+#include "cli/precision.h"
 
-static double rounding_of_digits(size_t digits) {
-  return digits > DBL_DIG ? 0 : 5 * pow(10, -fmax(FEWEST_DIGITS, (double)digits));
-}
-
-static bool holds_only_floats(const cli_input *matrix) {
-  for (size_t i = 0; i < matrix->rows * matrix->columns; i++) {
-    double value = matrix->values[i];
-    if (fabs(value) > FLT_MAX || (double)(float)value != value) return false;
-  }
-  return true;
-}
-
-/* With a fixed number of decimals, the smallest variance is the one with the fewest digits. */
-static double rounding_of_decimals(size_t decimals, const cli_input *matrix) {
-  if (decimals == 0 || matrix->rows != matrix->columns) return 0;
-  double smallest = INFINITY;
-  for (size_t i = 0; i < matrix->rows; i++) {
-    double variance = matrix->values[i * matrix->columns + i];
-    if (variance > 0) smallest = fmin(smallest, variance);
-  }
-  return fmin(pow(10, -(double)decimals) / 2 / smallest, rounding_of_digits(FEWEST_DIGITS));
-}
-
-/* A float32 stays one when it is widened, or printed with up to 9 digits, or with all of them. */
-double tolerance_rounding(const cli_input *matrix) {
-  const io_storage *s = &matrix->storage;
-  if (!s->is_text && !s->float_size) return 0;
-  if (!s->is_text && s->float_size < sizeof(float)) return rounding_of_digits(0);
-  size_t digits = !s->is_text ? DBL_DECIMAL_DIG : s->digits;
-  bool single = digits <= FLT_DECIMAL_DIG || holds_only_floats(matrix);
-  double printed = fmax(rounding_of_digits(digits), rounding_of_decimals(s->decimals, matrix));
-  return fmax(printed, single ? FLT_EPSILON : 0);
-}
+typedef struct {
+  char text[200];
+} phrase;
 
 bool tolerance_read(cli_job *job, double *tolerance) {
   *tolerance = ANISO_DEFAULT_TOLERANCE;
@@ -45,26 +14,61 @@ bool tolerance_read(cli_job *job, double *tolerance) {
          (*tolerance < 1 || io_fail(job->error, "--tolerance must be below 1"));
 }
 
-static bool is_beyond_tolerance(aniso_status status) {
-  return status == ANISO_ASYMMETRIC || status == ANISO_INDEFINITE;
+static phrase describe(const cli_input *matrix, aniso_finding finding) {
+  size_t i = finding.row, j = finding.column, d = matrix->columns;
+  double cell = matrix->values[i * d + j], mirror = matrix->values[j * d + i];
+  phrase said;
+  if (finding.flaw == ANISO_FLAW_ASYMMETRY) {
+    snprintf(said.text, sizeof said.text,
+             "row %zu, column %zu differs from its mirror image by %.2g in correlation", i + 1,
+             j + 1, finding.violation);
+  } else if (finding.flaw == ANISO_FLAW_CORRELATION) {
+    snprintf(said.text, sizeof said.text,
+             "row %zu, column %zu is a correlation of %.6g, which is beyond 1 by %.2g", i + 1,
+             j + 1, (cell < 0 ? -1 : 1) * (1 + finding.violation), finding.violation);
+  } else if (finding.flaw == ANISO_FLAW_EIGENVALUE) {
+    snprintf(said.text, sizeof said.text,
+             "the correlations have an eigenvalue of %.2g, mostly along columns %zu and %zu",
+             -finding.violation, i + 1, j + 1);
+  } else if (i == j) {
+    snprintf(said.text, sizeof said.text, "row %zu, column %zu is a variance of %.6g", i + 1, j + 1,
+             cell);
+  } else {
+    snprintf(said.text, sizeof said.text,
+             "column %zu has no variance, but a covariance of %.6g with column %zu", i + 1,
+             cell != 0 ? cell : mirror, j + 1);
+  }
+  return said;
 }
 
-bool tolerance_loosen(aniso_status status, size_t order, double rounding, double *tolerance) {
-  /* Mirrored cells may round apart, and an eigenvalue moves by up to rounding·√d of the largest. */
-  double allowed = 2 * rounding * sqrt((double)order);
-  if (!is_beyond_tolerance(status) || *tolerance >= 0 || rounding < DBL_EPSILON) return false;
-  *tolerance = allowed;
+/* A caller's tolerance finds nothing, so the rule is asked where the matrix is at fault. */
+static bool inspect(cli_job *job, const cli_input *matrix, aniso_finding *finding) {
+  size_t work_size = aniso_inspect_workspace(matrix->rows);
+  double *work;
+  if (!JOB_TAKE(job, "the inspection", {&work, cells(1, work_size)})) return false;
+  aniso_inspect(matrix->rows, matrix->values, input_precision(matrix), finding, work, work_size);
   return true;
 }
 
-bool tolerance_check(cli_job *job, const char *name, aniso_status status, double tolerance) {
-  if (status == ANISO_OK && tolerance >= 0 && !job_has(job, "tolerance")) {
-    io_note("%s: allowed for rounded input, with a tolerance of %.2g", name, tolerance);
+bool tolerance_refuse(cli_job *job, const cli_input *matrix, aniso_status status, double tolerance,
+                      aniso_finding finding) {
+  const char *cause = aniso_strerror(status);
+  if (tolerance < 0) {
+    return io_fail(job->error, "%s: %s: %s, where rounding explains %.2g (--tolerance sets it)",
+                   matrix->name, cause, describe(matrix, finding).text, finding.allowed);
   }
-  if (job_check(job, name, status)) return true;
-  if (is_beyond_tolerance(status)) {
-    if (tolerance >= 0) io_describe(job->error, "%s, %.2g", job->error->text, tolerance);
-    io_describe(job->error, "%s (--tolerance sets it)", job->error->text);
+  if (!inspect(job, matrix, &finding)) return false;
+  return io_fail(job->error, "%s: %s, %.2g: %s", matrix->name, cause, tolerance,
+                 finding.violation > 0 ? describe(matrix, finding).text
+                                       : "it is off by no more than the rounding of doubles");
+}
+
+void tolerance_note(const cli_input *matrix, double tolerance, aniso_finding finding) {
+  if (tolerance >= 0) return;
+  if (finding.violation > 0) {
+    io_note("%s: allowed for rounded input: %s", matrix->name, describe(matrix, finding).text);
   }
-  return false;
+  if (finding.rank < matrix->rows) {
+    io_note("%s: the numerical rank is %zu of %zu", matrix->name, finding.rank, matrix->rows);
+  }
 }

@@ -1,7 +1,4 @@
-/* The tolerance for symmetry, definiteness and rank, which follows the input's precision.
-
-   An input is first taken as exact, since a loose tolerance would also drop its small eigenvalues.
-   Only if the kernel finds it asymmetric or indefinite is its rounding allowed for. */
+/* --tolerance, and the words for what the rule of aniso/precision.h finds in its place. */
 #ifndef CLI_TOLERANCE_H
 #define CLI_TOLERANCE_H
 
@@ -15,13 +12,16 @@
 /* --tolerance, or ANISO_DEFAULT_TOLERANCE. */
 bool tolerance_read(cli_job *job, double *tolerance);
 
-/* The relative error of a cell as stored: 0 for full precision, at most 5e-6. */
-double tolerance_rounding(const cli_input *input);
+static inline bool is_beyond_tolerance(aniso_status status) {
+  return status == ANISO_ASYMMETRIC || status == ANISO_INDEFINITE;
+}
 
-/* Whether to call the kernel again, with the tolerance that this sets. */
-bool tolerance_loosen(aniso_status status, size_t order, double rounding, double *tolerance);
+/* Refuses `matrix`, for a status that is beyond the tolerance. `finding` is the kernel's, which is
+   empty under --tolerance. */
+bool tolerance_refuse(cli_job *job, const cli_input *matrix, aniso_status status, double tolerance,
+                      aniso_finding finding);
 
-/* job_check, with a word on the tolerance where it decided the outcome. */
-bool tolerance_check(cli_job *job, const char *name, aniso_status status, double tolerance);
+/* Mentions a repair and a reduced rank. */
+void tolerance_note(const cli_input *matrix, double tolerance, aniso_finding finding);
 
 #endif

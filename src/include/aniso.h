@@ -7,6 +7,7 @@
 #include "aniso/covariance.h"
 #include "aniso/kl.h"
 #include "aniso/noise.h"
+#include "aniso/precision.h"
 #include "aniso/root.h"
 #include "aniso/scaling.h"
 #include "aniso/spectrum.h"

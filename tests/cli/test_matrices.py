@@ -1,8 +1,7 @@
-"""aniso scale, sqrt, kl and distance, and the tolerance that follows the input."""
+"""aniso scale, sqrt, kl and distance."""
 import math
 
-from harness import (ProgramTest, as_csv, as_npy, covariance, diagonal, gaussian_rows, gram,
-                     product)
+from harness import ProgramTest, diagonal, gaussian_rows, gram
 
 
 class Matrices(ProgramTest):
@@ -47,45 +46,19 @@ class Matrices(ProgramTest):
                                     "bad: the matrix is not pos")
         self.assert_refused("kl --cov-p good --cov-q good --mean-q three", "three has dimension 3")
         self.assert_refused("kl --cov-p good --cov-q good --mean-q bad", "bad: expected one row")
-        self.assert_refused("kl --variances-p three --variances-q three", "variance 2 is negative")
+        self.assert_refused("kl --variances-p three --variances-q three",
+                            "variance 2 is negative, at -1")
 
-
-class Tolerance(ProgramTest):
-    def test_rounded_singular_matrices_are_accepted(self):
-        exact = covariance(gaussian_rows(5, 12))
-        self.write("identity", diagonal([1] * 12))
-        for content in (as_csv(exact, "%.6g"), as_csv(exact, "%.6f"), as_csv(exact, "%.12g"),
-                        as_npy(exact, "<f4")):
-            self.write("a", content)
-            root = self.result("sqrt a")
-            self.assertIn("allowed for rounded input", self.notes)
-            self.assert_close(product(root, root), exact, 1e-4)
-            self.assertEqual(len(self.result("scale a --trace 1")), 12)
-            self.assertEqual(self.result("kl --cov-p a --cov-q identity"), [[math.inf]])
-            self.assert_refused("sqrt a --tolerance 1e-15", "within the tolerance, 1e-15")
-
-    def test_fixed_decimals_are_judged_by_the_smallest_variance(self):
-        scales = [0.4 / (1 + j) for j in range(9)] + [1000]
-        exact = covariance(product(gaussian_rows(5, 10), diagonal(scales)))
-        self.write("identity", diagonal([1] * 10))
-        self.assert_prints("kl --cov-p - --cov-q identity", [[math.inf]],
-                           stdin=as_csv(exact, "%.6f").encode())
-        self.assertIn("allowed for rounded input", self.notes)
-
-    def test_one_rounded_matrix_does_not_excuse_the_other(self):
-        self.write("short", diagonal([1, 1]))
-        self.write("exact", as_npy([[1, 1 + 1e-7], [1 + 1e-7, 1]]))
-        for command in "kl", "distance":
-            for p, q in ("short", "exact"), ("exact", "short"):
-                self.assert_refused(f"{command} --cov-p {p} --cov-q {q}", "exact: the matrix")
-
-    def test_it_follows_the_digits(self):
-        self.assert_prints("sqrt -", [[1, 0.5], [0.5, 1]], 1e-5, stdin=b"1.25,1.00001\n1,1.25\n")
-        for content in b"1.25,1.001\n1,1.25\n", b"1.25,1.00001000001\n1,1.25\n":
-            self.assert_refused("sqrt -", "not symmetric", stdin=content)
-            self.assert_prints("sqrt - --tolerance 0.01", [[1, 0.5], [0.5, 1]], 1e-3, stdin=content)
-        self.assert_refused("sqrt -", "not positive", stdin=b"1,1.001\n1.001,1\n")
-        self.assert_refused("sqrt -", "not positive", stdin=as_npy([[1, 1 + 1e-9], [1 + 1e-9, 1]]))
-
-    def test_few_digits_do_not_cost_a_small_eigenvalue(self):
-        self.assert_prints("sqrt - --power -1", diagonal([1, 1e9]), stdin=b"1,0\n0,1e-9\n")
+    def test_an_infinite_kl_says_why(self):
+        for name, rows in [("x", diagonal([1, 0])), ("y", diagonal([0, 1])), ("off", [[0, 1]]),
+                           ("both", diagonal([1, 1])), ("on", [[1, 0]]), ("ones", [[1, 1]])]:
+            self.write(name, rows)
+        for flags, why in [("--cov-p x --cov-q both", "different ranks"),
+                           ("--cov-p x --cov-q both --tolerance 1e-9", "different ranks"),
+                           ("--cov-p x --cov-q y", "different directions"),
+                           ("--cov-p x --cov-q x --mean-p off", "the means differ"),
+                           ("--variances-p on --variances-q ones", "variance 2 is zero in P alone"),
+                           ("--variances-p ones --variances-q on", "variance 2 is zero in Q alone"),
+                           ("--variances-p on --variances-q on --mean-q off", "zero in both")]:
+            self.assert_prints("kl " + flags, [[math.inf]])
+            self.assertIn(why, self.notes)

@@ -31,14 +31,9 @@ static double kl_of(trial *t, const pair *g) {
   return kl;
 }
 
-/* The kernels sum twice the KL, and may refuse it where that overflows. */
-static bool expect_ok_if_twice_fits(trial *t, aniso_status status, wide wanted, const double *kl) {
-  return expect_ok_if_it_fits(t, status, status == ANISO_OK ? wanted : 2 * wanted, 1, kl);
-}
-
 static void expect_kl(trial *t, const pair *g, wide wanted, wide condition) {
   double *kl = blank(t, 1);
-  if (!expect_ok_if_twice_fits(t, try_kl(t, g, kl), wanted, kl)) return;
+  if (!expect_ok_if_it_fits(t, try_kl(t, g, kl), wanted, 1, kl)) return;
   describe(t, "KL %.17g, κ %.3Lg\n", *kl, condition);
   EXPECT(t, *kl >= 0);
   wide unit = order(g->d) * EPS * condition * wanted;
@@ -146,6 +141,25 @@ static void extreme_variances_have_a_value(trial *t) {
   EXPECT(t, try_kl(t, &reverse, blank(t, 1)) == ANISO_OVERFLOW);
 }
 
+/* A variance or a mean puts the KL between half the largest double and the whole of it. */
+static void nearly_largest_kls_fit(trial *t) {
+  size_t d = t->size + 1, i = choose(t, d);
+  double *p = filled(t, d, 0.5), *q = filled(t, d, 0.5), *mean = filled(t, d, 0), kl = NAN;
+  double large = choose_real(t, 0.6, 0.99) * DBL_MAX;
+  if (choose(t, 2))
+    p[i] = large;
+  else
+    mean[i] = sqrt(large);
+  pair g = {d, mean, filled(t, d * d, 0), NULL, filled(t, d * d, 0)};
+  for (size_t j = 0; j < d; j++) {
+    g.p[j * d + j] = p[j];
+    g.q[j * d + j] = q[j];
+  }
+  expect_kl(t, &g, large, 1);
+  EXPECT_OK(t, aniso_kl_diagonal(d, mean, p, NULL, q, &kl));
+  expect_ratio(t, RELATIVE_ERROR, kl - (wide)large, EPS * large);
+}
+
 static void equal_gaussians_give_zero(trial *t) {
   size_t d = t->size;
   pair g = {.d = d, .mean_p = normals(t, d), .p = any_matrix(t, d)};
@@ -233,8 +247,8 @@ static void different_supports_give_infinity(trial *t) {
   if (fault == 1) g.q = gram_of(t, rank + 1, d, basis);
   if (fault == 2) g.p = gram_of(t, rank, d, basis + d);
   if (fault == 3) {
-    /* Off the support by little, or wholly, at any length. */
-    double along = (double)choose(t, 2) * 1000, length = choose_decades(t, -20, 20);
+    /* Off the support by a little of its length, or wholly, and by more than rounding could be. */
+    double along = (double)choose(t, 2) * 1000, length = choose_decades(t, -2, 20);
     g.mean_p = blank(t, d);
     for (size_t i = 0; i < d; i++) g.mean_p[i] = length * (last[i] + along * basis[i]);
   }
@@ -266,8 +280,8 @@ static void diagonal_matches_mpfr(trial *t) {
   describe_matrix(t, "P", 1, d, g.p);
   describe_matrix(t, "Q", 1, d, g.q);
   double *kl = blank(t, 1);
-  if (expect_ok_if_twice_fits(t, aniso_kl_diagonal(d, g.mean_p, g.p, g.mean_q, g.q, kl), wanted,
-                              kl))
+  if (expect_ok_if_it_fits(t, aniso_kl_diagonal(d, g.mean_p, g.p, g.mean_q, g.q, kl), wanted, 1,
+                           kl))
     expect_ratio(t, "relative error / (√d ε)", *kl - wanted, sqrtl(d) * EPS * wanted);
 }
 
@@ -291,6 +305,7 @@ static const property properties[] = {
     {"kl.narrow", dense_matches_mpfr, 7, 40, NARROW},
     {"kl.multiples", multiples_have_a_closed_form, 10, 140, 0},
     {"kl.extreme", extreme_variances_have_a_value, 4, 4, 0},
+    {"kl.largest", nearly_largest_kls_fit, 6, 40, 0},
     {"kl.equal", equal_gaussians_give_zero, 12, 70, 0},
     {"kl.affine", affine_maps_change_nothing, 10, 70, 0},
     {"kl.shared_support", shared_support_gives_the_kl_within_it, 10, 70, 0},

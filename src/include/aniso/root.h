@@ -1,46 +1,68 @@
-/* Functions of a symmetric positive semidefinite matrix (d×d).
+/* Functions of a symmetric positive semidefinite matrix (d×d), which aniso/precision.h judges and
+   repairs. The small cells of a matrix in mixed units keep their digits. A result may overwrite an
+   input.
 
-   `tolerance` is 16·d·ε by default. A matrix is refused as ANISO_ASYMMETRIC if some |a_ij - a_ji|
-   exceeds tolerance·√|a_ii a_jj|; otherwise its lower triangle is used. It is refused as
-   ANISO_INDEFINITE if an eigenvalue is below -tolerance times the largest; other negative
-   eigenvalues count as zero. So do positive ones of rounding size, at most (4 + √d)·ε of the
-   largest, unless the matrix is graded and its cells determine them.
-
-   The small cells of a graded matrix keep their digits, at the price of Jacobi's slower method.
-   OpenBLAS builds pay it only if the diagonal spans more than 2^10, or 2^26 when d > 256; below
-   that, errors are relative to the largest cell. */
+   With a `tolerance` of your own, a matrix is ANISO_ASYMMETRIC if some |a_ij - a_ji| exceeds
+   tolerance·√|a_ii a_jj|; otherwise its lower triangle is used. It is ANISO_INDEFINITE if an
+   eigenvalue is below -tolerance times the largest; other negative eigenvalues count as zero. */
 #ifndef ANISO_ROOT_H
 #define ANISO_ROOT_H
 
-#include "aniso/status.h"
+#include "aniso/precision.h"
 #ifdef __FRAMAC__
-#include "spec/root.acsl"
+#include "spec/power.acsl"
 #endif
 
-/* Serves aniso_sqrt and aniso_power. */
+/* Serves roots and powers: about 4 d² doubles. */
 ANISO_API size_t aniso_power_workspace(size_t d);
 
-/* The symmetric positive semidefinite square root. It never overflows. */
+/* The symmetric positive semidefinite square root. It never overflows. Whatever the precision and
+   the tolerance, it drops no positive eigenvalue beyond (4 + √d)·ε of the largest. */
 /*@ behavior promise:
     ensures symmetric: \result == ANISO_OK ==> symmetric(root, d);
     ensures semidefinite: \result == ANISO_OK ==> no_negative_form(root, d);
-    ensures square: \result == ANISO_OK ==> squares_to(root, a, d, tolerance_for(tolerance, d)); */
+    ensures square: \result == ANISO_OK && taken_as_given{Pre}(a, d, tolerance) ==>
+      squares_to(root, a, d, tolerance_for(tolerance, d));
+    ensures tight: \result == ANISO_OK && taken_as_given{Pre}(a, d, tolerance) &&
+      no_negative_form(a, d) ==> squares_to(root, a, d, root_rounding(d));
+    ensures repaired: \result == ANISO_OK ==> squares_to(root, a, d, tolerance_for(tolerance, d)) ||
+      squares_to_repair(root, a, d, 0.0); */
 ANISO_API aniso_status aniso_sqrt(size_t d, const double *a, double tolerance, double *root,
                                   double *work, size_t work_size);
 
-/* Any real power. One that is not positive acts on the support, as a pseudo-inverse does, and the
-   power 0 is the projector on it.
+/*@ behavior promise:
+    ensures symmetric: \result == ANISO_OK ==> symmetric(root, d);
+    ensures semidefinite: \result == ANISO_OK ==> no_negative_form(root, d);
+    ensures square: \result == ANISO_OK && taken_as_given{Pre}(a, d, tolerance) ==>
+      squares_to(root, a, d, tolerance_for(tolerance, d));
+    ensures tight: \result == ANISO_OK && taken_as_given{Pre}(a, d, tolerance) &&
+      no_negative_form(a, d) ==> squares_to(root, a, d, root_rounding(d));
+    ensures repaired: \result == ANISO_OK ==> squares_to(root, a, d, tolerance_for(tolerance, d)) ||
+      squares_to_repair(root, a, d, precision.rounding + precision.leeway); */
+ANISO_API aniso_status aniso_sqrt_rounded(size_t d, const double *a, aniso_precision precision,
+                                          double tolerance, double *root, aniso_finding *finding,
+                                          double *work, size_t work_size);
 
-   An eigenvalue with direction u is outside the support if it is at most
-   tolerance·largest·Σ u_i² a_ii / max a_ii, which is what errors of that relative size in the cells
-   could make of a zero. So diag(1, 1e-30) has an inverse. Unless the positive diagonal cells span
-   more than 2^26, so is one that is at most min(tolerance, 16·d·ε) times the largest. */
+/* Any real power. One that is not positive acts on the support, as a pseudo-inverse does, and the
+   power 0 is the projector on it. diag(1, 1e-30) has an inverse.
+
+   With a tolerance of your own, an eigenvalue with direction u is outside the support if it is at
+   most tolerance·largest·Σ u_i² a_ii / max a_ii. Unless the positive diagonal cells span more than
+   2^10, so is one that is at most min(tolerance, 16·d·ε) times the largest. */
 /*@ behavior promise:
     ensures symmetric: \result == ANISO_OK ==> symmetric(result, d);
     ensures semidefinite: \result == ANISO_OK ==> no_negative_form(result, d); */
 ANISO_API aniso_status aniso_power(size_t d, const double *a, double power, double tolerance,
                                    double *result, double *work, size_t work_size);
 
+/*@ behavior promise:
+    ensures symmetric: \result == ANISO_OK ==> symmetric(result, d);
+    ensures semidefinite: \result == ANISO_OK ==> no_negative_form(result, d); */
+ANISO_API aniso_status aniso_power_rounded(size_t d, const double *a, aniso_precision precision,
+                                           double power, double tolerance, double *result,
+                                           aniso_finding *finding, double *work, size_t work_size);
+
+/* About 11 d² doubles. */
 ANISO_API size_t aniso_distance_workspace(size_t d);
 
 /* The Bures-Wasserstein distance of N(mean_p, cov_p) and N(mean_q, cov_q). Its square is the
@@ -51,6 +73,16 @@ ANISO_API size_t aniso_distance_workspace(size_t d);
 ANISO_API aniso_status aniso_distance(size_t d, const double *mean_p, const double *cov_p,
                                       const double *mean_q, const double *cov_q, double tolerance,
                                       double *distance, double *work, size_t work_size);
+
+/* Q is judged, and its finding written, only if P is accepted. */
+/*@ behavior promise:
+    ensures nonnegative: \result == ANISO_OK ==> is_nonnegative(*distance) && finite(*distance); */
+ANISO_API aniso_status aniso_distance_rounded(size_t d, const double *mean_p, const double *cov_p,
+                                              aniso_precision precision_p, const double *mean_q,
+                                              const double *cov_q, aniso_precision precision_q,
+                                              double tolerance, double *distance,
+                                              aniso_finding *finding_p, aniso_finding *finding_q,
+                                              double *work, size_t work_size);
 
 #ifdef __FRAMAC__
 #include "spec/calls/root.h"

@@ -46,12 +46,6 @@ ANISO_INLINE aniso_status store_infinity(double *out) {
   return ANISO_OK;
 }
 
-/*@ assigns \nothing;
-    ensures \result == (first != ANISO_OK ? first : second); */
-ANISO_INLINE aniso_status first_fault(aniso_status first, aniso_status second) {
-  return first != ANISO_OK ? first : second;
-}
-
 /*@ requires mean == \null || \valid_read(mean + i);
     assigns \nothing;
     ensures \result == mean_at(mean, i); */

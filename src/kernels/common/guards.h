@@ -15,6 +15,20 @@ bool aniso_fits(size_t m, size_t n);
     ensures \result ==> ix(n, n, 0) <= ANISO_MAX_ORDER * ANISO_MAX_ORDER; */
 static inline bool order_fits(size_t n) { return n <= ANISO_MAX_ORDER; }
 
+/*@ assigns \nothing;
+    ensures \result == (x > y ? x : y); */
+ANISO_INLINE double greater(double x, double y) { return x > y ? x : y; }
+
+/*@ assigns \nothing;
+    ensures \result == (x < y ? x : y); */
+ANISO_INLINE double lesser(double x, double y) { return x < y ? x : y; }
+
+/*@ assigns \nothing;
+    ensures \result == (first != ANISO_OK ? first : second); */
+ANISO_INLINE aniso_status first_fault(aniso_status first, aniso_status second) {
+  return first != ANISO_OK ? first : second;
+}
+
 /* An array may be null only if it is empty. */
 /*@ assigns \nothing;
     ensures \result <==> missing(x, count); */

@@ -76,14 +76,62 @@ ANISO_VECTORIZED static void rescale_difference(size_t n, const double *p, const
 #define SCRATCH difference, scratch, ix(n, n, 0), excess, n
 #define THROUGH(kl) kl_through(kl, n, ARRAYS)
 
+#define FACTORED_PAIR                                                                     \
+  (order(n) && READABLE_PAIR(n, mean_p, p, mean_q, q) && \valid_read(SPAN(units, n)) &&             \
+   \valid_read(SQUARE(lp, n)) && \valid_read(SQUARE(lq, n)) && \valid(SQUARE(m, n)) &&              \
+   \valid(SPAN(z, n)) && \valid(SQUARE(difference, n)) && \valid(SQUARE(scratch, n)) &&             \
+   \valid(SPAN(excess, n)) &&                                                                       \
+   \separated(\union(PAIR_CELLS(n, mean_p, p, mean_q, q), SPAN(units, n), SQUARE(lp, n), \
+                      SQUARE(lq, n)),                                                     \
+                   SQUARE(m, n), SPAN(z, n), SQUARE(difference, n), SQUARE(scratch, n),   \
+                   SPAN(excess, n)))
+
+/* P - Q, formed from the cells, is also the difference of the factors' products. */
+/*@ ghost
+  /@ requires THROUGH(kl) && symmetric(difference, n);
+     requires subtracted_rows{Here, Here}(p, q, units, difference, n, n);
+     assigns \nothing;
+     ensures is_difference(difference, m, lp, lq, n); @/
+  void subtracts_the_factors(size_t n, double kl, const double *mean_p, const double *p,
+                             const double *mean_q, const double *q, const double *units,
+                             const double *lp, const double *lq, const double *m, const double *z,
+                             const double *difference) {
+    /@ assert factored: subtracts_factors(p, q, units, difference, m, lp, lq, n); @/
+  }
+*/
+
+/*@ requires order(n) && \valid_read(SQUARE(p, n)) && \valid_read(SQUARE(q, n)) &&
+      \valid_read(SPAN(units, n)) && \valid(SQUARE(difference, n)) &&
+      \separated(\union(SQUARE(p, n), SQUARE(q, n), SPAN(units, n)), SQUARE(difference, n));
+    assigns *SQUARE(difference, n);
+    ensures symmetric(difference, n) && subtracted_rows{Post, Post}(p, q, units, difference, n, n); */
+static void subtract(size_t n, const double *p, const double *q, const double *units,
+                     double *difference) {
+  rescale_difference(n, p, q, units, difference);
+  aniso_mirror_lower(n, difference);
+  /*@ assert kept: unchanged{Pre, Here}(p, n, n) && unchanged{Pre, Here}(q, n, n) &&
+        unchanged{Pre, Here}(units, n); */
+}
+
+/* The second route, which finds the same KL with a relative error. */
+/*@ requires FACTORED_PAIR && THROUGH(kl) && kl >= 0;
+    assigns *SQUARE(difference, n), *SQUARE(scratch, n), *SPAN(excess, n);
+    ensures routes_agree: \result == kl && THROUGH(kl); */
+static double by_difference(size_t n, double kl, const double *mean_p, const double *p,
+                            const double *mean_q, const double *q, const double *units,
+                            const double *lp, const double *lq, double *m, double *z,
+                            double *difference, double *scratch, double *excess) {
+  (void)mean_p, (void)mean_q, (void)lp, (void)m;
+  subtract(n, p, q, units, difference);
+  //@ assert first_kept: witnesses_spared{Pre, Here}(n, ARRAYS, SCRATCH);
+  //@ ghost subtracts_the_factors(n, kl, ARRAYS, difference);
+  double refined = aniso_kl_whitened(n, lq, z, kl, difference, scratch, excess);
+  //@ assert second_kept: witnesses_spared{Pre, Here}(n, ARRAYS, SCRATCH);
+  return refined;
+}
+
 /* The first route, and then the second if the first finds the Gaussians close. */
-/*@ requires order(n) && READABLE_PAIR(n, mean_p, p, mean_q, q) && \valid_read(SPAN(units, n)) &&
-      \valid_read(SQUARE(lp, n)) && \valid_read(SQUARE(lq, n)) && \valid(SQUARE(m, n)) &&
-      \valid(SPAN(z, n)) && \valid(SQUARE(difference, n)) && \valid(SQUARE(scratch, n)) &&
-      \valid(SPAN(excess, n));
-    requires \separated(
-      \union(PAIR_CELLS(n, mean_p, p, mean_q, q), SPAN(units, n), SQUARE(lp, n), SQUARE(lq, n)),
-      SQUARE(m, n), SPAN(z, n), SQUARE(difference, n), SQUARE(scratch, n), SPAN(excess, n));
+/*@ requires FACTORED_PAIR;
     requires are_units(units, n) && factors(lp, p, units, n) && factors(lq, q, units, n);
     assigns *SQUARE(m, n), *SPAN(z, n), *SQUARE(difference, n), *SQUARE(scratch, n),
       *SPAN(excess, n);
@@ -96,23 +144,7 @@ static double factored_kl(size_t n, const double *mean_p, const double *p, const
   double kl = by_ratio(n, mean_p, mean_q, units, lp, lq, m, z);
   //@ assert p_kept: factor_kept{Pre, Here}(lp, p, units, n);
   //@ assert q_kept: factor_kept{Pre, Here}(lq, q, units, n);
-  //@ assert first: THROUGH(kl);
-  if (!is_close_pair(n, kl)) return kl;
-  //@ ghost Close:;
-  rescale_difference(n, p, q, units, difference);
-  aniso_mirror_lower(n, difference);
-  //@ assert wrote_first: only_wrote{Close, Here}(SCRATCH);
-  //@ assert kept: witnesses_spared{Close, Here}(n, ARRAYS, SCRATCH);
-  //@ assert still: THROUGH(kl);
-  //@ assert subtracted: subtracted_rows{Close, Here}(p, q, units, difference, n, n);
-  //@ assert factored: subtracts_factors(p, q, units, difference, m, lp, lq, n);
-  //@ assert difference: is_difference(difference, m, lp, lq, n);
-  double refined = aniso_kl_whitened(n, lq, z, kl, difference, scratch, excess);
-  //@ assert routes_agree: refined == kl;
-  //@ assert wrote_second: only_wrote{Close, Here}(SCRATCH);
-  //@ assert left: witnesses_spared{Close, Here}(n, ARRAYS, SCRATCH);
-  //@ assert second: THROUGH(refined);
-  return refined;
+  return is_close_pair(n, kl) ? by_difference(n, kl, ARRAYS, difference, scratch, excess) : kl;
 }
 
 double aniso_kl_definite(size_t n, const double *mean_p, const double *p, const double *mean_q,

@@ -1,71 +1,158 @@
+/* The KL of two dense Gaussians. With P = L_p L_pᵀ, Q = L_q L_qᵀ, M = L_q⁻¹ L_p and z = L_q⁻¹ δ,
+   2 KL = ‖M‖² + ‖z‖² - d - Σ ln M_ii², which is summed in terms that are not negative. A close pair
+   is found again from P - Q. A pair whose factors leave the ranks in doubt is judged by the rule,
+   and a singular one is taken on the coordinates that span its support. */
 #include "aniso/kl.h"
 
-#include "kernels/gaussian/definite.h"
+#include "kernels/common/guards.h"
+#include "kernels/gaussian/full_rank.h"
 #include "kernels/gaussian/singular.h"
+#include "kernels/precision/allowance.h"
+#include "kernels/precision/pair.h"
 #ifdef __FRAMAC__
 #define CONCLUSIONS_ONLY
-#include "proofs/lemmas/gaussian/spared.acsl"
+#include "proofs/lemmas/gaussian/kept.acsl"
 #endif
 
-size_t aniso_kl_workspace(size_t d) { return order_fits(d) ? 7 * cells(d, d) + 7 * d + 1 : 0; }
+#define GAUSSIANS PAIR_CELLS(d, mean_p, cov_p, mean_q, cov_q)
+#define ARGUMENTS(size)                                                        \
+  (order(d) && READABLE_PAIR(d, mean_p, cov_p, mean_q, cov_q) && \valid(kl) &&                \
+   \valid(SPAN(work, size)) && \separated(kl, SPAN(work, size), GAUSSIANS) && \
+   (supports == \null || \valid(supports)))
+#define BY_RULE ANISO_DEFAULT_TOLERANCE
+#define PROVED_PAIR(tolerance) full_rank_pair{Pre}(cov_p, cov_q, d, tolerance)
+#define EXACT (precision_p.rounding == 0 && precision_q.rounding == 0)
 
-/*@ requires order(d) && READABLE_PAIR(d, mean_p, cov_p, mean_q, cov_q);
-    assigns \nothing;
-    ensures status:
-      !(finite(tolerance) && finite_gaussian(d, mean_p, cov_p, ix(d, d, 0)) &&
-        finite_gaussian(d, mean_q, cov_q, ix(d, d, 0))) ? not_finite_status(\result) :
-      nearly_symmetric(cov_p, d, tolerance_for(tolerance, d)) &&
-      nearly_symmetric(cov_q, d, tolerance_for(tolerance, d))
-        ? \result == ANISO_OK : \result == ANISO_ASYMMETRIC; */
-static aniso_status check_dense(size_t d, const double *mean_p, const double *cov_p,
-                                const double *mean_q, const double *cov_q, double tolerance) {
-  aniso_status status = first_fault(aniso_check_scalar(tolerance), aniso_check_mean(d, mean_p));
-  status = first_fault(status, aniso_check_mean(d, mean_q));
-  status = first_fault(status, aniso_check_finite(cells(d, d), cov_p));
-  status = first_fault(status, aniso_check_finite(cells(d, d), cov_q));
-  if (status != ANISO_OK) return status;
-  double resolved = resolve_tolerance(tolerance, d);
-  return aniso_is_symmetric(d, cov_p, resolved) && aniso_is_symmetric(d, cov_q, resolved)
-             ? ANISO_OK
-             : ANISO_ASYMMETRIC;
-}
+size_t aniso_kl_workspace(size_t d) { return order_fits(d) ? 9 * cells(d, d) + 515 * d + 1 : 0; }
 
-/*@ requires order(d) && READABLE_PAIR(d, mean_p, cov_p, mean_q, cov_q) && tolerance >= 0 &&
-      \valid(kl) && \valid(SPAN(work, kl_work(d)));
-    requires \separated(kl, SPAN(work, kl_work(d)), PAIR_CELLS(d, mean_p, cov_p, mean_q, cov_q));
-    assigns *kl, *SPAN(work, kl_work(d));
-    ensures value: \result == ANISO_OK && clearly_definite{Pre}(cov_p, cov_q, d, tolerance) ==>
+/*@ requires ARGUMENTS(route_work(d)) && tolerance >= 0;
+    assigns *kl, *SPAN(work, route_work(d)), *supports;
+    ensures value: \result == ANISO_OK && PROVED_PAIR(tolerance) ==>
       is_kl(*kl, d, mean_p, cov_p, mean_q, cov_q);
-    ensures overflow:
-      \result == ANISO_OVERFLOW && clearly_definite{Pre}(cov_p, cov_q, d, tolerance) ==>
+    ensures overflow: \result == ANISO_OVERFLOW && PROVED_PAIR(tolerance) ==>
       kl_overflows(d, mean_p, cov_p, mean_q, cov_q);
     ensures nonnegative: \result == ANISO_OK ==> is_nonnegative(*kl);
-    ensures untouched: \result != ANISO_OK ==> *kl == \old(*kl);
-    ensures status: \result == ANISO_OK || \result == ANISO_OVERFLOW ||
-      (\result == ANISO_INDEFINITE && !clearly_definite{Pre}(cov_p, cov_q, d, tolerance)); */
-static aniso_status dense_kl(size_t d, const double *mean_p, const double *cov_p,
-                             const double *mean_q, const double *cov_q, double tolerance,
-                             double *kl, double *work) {
-  double value = aniso_kl_definite(d, mean_p, cov_p, mean_q, cov_q, real_sqrt(tolerance), work);
-  if (value < 0) return aniso_kl_singular(d, mean_p, cov_p, mean_q, cov_q, tolerance, kl, work);
-  //@ ghost Found:;
-  aniso_status status = aniso_store_finite(value, kl);
-  //@ assert wrote: only_wrote{Found, Here}(kl, kl, 1, kl, 1);
-  /*@ assert kept: witnesses_spared{Found, Here}(d, mean_p, cov_p, mean_q, cov_q,
-                                                 WITNESSES(work, d), kl, kl, 1, kl, 1); */
-  //@ assert through: kl_through(value, d, mean_p, cov_p, mean_q, cov_q, WITNESSES(work, d));
-  //@ assert found: is_kl(value, d, mean_p, cov_p, mean_q, cov_q);
-  return status;
+    ensures accepted: \result == ANISO_OK ==>
+      nearly_symmetric{Pre}(cov_p, d, tolerance) && nearly_symmetric{Pre}(cov_q, d, tolerance);
+    ensures cause: \result != ANISO_OK ==> kl_refused{Pre}(\result, cov_p, cov_q, d, tolerance);
+    ensures untouched: \result != ANISO_OK ==> *kl == \old(*kl); */
+static aniso_status by_tolerance(size_t d, const double *mean_p, const double *cov_p,
+                                 const double *mean_q, const double *cov_q, double tolerance,
+                                 double *kl, aniso_supports *supports, double *work) {
+  //@ assert applied: tolerance_for(tolerance, d) == tolerance;
+  if (!aniso_is_symmetric(d, cov_p, tolerance) || !aniso_is_symmetric(d, cov_q, tolerance))
+    return ANISO_ASYMMETRIC;
+  aniso_status status =
+      aniso_kl_full_rank(d, mean_p, cov_p, mean_q, cov_q, real_sqrt(tolerance), 0, kl, work);
+  if (status != ANISO_INDEFINITE) return status;
+  //@ assert unclear: !clearly_definite{Pre}(cov_p, cov_q, d, tolerance);
+  return aniso_kl_singular(d, mean_p, cov_p, mean_q, cov_q, tolerance, d + 1, kl, supports, work);
+}
+
+/* For two matrices that the rule has admitted, and their ranks. */
+/*@ requires ARGUMENTS(route_work(d)) && rank_p <= d && rank_q <= d;
+    assigns *kl, *SPAN(work, route_work(d)), *supports;
+    ensures value: \result == ANISO_OK && rank_p == rank_q == d && PROVED_PAIR(BY_RULE) ==>
+      is_kl(*kl, d, mean_p, cov_p, mean_q, cov_q);
+    ensures overflow: \result == ANISO_OVERFLOW && rank_p == rank_q == d && PROVED_PAIR(BY_RULE) ==>
+      kl_overflows(d, mean_p, cov_p, mean_q, cov_q);
+    ensures nonnegative: \result == ANISO_OK ==> is_nonnegative(*kl);
+    ensures cause: \result != ANISO_OK ==> \result == ANISO_OVERFLOW;
+    ensures untouched: \result != ANISO_OK ==> *kl == \old(*kl); */
+static aniso_status by_ranks(size_t d, const double *mean_p, const double *cov_p, size_t rank_p,
+                             const double *mean_q, const double *cov_q, size_t rank_q, double noise,
+                             double *kl, aniso_supports *supports, double *work) {
+  if (rank_p != rank_q) return store_infinite_kl(ANISO_RANKS_DIFFER, kl, supports);
+  aniso_status status = ANISO_INDEFINITE;
+  if (rank_p == d) status = aniso_kl_full_rank(d, mean_p, cov_p, mean_q, cov_q, 0, 0, kl, work);
+  if (status != ANISO_INDEFINITE) return status;
+  return aniso_kl_singular(d, mean_p, cov_p, mean_q, cov_q, real_abs(noise), rank_p, kl, supports,
+                           work);
+}
+
+/*@ requires ARGUMENTS(kl_work(d)) && FINDINGS_BESIDE(\union(kl, SPAN(work, kl_work(d)), GAUSSIANS));
+    assigns *kl, *SPAN(work, kl_work(d)), *finding_p, *finding_q, *supports;
+    ensures value: \result == ANISO_OK && EXACT && PROVED_PAIR(BY_RULE) ==>
+      is_kl(*kl, d, mean_p, cov_p, mean_q, cov_q);
+    ensures overflow: \result == ANISO_OVERFLOW && EXACT && PROVED_PAIR(BY_RULE) ==>
+      kl_overflows(d, mean_p, cov_p, mean_q, cov_q);
+    ensures nonnegative: \result == ANISO_OK ==> is_nonnegative(*kl);
+    ensures cause: \result != ANISO_OK ==> kl_refused{Pre}(\result, cov_p, cov_q, d, BY_RULE);
+    ensures untouched: \result != ANISO_OK ==> *kl == \old(*kl); */
+static aniso_status after_judging(size_t d, const double *mean_p, const double *cov_p,
+                                  aniso_precision precision_p, const double *mean_q,
+                                  const double *cov_q, aniso_precision precision_q, double *kl,
+                                  aniso_finding *finding_p, aniso_finding *finding_q,
+                                  aniso_supports *supports, double *work) {
+  double *mended_p = work, *mended_q = mended_p + cells(d, d), *rest = mended_q + cells(d, d);
+  aniso_pair_mending admitted =
+      aniso_admit_pair(d, cov_p, precision_p, cov_q, precision_q, BY_RULE, MEND_RANKED, finding_p,
+                       finding_q, mended_p, mended_q, rest);
+  if (admitted.status != ANISO_OK) return admitted.status;
+  //@ assert cells: pair_unchanged{Pre, Here}(cov_p, cov_q, d);
+  //@ assert route: route_kept{Pre, Here}(cov_p, cov_q, d, BY_RULE);
+  return by_ranks(d, mean_p, admitted.repaired_p ? mended_p : cov_p, admitted.rank_p, mean_q,
+                  admitted.repaired_q ? mended_q : cov_q, admitted.rank_q, admitted.noise, kl,
+                  supports, rest);
+}
+
+/*@ requires finding == \null || \valid(finding);
+    assigns *finding; */
+static void presume_full_rank(size_t d, aniso_finding *finding) {
+  if (finding) *finding = unflawed(d);
+}
+
+/* The factors that the KL needs anyway mostly show that the rule has nothing to find. */
+/*@ requires ARGUMENTS(kl_work(d)) && FINDINGS_BESIDE(\union(kl, SPAN(work, kl_work(d)), GAUSSIANS));
+    assigns *kl, *SPAN(work, kl_work(d)), *finding_p, *finding_q, *supports;
+    ensures value: \result == ANISO_OK && EXACT && PROVED_PAIR(BY_RULE) ==>
+      is_kl(*kl, d, mean_p, cov_p, mean_q, cov_q);
+    ensures overflow: \result == ANISO_OVERFLOW && EXACT && PROVED_PAIR(BY_RULE) ==>
+      kl_overflows(d, mean_p, cov_p, mean_q, cov_q);
+    ensures nonnegative: \result == ANISO_OK ==> is_nonnegative(*kl);
+    ensures cause: \result != ANISO_OK ==> kl_refused{Pre}(\result, cov_p, cov_q, d, BY_RULE);
+    ensures untouched: \result != ANISO_OK ==> *kl == \old(*kl); */
+static aniso_status by_rule(size_t d, const double *mean_p, const double *cov_p,
+                            aniso_precision precision_p, const double *mean_q, const double *cov_q,
+                            aniso_precision precision_q, double *kl, aniso_finding *finding_p,
+                            aniso_finding *finding_q, aniso_supports *supports, double *work) {
+  double exact = noise_of_doubles(d),
+         rounding = greater(precision_p.rounding, precision_q.rounding);
+  bool symmetric = aniso_is_symmetric(d, cov_p, exact) && aniso_is_symmetric(d, cov_q, exact);
+  presume_full_rank(d, finding_p);
+  presume_full_rank(d, finding_q);
+  if (symmetric) {
+    double noise = greater(exact, 2 * rounding * real_sqrt((double)d));
+    aniso_status status = aniso_kl_full_rank(d, mean_p, cov_p, mean_q, cov_q, 0, noise, kl, work);
+    if (status != ANISO_INDEFINITE) return status;
+  }
+  //@ assert p_kept: unchanged{Pre, Here}(cov_p, ix(d, d, 0));
+  //@ assert q_kept: unchanged{Pre, Here}(cov_q, ix(d, d, 0));
+  //@ assert cells: pair_unchanged{Pre, Here}(cov_p, cov_q, d);
+  //@ assert route: route_kept{Pre, Here}(cov_p, cov_q, d, BY_RULE);
+  return after_judging(d, mean_p, cov_p, precision_p, mean_q, cov_q, precision_q, kl, finding_p,
+                       finding_q, supports, work);
+}
+
+aniso_status aniso_kl_rounded(size_t d, const double *mean_p, const double *cov_p,
+                              aniso_precision precision_p, const double *mean_q,
+                              const double *cov_q, aniso_precision precision_q, double tolerance,
+                              double *kl, aniso_finding *finding_p, aniso_finding *finding_q,
+                              aniso_supports *supports, double *work, size_t work_size) {
+  aniso_status status = aniso_check_pair(d, mean_p, cov_p, mean_q, cov_q, tolerance, kl, work,
+                                         work_size, aniso_kl_workspace(d));
+  status = aniso_check_precision(aniso_check_precision(status, precision_p), precision_q);
+  if (status != ANISO_OK) return status;
+  if (supports) *supports = ANISO_SUPPORTS_SAME;
+  if (tolerance >= 0)
+    return by_tolerance(d, mean_p, cov_p, mean_q, cov_q, tolerance, kl, supports, work);
+  return by_rule(d, mean_p, cov_p, precision_p, mean_q, cov_q, precision_q, kl, finding_p,
+                 finding_q, supports, work);
 }
 
 aniso_status aniso_kl(size_t d, const double *mean_p, const double *cov_p, const double *mean_q,
                       const double *cov_q, double tolerance, double *kl, double *work,
                       size_t work_size) {
-  if (!order_fits(d)) return ANISO_TOO_LARGE;
-  if (kl == NULL || work == NULL || is_missing(cov_p, d) || is_missing(cov_q, d))
-    return ANISO_NULL_POINTER;
-  if (work_size < aniso_kl_workspace(d)) return ANISO_WORKSPACE_TOO_SMALL;
-  aniso_status status = check_dense(d, mean_p, cov_p, mean_q, cov_q, tolerance);
-  if (status != ANISO_OK) return status;
-  return dense_kl(d, mean_p, cov_p, mean_q, cov_q, resolve_tolerance(tolerance, d), kl, work);
+  return aniso_kl_rounded(d, mean_p, cov_p, exact_doubles(), mean_q, cov_q, exact_doubles(),
+                          tolerance, kl, NULL, NULL, NULL, work, work_size);
 }

@@ -8,29 +8,48 @@
 #include "proofs/lemmas/gaussian/ratio.acsl"
 #endif
 
-/* t² - 1 - log t² is split into two parts that are not negative. */
-/*@ requires t > 0 && squares >= 0;
+/* Each term is halved before it is squared or summed, since twice the KL may not fit. */
+/*@ assigns \nothing;
+    ensures 2 * \result == mac(2 * sum, x, x) && \result >= sum; */
+ANISO_INLINE double add_half_square(double sum, double x) { return sum + 0.5 * x * x; }
+
+/*@ requires order(n) && i < n && \valid_read(SQUARE(m, n));
     assigns \nothing;
-    ensures value: \result == row_term(mac(squares, t, t), t, z);
+    ensures value: 2 * \result == row_dot(m, m, n, i, i, i);
     ensures nonnegative: \result >= 0; */
-static double ratio_term(double squares, double t, double z) {
+static double half_squares_before_diagonal(size_t n, const double *m, size_t i) {
+  double sum = 0;
+  /*@ loop invariant 0 <= j <= i && sum >= 0;
+      loop invariant value: 2 * sum == row_dot(m, m, n, i, i, j);
+      loop assigns j, sum;
+      loop variant i - j; */
+  for (size_t j = 0; j < i; j++) sum = add_half_square(sum, m[idx(n, n, i, j)]);
+  return sum;
+}
+
+/* t² - 1 - log t² is split into two parts that are not negative. */
+/*@ requires t > 0 && half_squares >= 0;
+    assigns \nothing;
+    ensures value: 2 * \result == row_term(mac(2 * half_squares, t, t), t, z);
+    ensures nonnegative: \result >= 0; */
+static double ratio_term(double half_squares, double t, double z) {
   //@ assert \log(t * t) == 2 * \log(t);
-  return squares + ((t - 1) * (t - 1) + 2 * aniso_variance_term(t, 1)) + z * z;
+  return add_half_square(half_squares + add_half_square(aniso_variance_term(t, 1), t - 1), z);
 }
 
 /*@ requires order(n) && \valid_read(SQUARE(m, n)) && \valid_read(SPAN(z, n)) && is_triangle(m, n);
     assigns \nothing;
-    ensures value: \result == kl_terms(m, z, n, n);
+    ensures value: 2 * \result == kl_terms(m, z, n, n);
     ensures nonnegative: \result >= 0; */
 static double ratio_sum(size_t n, const double *m, const double *z) {
   double sum = 0;
   /*@ loop invariant 0 <= i <= n && sum >= 0;
-      loop invariant value: sum == kl_terms(m, z, n, i);
+      loop invariant value: 2 * sum == kl_terms(m, z, n, i);
       loop assigns i, sum;
       loop variant n - i; */
   for (size_t i = 0; i < n; i++) {
     //@ assert ends_at_diagonal(m, n, i);
-    sum += ratio_term(aniso_row_squares(n, n, m, i, i), m[idx(n, n, i, i)], z[i]);
+    sum += ratio_term(half_squares_before_diagonal(n, m, i), m[idx(n, n, i, i)], z[i]);
   }
   return sum;
 }
@@ -54,5 +73,5 @@ double aniso_kl_ratio(size_t n, const double *lp, const double *lq, double *m, d
   aniso_solve(n, 1, lq, z);
   //@ assert kept: ratio_kept{Divided, Here}(m, lp, lq, n);
   //@ assert ratio: is_ratio(m, lp, lq, n);
-  return ratio_sum(n, m, z) / 2;
+  return ratio_sum(n, m, z);
 }

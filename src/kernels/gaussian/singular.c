@@ -100,14 +100,16 @@ static double marginal_kl(size_t d, const double *mean_p, const double *cov_p, c
 
 aniso_status aniso_kl_singular(size_t d, const double *mean_p, const double *cov_p,
                                const double *mean_q, const double *cov_q, double tolerance,
-                               double *kl, double *work) {
-  size_t rank = 0;
+                               size_t known_rank, double *kl, aniso_supports *supports,
+                               double *work) {
   double *pivots = work, *rest = pivots + d;
   support_verdict verdict =
-      aniso_compare_supports(d, mean_p, cov_p, mean_q, cov_q, tolerance, &rank, pivots, rest);
-  if (verdict == SUPPORT_INDEFINITE) return ANISO_INDEFINITE;
-  if (verdict != SUPPORT_SHARED) return store_infinity(kl);
-  //@ assert smaller: 0 <= ix(rank, rank, 0) <= ix(d, d, 0);
-  double value = marginal_kl(d, mean_p, cov_p, mean_q, cov_q, rank, pivots, rest);
-  return value < 0 ? store_infinity(kl) : aniso_store_finite(value, kl);
+      aniso_compare_supports(d, mean_p, cov_p, mean_q, cov_q, tolerance, known_rank, pivots, rest);
+  if (verdict.rank > d) return ANISO_INDEFINITE;
+  if (verdict.supports != ANISO_SUPPORTS_SAME)
+    return store_infinite_kl(verdict.supports, kl, supports);
+  //@ assert smaller: 0 <= ix(verdict.rank, verdict.rank, 0) <= ix(d, d, 0);
+  double value = marginal_kl(d, mean_p, cov_p, mean_q, cov_q, verdict.rank, pivots, rest);
+  return value < 0 ? store_infinite_kl(ANISO_SPANS_DIFFER, kl, supports)
+                   : aniso_store_finite(value, kl);
 }

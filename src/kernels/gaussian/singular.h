@@ -5,16 +5,27 @@
 #include "aniso/kl.h"
 #include "kernels/common/divergence.h"
 
-/* aniso_kl for checked input and a resolved tolerance, by the rule of pivoted ranks. */
-/*@ requires order(d) && READABLE_PAIR(d, mean_p, cov_p, mean_q, cov_q) && tolerance >= 0 &&
-      \valid(kl) && \valid(SPAN(work, kl_work(d))) && \separated(kl, SPAN(work, kl_work(d)));
-    assigns *kl, *SPAN(work, kl_work(d));
+/*@ requires \valid(kl) && (supports == \null || \valid(supports));
+    assigns *kl, *supports;
+    ensures \result == ANISO_OK && is_plus_infinity(*kl); */
+ANISO_INLINE aniso_status store_infinite_kl(aniso_supports reason, double *kl,
+                                            aniso_supports *supports) {
+  if (supports) *supports = reason;
+  return store_infinity(kl);
+}
+
+/* `tolerance` and `known_rank` are those of aniso_compare_supports. */
+/*@ requires order(d) && READABLE_PAIR(d, mean_p, cov_p, mean_q, cov_q) && tolerance >= 0;
+    requires \valid(kl) && \valid(SPAN(work, route_work(d))) && (supports == \null || \valid(supports));
+    requires \separated(kl, SPAN(work, route_work(d)));
+    assigns *kl, *supports, *SPAN(work, route_work(d));
     ensures nonnegative: \result == ANISO_OK ==> is_nonnegative(*kl);
-    ensures untouched: \result != ANISO_OK ==> *kl == \old(*kl);
-    ensures status:
-      \result == ANISO_OK || \result == ANISO_OVERFLOW || \result == ANISO_INDEFINITE; */
+    ensures cause: \result != ANISO_OK ==>
+      \result == ANISO_OVERFLOW || (\result == ANISO_INDEFINITE && known_rank > d);
+    ensures untouched: \result != ANISO_OK ==> *kl == \old(*kl); */
 aniso_status aniso_kl_singular(size_t d, const double *mean_p, const double *cov_p,
                                const double *mean_q, const double *cov_q, double tolerance,
-                               double *kl, double *work);
+                               size_t known_rank, double *kl, aniso_supports *supports,
+                               double *work);
 
 #endif

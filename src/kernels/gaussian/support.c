@@ -14,10 +14,19 @@
       (\forall integer s; 0 <= s < rank ==> is_positive(AT(f, n, as_index(pivots[s]), s))) &&
       (\forall integer s, t; 0 <= s < t < rank ==> is_zero(AT(f, n, as_index(pivots[s]), t))); */
 
-/* The error assumed in a cell of a correlation matrix: the caller's, and that of rounding here. */
-/*@ assigns \nothing; */
-static double noise_level(size_t n, double tolerance) {
-  return tolerance + (double)n * ANISO_EPSILON;
+/* In units of correlation: the error of a cell, the angle by which a vector may miss a span, and
+   the distance by which a mean may. `steady` is how closely two constants agree, relatively. */
+typedef struct {
+  double noise, angle, distance, steady;
+} margins;
+
+/*@ requires tolerance >= 0;
+    assigns \nothing; */
+static margins choose_margins(size_t n, double tolerance, bool by_rule) {
+  double noise = tolerance + (double)n * ANISO_EPSILON, root = real_sqrt(tolerance);
+  margins ruled = {noise, root, root, (double)n * 0x1p-48};
+  margins given = {noise, REMAINDER_ALLOWANCE * noise, 0, 0};
+  return by_rule ? ruled : given;
 }
 
 /* Units in which every positive variance is 1. The others borrow the unit of the largest. */
@@ -85,17 +94,21 @@ static bool leaves_remainder(size_t n, const double *f, double allowance, double
       \valid(SQUARE(f, n)) && \valid(SPAN(pivots, n)) && \valid(SPAN(work, RANK_WORK(n)));
     requires \separated(SQUARE(f, n), SPAN(pivots, n), SPAN(work, RANK_WORK(n)));
     assigns *SPAN(units, n), *SQUARE(f, n), *SPAN(pivots, n), *SPAN(work, RANK_WORK(n));
+    ensures known_rank <= n ==> \result <= n;
     ensures \result <= n ==> is_pivoted(f, pivots, \result, n); */
-static size_t reveal_rank(size_t n, const double *a, double tolerance, double *units, double *f,
-                          double *pivots, double *work) {
+static size_t reveal_rank(size_t n, const double *a, double tolerance, size_t known_rank,
+                          double allowance, double *units, double *f, double *pivots,
+                          double *work) {
   size_t square = cells(n, n);
-  double allowance = REMAINDER_ALLOWANCE * noise_level(n, tolerance);
   correlation_units(n, a, units);
   in_units(n, a, units, units, work);
   aniso_mirror_lower(n, work);
-  if (any_exceeds(square, work, 1 + allowance)) return n + 1;
-  size_t rank = aniso_cholesky_pivoted(n, work, tolerance, f, pivots, work + square);
+  bool known = known_rank <= n;
+  if (!known && any_exceeds(square, work, 1 + allowance)) return n + 1;
+  size_t rank =
+      aniso_cholesky_pivoted(n, work, known ? ANISO_EPSILON : tolerance, f, pivots, work + square);
   //@ assert pivoted: is_pivoted(f, pivots, rank, n);
+  if (known) return rank < known_rank ? rank : known_rank;
   return rank < n && leaves_remainder(n, f, allowance, work) ? n + 1 : rank;
 }
 
@@ -154,32 +167,36 @@ static void find_coordinates(size_t n, const double *f, size_t rank, const doubl
     requires is_pivoted(f, pivots, rank, n);
     assigns *SQUARE(x, n), *SQUARE(triangle, n), *SQUARE(coordinates, n); */
 static bool spans(size_t n, const double *f, size_t rank, const double *pivots, size_t m, double *x,
-                  double noise, double slack, double *triangle, double *coordinates) {
+                  margins within, double slack, double *triangle, double *coordinates) {
   size_t count = cells(n, m);
-  double limit = slack + REMAINDER_ALLOWANCE * noise * aniso_largest_magnitude(count, x);
+  double limit = slack + within.angle * aniso_largest_magnitude(count, x);
   if (rank > 0) {
     find_coordinates(n, f, rank, pivots, m, x, triangle, coordinates);
     aniso_gemm(n, m, n, f, coordinates, ANISO_SUBTRACT, x);
-    limit += 2 * noise * aniso_largest_magnitude(count, coordinates) /
+    limit += 2 * within.noise * aniso_largest_magnitude(count, coordinates) /
              triangle[idx(rank, rank, rank - 1, rank - 1)];
   }
   return !any_exceeds(count, x, limit);
 }
 
-/* A coordinate without variance has no unit to measure an error in, so it must match exactly. */
+/* A constant has no unit to measure an error in, so its means must agree to their last digits. */
 /*@ requires order(n) && \valid_read(SQUARE(p, n)) && \valid_read(SQUARE(q, n));
     requires NULL_OR_READABLE(mean_p, n) && NULL_OR_READABLE(mean_q, n);
     assigns \nothing; */
-static bool same_constants(size_t n, const double *mean_p, const double *p, const double *mean_q,
-                           const double *q) {
+static aniso_supports compare_constants(size_t n, const double *mean_p, const double *p,
+                                        const double *mean_q, const double *q, double steady) {
+  aniso_supports supports = ANISO_SUPPORTS_SAME;
   /*@ loop invariant 0 <= i <= n;
-      loop assigns i;
+      loop assigns i, supports;
       loop variant n - i; */
   for (size_t i = 0; i < n; i++) {
     size_t cell = idx(n, n, i, i);
-    if (!is_same_line(read_mean(mean_p, i) - read_mean(mean_q, i), p[cell], q[cell])) return false;
+    if ((p[cell] > 0) != (q[cell] > 0)) return ANISO_SPANS_DIFFER;
+    double mean = read_mean(mean_q, i);
+    if (q[cell] <= 0 && real_abs(read_mean(mean_p, i) - mean) > steady * real_abs(mean))
+      supports = ANISO_MEANS_APART;
   }
-  return true;
+  return supports;
 }
 
 /* The gap of the means in Q's units. Returns the largest mean in those units. */
@@ -195,8 +212,9 @@ static double gap_in_units(size_t n, const double *mean_p, const double *mean_q,
       loop variant n - i; */
   for (size_t i = 0; i < n; i++) {
     double mean = read_mean(mean_q, i), size = real_abs(mean) * units[i];
-    gap[i] = (read_mean(mean_p, i) - mean) * units[i];
-    if (q[idx(n, n, i, i)] > 0 && size > largest) largest = size;
+    bool varies = q[idx(n, n, i, i)] > 0;
+    gap[i] = varies ? (read_mean(mean_p, i) - mean) * units[i] : 0;
+    if (varies && size > largest) largest = size;
   }
   return largest;
 }
@@ -212,11 +230,11 @@ static double gap_in_units(size_t n, const double *mean_p, const double *mean_q,
     assigns *SPAN(work, SPAN_WORK(n)); */
 static bool spans_gap(size_t n, const double *f, size_t rank, const double *pivots,
                       const double *units, const double *mean_p, const double *mean_q,
-                      const double *q, double noise, double *work) {
+                      const double *q, margins within, double *work) {
   double *x = work, *triangle = x + cells(n, n), *coordinates = triangle + cells(n, n);
   //@ assert room: n == ix(1, n, 0) <= ix(n, n, 0);
-  double slack = noise * gap_in_units(n, mean_p, mean_q, q, units, x);
-  return spans(n, f, rank, pivots, 1, x, noise, slack, triangle, coordinates);
+  double slack = within.distance + within.noise * gap_in_units(n, mean_p, mean_q, q, units, x);
+  return spans(n, f, rank, pivots, 1, x, within, slack, triangle, coordinates);
 }
 
 /* The same for the columns of a covariance a, whose own units are `column_units`. */
@@ -228,10 +246,10 @@ static bool spans_gap(size_t n, const double *f, size_t rank, const double *pivo
     assigns *SPAN(work, SPAN_WORK(n)); */
 static bool spans_columns(size_t n, const double *f, size_t rank, const double *pivots,
                           const double *units, const double *a, const double *column_units,
-                          double noise, double *work) {
+                          margins within, double *work) {
   double *x = work, *triangle = x + cells(n, n), *coordinates = triangle + cells(n, n);
   in_units(n, a, units, column_units, x);
-  return spans(n, f, rank, pivots, n, x, noise, 0, triangle, coordinates);
+  return spans(n, f, rank, pivots, n, x, within, 0, triangle, coordinates);
 }
 
 /* Both ways, since a part of P that is far narrower than Q shows only in P's units. */
@@ -244,27 +262,34 @@ static bool spans_columns(size_t n, const double *f, size_t rank, const double *
       \union(SQUARE(f_p, n), SPAN(pivots_p, n), SQUARE(f_q, n), SPAN(pivots_q, n)));
     requires is_pivoted(f_p, pivots_p, rank, n) && is_pivoted(f_q, pivots_q, rank, n);
     assigns *SPAN(work, SPAN_WORK(n)); */
-static bool same_span(size_t n, const double *mean_p, const double *p, const double *mean_q,
-                      const double *q, double noise, size_t rank, const double *units_p,
-                      const double *f_p, const double *pivots_p, const double *units_q,
-                      const double *f_q, const double *pivots_q, double *work) {
-  return spans_gap(n, f_q, rank, pivots_q, units_q, mean_p, mean_q, q, noise, work) &&
-         spans_columns(n, f_q, rank, pivots_q, units_q, p, units_p, noise, work) &&
-         spans_columns(n, f_p, rank, pivots_p, units_p, q, units_q, noise, work);
+static aniso_supports compare_spans(size_t n, const double *mean_p, const double *p,
+                                    const double *mean_q, const double *q, margins within,
+                                    size_t rank, const double *units_p, const double *f_p,
+                                    const double *pivots_p, const double *units_q,
+                                    const double *f_q, const double *pivots_q, double *work) {
+  if (!spans_columns(n, f_q, rank, pivots_q, units_q, p, units_p, within, work) ||
+      !spans_columns(n, f_p, rank, pivots_p, units_p, q, units_q, within, work))
+    return ANISO_SPANS_DIFFER;
+  return spans_gap(n, f_q, rank, pivots_q, units_q, mean_p, mean_q, q, within, work)
+             ? ANISO_SUPPORTS_SAME
+             : ANISO_MEANS_APART;
 }
 
 support_verdict aniso_compare_supports(size_t n, const double *mean_p, const double *p,
                                        const double *mean_q, const double *q, double tolerance,
-                                       size_t *rank, double *pivots, double *work) {
+                                       size_t known_rank, double *pivots, double *work) {
   double *units_p = work, *units_q = units_p + n, *pivots_p = units_q + n, *f_p = pivots_p + n;
   double *f_q = f_p + cells(n, n), *rest = f_q + cells(n, n);
-  size_t rank_p = reveal_rank(n, p, tolerance, units_p, f_p, pivots_p, rest);
-  size_t rank_q = reveal_rank(n, q, tolerance, units_q, f_q, pivots, rest);
-  if (rank_p > n || rank_q > n) return SUPPORT_INDEFINITE;
-  if (rank_p != rank_q || !same_constants(n, mean_p, p, mean_q, q)) return SUPPORT_DIFFERS;
-  if (rank_q < n && !same_span(n, mean_p, p, mean_q, q, noise_level(n, tolerance), rank_q, units_p,
-                               f_p, pivots_p, units_q, f_q, pivots, rest))
-    return SUPPORT_DIFFERS;
-  *rank = rank_q;
-  return SUPPORT_SHARED;
+  margins within = choose_margins(n, tolerance, known_rank <= n);
+  size_t rank_p =
+      reveal_rank(n, p, tolerance, known_rank, within.angle, units_p, f_p, pivots_p, rest);
+  size_t rank_q =
+      reveal_rank(n, q, tolerance, known_rank, within.angle, units_q, f_q, pivots, rest);
+  support_verdict verdict = {ANISO_RANKS_DIFFER, rank_p > n ? rank_p : rank_q};
+  if (rank_p != rank_q || rank_q > n) return verdict;
+  verdict.supports = compare_constants(n, mean_p, p, mean_q, q, within.steady);
+  if (verdict.supports == ANISO_SUPPORTS_SAME && rank_q < n)
+    verdict.supports = compare_spans(n, mean_p, p, mean_q, q, within, rank_q, units_p, f_p,
+                                     pivots_p, units_q, f_q, pivots, rest);
+  return verdict;
 }

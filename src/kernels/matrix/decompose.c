@@ -9,15 +9,7 @@
 #endif
 
 /* Beyond this span of the diagonal, both back ends give each eigenvalue to relative accuracy. */
-#define GRADED_SPAN 0x1p26
-
-aniso_status aniso_check_symmetric(size_t d, const double *a, double tolerance) {
-  if (d > 0 && !a) return ANISO_NULL_POINTER;
-  aniso_status status = aniso_check_scalar(tolerance);
-  if (status == ANISO_OK) status = aniso_check_finite(cells(d, d), a);
-  if (status != ANISO_OK) return status;
-  return aniso_is_symmetric(d, a, resolve_tolerance(tolerance, d)) ? ANISO_OK : ANISO_ASYMMETRIC;
-}
+#define GRADED_SPAN 0x1p10
 
 /* Scaling down costs the smallest cells of a graded matrix, so it goes no further than it must. */
 double aniso_prescale(size_t d, const double *a) {
@@ -71,12 +63,18 @@ static double unscaled_root(double value, double scale) { return real_sqrt(value
     requires \separated(roots + (0 .. d - 1), dd + CELLS(d, d));
     requires \forall integer p; 0 <= p < d ==> AT(dd, d, p, p) >= -limit;
     assigns roots[0 .. d - 1];
-    ensures clamped_roots(d, scale * scale, limit, dd, roots); */
+    ensures coarse: clamped_roots(d, scale * scale, limit, dd, roots);
+    ensures fine: 0 <= cutoff <= rounding && \old(no_negative_diagonal(dd, d)) ==>
+      clamped_roots(d, scale * scale, rounding, dd, roots); */
 static void take_roots(size_t d, const double *a, const double *dd, const double *v, double scale,
-                       double top, double cutoff, double *roots) /*@ ghost (double limit) */ {
+                       double top, double cutoff, double *roots)
+/*@ ghost (double limit, double rounding) */ {
   /*@ loop invariant 0 <= p <= d;
       loop invariant \forall integer q; 0 <= q < p ==>
         clamped_root(scale * scale, limit, \at(AT(dd, d, q, q), Pre), roots[q]);
+      loop invariant 0 <= cutoff <= rounding && no_negative_diagonal{Pre}(dd, d) ==>
+        \forall integer q; 0 <= q < p ==>
+        clamped_root(scale * scale, rounding, \at(AT(dd, d, q, q), Pre), roots[q]);
       loop assigns p, roots[0 .. d - 1];
       loop variant d - p; */
   for (size_t p = 0; p < d; p++) {
@@ -84,6 +82,8 @@ static void take_roots(size_t d, const double *a, const double *dd, const double
     if (value > 0 && (value > cutoff || is_significant(d, a, v, p, value, cutoff, top)))
       root = unscaled_root(value, scale);
     //@ assert clamped_root(scale * scale, limit, value, root);
+    /*@ assert 0 <= cutoff <= rounding && value >= 0 ==>
+          clamped_root(scale * scale, rounding, value, root); */
     roots[p] = root;
   }
 }
@@ -111,21 +111,26 @@ static bool diagonalize(size_t d, const double *a, double factor, double *dd, do
   return converged;
 }
 
-aniso_status aniso_decompose(size_t d, const double *a, double tolerance, bool support_only,
+/*@ assigns \nothing;
+    ensures \result == root_rounding(d) && \result >= 0; */
+static double rounding_share(size_t d) { return (4 + real_sqrt((double)d)) * ANISO_EPSILON; }
+
+aniso_status aniso_decompose(size_t d, const double *a, double tolerance, eigenvalue_cut cut,
                              double scale, double *dd, double *v, double *roots, double *work) {
   //@ assert positive: scale * scale > 0;
   if (!diagonalize(d, a, scale * scale, dd, v, work)) return ANISO_NOT_CONVERGED;
   if (d == 0) return ANISO_OK;
   double top = dd[idx(d, d, 0, 0)], bottom = dd[idx(d, d, d - 1, d - 1)];
-  double limit = tolerance * top, rounding = (4 + real_sqrt((double)d)) * ANISO_EPSILON * top;
+  double limit = tolerance * top, rounding = rounding_share(d) * top;
   if (bottom < -limit) {
     //@ ghost negative_eigenvalue(d, a, scale * scale, dd, v, tolerance);
     return ANISO_INDEFINITE;
   }
   //@ assert limit: within_tolerance(tolerance, top, bottom);
   //@ ghost Solved:;
-  double cutoff = support_only || limit < rounding ? limit : rounding;
-  take_roots(d, a, dd, v, scale, top, cutoff, roots) /*@ ghost (limit) */;
+  double cutoff = cut == CUT_TOLERANCE ? limit : cut == CUT_NOTHING ? 0 : lesser(limit, rounding);
+  //@ assert rounding: bottom >= 0 ==> rounding >= 0 && no_negative_diagonal(dd, d);
+  take_roots(d, a, dd, v, scale, top, cutoff, roots) /*@ ghost (limit, rounding) */;
   //@ assert kept: same_basis{Solved, Here}(a, d, dd, v);
   return ANISO_OK;
 }

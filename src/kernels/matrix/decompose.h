@@ -7,17 +7,9 @@
 #include "spec/eigenbasis.acsl"
 #endif
 
-/* Checks a matrix and the caller's tolerance, but not definiteness. */
-/*@ requires order(d) && (a == \null || \valid_read(a + CELLS(d, d)));
-    assigns \nothing;
-    ensures accepted: \result == ANISO_OK ==> (d == 0 || a != \null) &&
-      all_finite(a, ix(d, d, 0)) && nearly_symmetric(a, d, tolerance_for(tolerance, d));
-    ensures refusals: \result == ANISO_OK ||
-      (\result == ANISO_NULL_POINTER && d > 0 && a == \null) ||
-      (not_finite_status(\result) && !finite(tolerance)) ||
-      (not_finite_status(\result) && !all_finite(a, ix(d, d, 0))) ||
-      (\result == ANISO_ASYMMETRIC && !nearly_symmetric(a, d, tolerance_for(tolerance, d))); */
-aniso_status aniso_check_symmetric(size_t d, const double *a, double tolerance);
+/* Which positive eigenvalues may be taken as zero, unless the matrix is graded and its cells
+   determine them. */
+typedef enum { CUT_NOTHING, CUT_ROUNDING, CUT_TOLERANCE } eigenvalue_cut;
 
 /* A power of two s such that s²·A can be diagonalised without overflow or underflow. */
 /*@ requires order(d) && \valid_read(a + CELLS(d, d));
@@ -26,8 +18,7 @@ aniso_status aniso_check_symmetric(size_t d, const double *a, double tolerance);
 double aniso_prescale(size_t d, const double *a);
 
 /* Diagonalises scale²·A into dd and the rows of v, and stores the roots of A's own eigenvalues,
-   which a double always holds. A root is 0 if its eigenvalue is negative or of rounding size or,
-   with `support_only`, outside the support that aniso_power describes. */
+   which a double always holds. A root is 0 if its eigenvalue is negative, or is cut. */
 /*@ requires order(d) && tolerance >= 0 && scale > 0 && \valid_read(a + CELLS(d, d));
     requires \valid(dd + CELLS(d, d)) && \valid(v + CELLS(d, d)) && \valid(roots + (0 .. d - 1));
     requires \valid(work + (0 .. eigen_work(d) - 1));
@@ -37,10 +28,12 @@ double aniso_prescale(size_t d, const double *a);
     ensures basis: \result == ANISO_OK ==> eigenbasis(a, d, scale * scale, dd, v);
     ensures roots: \result == ANISO_OK ==>
       clamped_roots(d, scale * scale, tolerance * AT(dd, d, 0, 0), dd, roots);
+    ensures fine: \result == ANISO_OK && cut != CUT_TOLERANCE && ends_nonnegative(dd, d) ==>
+      clamped_roots(d, scale * scale, root_rounding(d) * AT(dd, d, 0, 0), dd, roots);
     ensures nonnegative: \result == ANISO_OK ==> all_at_least(roots, d, 0.0);
-    ensures refusals: \result == ANISO_OK || \result == ANISO_NOT_CONVERGED ||
+    ensures cause: \result != ANISO_OK ==> \result == ANISO_NOT_CONVERGED ||
       (\result == ANISO_INDEFINITE && indefinite_beyond(a, d, tolerance)); */
-aniso_status aniso_decompose(size_t d, const double *a, double tolerance, bool support_only,
+aniso_status aniso_decompose(size_t d, const double *a, double tolerance, eigenvalue_cut cut,
                              double scale, double *dd, double *v, double *roots, double *work);
 
 #endif

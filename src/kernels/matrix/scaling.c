@@ -1,7 +1,11 @@
+/* The multiple of a covariance that has a given trace. Both traces are brought near 1 by powers of
+   two, so that neither they nor their ratio need fit in a double. */
 #include "aniso/scaling.h"
 
 #include "kernels/common/arrays.h"
 #include "kernels/common/guards.h"
+#include "kernels/common/misuse.h"
+#include "kernels/precision/admit.h"
 #include "linalg/linalg.h"
 #ifdef __FRAMAC__
 #define CONCLUSIONS_ONLY
@@ -9,7 +13,9 @@
 #include "proofs/lemmas/matrix/scaling.acsl"
 #endif
 
-size_t aniso_scale_workspace(size_t d) { return order_fits(d) ? 2 * cells(d, d) + 1 : 0; }
+size_t aniso_scale_workspace(size_t d) {
+  return order_fits(d) ? cells(d, d) + mend_work_size(d) + 1 : 0;
+}
 
 /*@ requires \valid_read(a + (0 .. count - 1));
     assigns \nothing;
@@ -114,31 +120,67 @@ static aniso_status rescale(size_t d, const double *a, double largest, double tr
   return ANISO_OK;
 }
 
-aniso_status aniso_scale(size_t d, const double *a, double trace, double tolerance, double *scaled,
-                         double *work, size_t work_size) {
-  if (!order_fits(d)) return ANISO_TOO_LARGE;
-  if (!work || is_missing(a, d) || is_missing(scaled, d)) return ANISO_NULL_POINTER;
-  if (work_size < aniso_scale_workspace(d)) return ANISO_WORKSPACE_TOO_SMALL;
-  size_t count = cells(d, d);
-  aniso_status status = aniso_check_scalar(trace);
-  if (status != ANISO_OK) return status;
-  status = aniso_check_scalar(tolerance);
-  if (status != ANISO_OK) return status;
-  status = aniso_check_finite(count, a);
+/* Only the zero matrix has no trace to scale, and it is its own multiple of trace 0. */
+/*@ requires order(d) && trace >= 0 && \valid_read(SQUARE(a, d)) && \valid(SQUARE(scaled, d));
+    requires \separated(SQUARE(a, d), SQUARE(scaled, d));
+    assigns scaled[CELLS(d, d)];
+    ensures multiple: \result == ANISO_OK ==> is_multiple{Pre, Post}(scaled, FACTOR, a, d);
+    ensures accepted: \result == ANISO_OK ==> diagonal_sum{Pre}(a, d, d) > 0 || trace == 0;
+    ensures cause: \result != ANISO_OK ==> scaling_refused{Pre}(\result, a, d, trace);
+    ensures untouched: \result != ANISO_OK ==> unchanged{Pre, Post}(scaled, ix(d, d, 0)); */
+static aniso_status scale_admitted(size_t d, const double *a, double trace, double *scaled) {
+  double largest = aniso_largest_magnitude(cells(d, d), a);
+  if (largest > 0) return rescale(d, a, largest, trace, scaled);
+  //@ assert zero: is_multiple{Pre, Pre}(a, 0.0, a, d);
+  //@ assert no_trace: is_zero(diagonal_sum(a, d, d));
+  if (trace > 0) return ANISO_ZERO_TRACE;
+  aniso_fill(cells(d, d), 0, scaled);
+  return ANISO_OK;
+}
+
+/*@ requires order(d) && \valid_read(SQUARE(a, d)) && \valid(SPAN(work, scale_work(d)));
+    requires \separated(SQUARE(a, d), SPAN(work, scale_work(d)));
+    requires FINDING_BESIDE(finding, \union(SQUARE(a, d), SPAN(work, scale_work(d))));
+    assigns *SPAN(work, scale_work(d)), *finding;
+    ensures accepted: \result == ANISO_OK && tolerance >= 0 ==>
+      nearly_symmetric{Pre}(a, d, tolerance);
+    ensures cause: \result != ANISO_OK ==> not_admitted{Pre}(\result, a, d, tolerance) ||
+      (\result == ANISO_INDEFINITE && tolerance >= 0 && !nearly_definite{Pre}(a, d, tolerance)); */
+static aniso_status judge(size_t d, const double *a, aniso_precision precision, double tolerance,
+                          aniso_finding *finding, double *work) {
+  double *rest = work + cells(d, d);
+  if (tolerance < 0) {
+    aniso_mending admitted =
+        aniso_admit(d, a, precision, tolerance, MEND_ONLY, finding, work, rest);
+    return admitted.status;
+  }
+  if (!aniso_is_symmetric(d, a, tolerance)) return ANISO_ASYMMETRIC;
+  double largest = aniso_largest_magnitude(cells(d, d), a);
+  if (largest > 0 && !is_semidefinite(d, a, largest, tolerance, work, rest))
+    return ANISO_INDEFINITE;
+  return ANISO_OK;
+}
+
+aniso_status aniso_scale_rounded(size_t d, const double *a, aniso_precision precision, double trace,
+                                 double tolerance, double *scaled, aniso_finding *finding,
+                                 double *work, size_t work_size) {
+  aniso_status status =
+      aniso_check_matrix(d, a, tolerance, scaled, work, work_size, aniso_scale_workspace(d));
+  status = aniso_check_precision(first_fault(status, aniso_check_scalar(trace)), precision);
   if (status != ANISO_OK) return status;
   if (trace < 0) return ANISO_BAD_ARGUMENT;
-  double limit = resolve_tolerance(tolerance, d), largest = aniso_largest_magnitude(count, a);
-  if (!aniso_is_symmetric(d, a, limit)) return ANISO_ASYMMETRIC;
-  if (largest <= 0) {
-    //@ assert zero: is_multiple{Pre, Pre}(a, 0.0, a, d);
-    //@ assert no_trace: is_zero(diagonal_sum(a, d, d));
-    if (trace > 0) return ANISO_ZERO_TRACE;
-    aniso_fill(count, 0, scaled);
-    //@ assert filled: is_multiple{Pre, Here}(scaled, FACTOR, a, d);
-    return ANISO_OK;
-  }
-  if (!is_semidefinite(d, a, largest, limit, work, work + count)) return ANISO_INDEFINITE;
+  /* Each cell is read just before it is written, so only a shifted overlap goes wrong. */
+  const double *target = scaled;
+  status = unless_overlapping(ANISO_OK, a, target == a ? 0 : cells(d, d), target, cells(d, d));
+  if (status == ANISO_OK) status = judge(d, a, precision, tolerance, finding, work);
+  if (status != ANISO_OK) return status;
   //@ assert kept: is_multiple{Pre, Here}(a, 1.0, a, d);
   //@ assert same_trace: diagonal_sum(a, d, d) == diagonal_sum{Pre}(a, d, d);
-  return rescale(d, a, largest, trace, scaled);
+  return scale_admitted(d, a, trace, scaled);
+}
+
+aniso_status aniso_scale(size_t d, const double *a, double trace, double tolerance, double *scaled,
+                         double *work, size_t work_size) {
+  return aniso_scale_rounded(d, a, exact_doubles(), trace, tolerance, scaled, NULL, work,
+                             work_size);
 }
