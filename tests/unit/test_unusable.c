@@ -86,7 +86,7 @@ static void later_ones_are_used(void **state) {
   (void)state;
   static const char *const configs[] = {"OpenBLAS 0.3.21 DYNAMIC_ARCH Zen SINGLE_THREADED",
                                         "OpenBLAS 0.4.0 Zen MAX_THREADS=1",
-                                        "OpenBLAS 1.0.0.dev Zen MAX_THREADS=128"};
+                                        "OpenBLAS 1.0.0.dev USE_OPENMP Zen MAX_THREADS=128"};
   for (size_t i = 0; i < COUNT(configs); i++) check_in_a_child(configs[i], openblas_is_used);
 }
 

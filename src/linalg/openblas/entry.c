@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "aniso/status.h"
 
@@ -32,8 +33,10 @@ static bool is_usable(const char *config) {
    half, and a quarter is left to the rest of the program. A serial build may have no locks. */
 static unsigned callers_allowed(const char *config) {
   const char *setting = strstr(config, "MAX_THREADS=");
-  unsigned long threads = setting ? strtoul(strchr(setting, '=') + 1, NULL, 10) : 1;
-  return (unsigned)(threads + 1) / 2;
+  long callers = setting ? (strtol(strchr(setting, '=') + 1, NULL, 10) + 1) / 2 : 1;
+  /* In the OpenMP build callers spin for one another, so each needs a core. */
+  long cores = strstr(config, "USE_OPENMP") ? sysconf(_SC_NPROCESSORS_ONLN) : callers;
+  return (unsigned)(cores < callers ? cores : callers);
 }
 
 static void empty_the_room(void) { sem_init(&room, 0, most_callers); }
