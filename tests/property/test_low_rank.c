@@ -1,4 +1,4 @@
-/* The KL of Gaussians whose covariances are of low rank plus a floor. */
+/* The KL of Gaussians whose covariances are of low rank plus a floor, against MPFR. */
 #include "aniso.h"
 #include "support/catalogue.h"
 #include "support/exact.h"
@@ -7,7 +7,7 @@
 
 static const char RELATIVE_ERROR[] = "relative error / (d ε κ)";
 
-enum { APART, NEAR, TURNED };
+enum { APART, NEAR, TURNED, PADDED };
 
 typedef struct {
   size_t d;
@@ -79,9 +79,9 @@ static double low_rank_kl(trial *t, const pair *g, low_rank p, low_rank q) {
   return kl;
 }
 
-/* Whether the changes to the rows and the floor mostly cancel in P - Q. In few dimensions, a random
+/* By what factor the changes to the rows and the floor cancel in P - Q. In few dimensions, a random
    nudge can happen to be a small turn. */
-static bool changes_cancel(size_t d, low_rank p, low_rank q) {
+static wide cancellation(size_t d, low_rank p, low_rank q) {
   wide net = 0, gross = 0;
   for (size_t e = 0; e < d * d; e++) {
     size_t i = e / d, j = e % d;
@@ -95,33 +95,104 @@ static bool changes_cancel(size_t d, low_rank p, low_rank q) {
     net += sum * sum;
     gross += size * size;
   }
-  return 16 * 16 * net < gross;
+  return gross > 0 ? sqrtl(gross / net) : 1;
+}
+
+/* One more row, of length about `step`, before or after the others. */
+static low_rank padded(trial *t, size_t d, low_rank c, double step) {
+  double *rows = normals(t, (c.k + 1) * d);
+  size_t first = choose(t, 2) * d;
+  for (size_t e = 0; e < (c.k + 1) * d; e++) rows[e] *= step;
+  for (size_t e = 0; e < c.k * d; e++) rows[first + e] = c.factor[e];
+  return (low_rank){c.k + 1, rows, c.floor};
+}
+
+static wide wanted_kl(trial *t, const pair *g, low_rank p, low_rank q) {
+  size_t d = g->d;
+  wide wanted = exact_kl(t, d, g->mean_p, exact_low_rank(t, d, p.k, p.factor, p.floor), g->mean_q,
+                         exact_low_rank(t, d, q.k, q.factor, q.floor));
+  describe(t, "wanted %.17Lg\n", wanted);
+  return wanted;
 }
 
 static void low_rank_matches_mpfr(trial *t) {
   size_t d = t->size;
   double step = t->variant == APART ? 1 : choose_decades(t, t->variant == NEAR ? -16 : -11, -1);
   low_rank q = choose_low_rank(t, d, d + 2);
+  double drop = choose(t, 3) ? 1 : choose_decades(t, -20, 0);
+  q.floor *= drop;
   low_rank p = t->variant == APART ? choose_low_rank(t, d, d + 2) : nudged(t, d, q, step);
+  if (t->variant == APART) p.floor *= drop;
+  if (t->variant == PADDED) p = padded(t, d, p, sqrt(step * q.floor));
   if (t->variant == TURNED) p = turned(t, d, p);
   pair g = {.d = d};
   choose_means(t, &g, step);
-  int half = choose(t, 2) ? choose_int(t, -480, 505) : 0;
+  int half = choose(t, 2) ? choose_int(t, drop < 1 ? -440 : -480, 505) : 0;
   scale_by_power_of_two(p.k * d, p.factor, half);
   scale_by_power_of_two(q.k * d, q.factor, half);
   if (g.mean_p) scale_by_power_of_two(d, g.mean_p, half);
   if (g.mean_q) scale_by_power_of_two(d, g.mean_q, half);
   p.floor = ldexp(p.floor, 2 * half);
   q.floor = ldexp(q.floor, 2 * half);
-  wide wanted = exact_kl(t, d, g.mean_p, exact_low_rank(t, d, p.k, p.factor, p.floor), g.mean_q,
-                         exact_low_rank(t, d, q.k, q.factor, q.floor));
-  describe(t, "wanted %.17Lg\n", wanted);
+  wide wanted = wanted_kl(t, &g, p, q), error = low_rank_kl(t, &g, p, q) - wanted;
   wide condition = fmaxl(low_rank_condition(t, d, p), low_rank_condition(t, d, q));
-  wide error = low_rank_kl(t, &g, p, q) - wanted, unit = order(d) * EPS * condition;
-  if (t->variant == TURNED || (t->variant == NEAR && changes_cancel(d, p, q)))
-    expect_ratio(t, "error / (d ε κ √KL)", error, unit * fmaxl(wanted, sqrtl(wanted) + unit));
-  else
-    expect_ratio(t, RELATIVE_ERROR, error, unit * wanted);
+  /* What rounding the factors' cells can do, however they are arranged. */
+  wide change = order(d) * EPS * sqrtl(condition);
+  expect_ratio(t, "error / (d ε √κ (KL + √KL))", error, change * (wanted + sqrtl(wanted) + change));
+  if (t->variant == TURNED || t->variant == PADDED) return;
+  wide cancelled = t->variant == NEAR ? fmaxl(1, cancellation(d, p, q) / 16) : 1;
+  expect_ratio(t, RELATIVE_ERROR, error,
+               order(d) * EPS * fmaxl(condition, cancelled * sqrtl(condition)) * wanted);
+}
+
+/* Q's factor is P's with one more row, so the KL is well conditioned however small the floor. */
+static void one_more_row_keeps_every_digit(trial *t) {
+  size_t d = t->size + 2;
+  low_rank q = {.k = 1 + choose(t, d / 2), .floor = choose_decades(t, -40, 0)};
+  q.factor = normals(t, q.k * d);
+  low_rank p = {q.k - 1, q.factor, q.floor};
+  pair g = {.d = d};
+  wide wanted = wanted_kl(t, &g, p, q);
+  expect_ratio(t, "relative error / (d ε)", low_rank_kl(t, &g, p, q) - wanted,
+               order(d) * EPS * fmaxl(wanted, 1));
+}
+
+/* Each source of the KL in turn takes it past half of the largest double, and then past that. */
+static void a_kl_that_fits_is_returned(trial *t) {
+  size_t d = t->size + 1, source = choose(t, 4);
+  double share = 0.55 + 0.4 * uniform(t) + (double)choose(t, 2), *row = filled(t, d, 0);
+  wide twice = 2 * (wide)share * DBL_MAX;
+  low_rank p = {.floor = 0x1p-600}, q = p;
+  pair g = {.d = d};
+  row[0] = (double)sqrtl(twice * q.floor);
+  if (source == 0) p.floor = (double)(twice * q.floor / d);
+  if (source == 1) p.k = 1, p.factor = row;
+  if (source == 2) g.mean_p = row;
+  if (source == 3) {
+    p.floor = q.floor = DBL_MAX;
+    g.mean_p = filled(t, d, 0), g.mean_q = filled(t, d, 0);
+    g.mean_p[0] = (double)(sqrtl(twice * q.floor) / 2), g.mean_q[0] = -g.mean_p[0];
+  }
+  double *kl = blank(t, 1);
+  aniso_status status =
+      aniso_kl_low_rank(d, g.mean_p, p.k, p.factor, p.floor, g.mean_q, 0, NULL, q.floor, kl,
+                        WORK(t, aniso_kl_low_rank_workspace(d, p.k, 0)));
+  if (expect_ok_if_it_fits(t, status, twice / 2, 1, kl))
+    expect_ratio(t, "relative error / ε", *kl - twice / 2, EPS * twice / 2);
+}
+
+/* Rows along the axes are exact, so they have a KL down to the limit on the floors. */
+static void the_least_floors_have_a_value(trial *t) {
+  size_t d = t->size + 2;
+  int gap = choose(t, 4) ? choose_int(t, 1700, 1990) : 2040;
+  double *row = filled(t, d, 0), floor_q = ldexp(1, 1000 - gap), floor_p = 2 * floor_q, kl = NAN;
+  row[choose(t, d)] = 0x1p500;
+  EXPECT_STATUS(t,
+                aniso_kl_low_rank(d, NULL, 1, row, floor_p, NULL, 1, row, floor_q, &kl,
+                                  WORK(t, aniso_kl_low_rank_workspace(d, 1, 1))),
+                gap < 2000 ? ANISO_OK : ANISO_OVERFLOW);
+  wide wanted = (d - 1) * (1 - logl(2)) / 2;
+  if (gap < 2000) expect_ratio(t, "relative error / ε", kl - wanted, EPS * wanted);
 }
 
 /* Factors that lie in a small subspace give the KL within it, plus the floors' outside it. */
@@ -145,6 +216,10 @@ static const property properties[] = {
     {"kl_low_rank.apart", low_rank_matches_mpfr, 7, 40, APART},
     {"kl_low_rank.near", low_rank_matches_mpfr, 7, 40, NEAR},
     {"kl_low_rank.turned", low_rank_matches_mpfr, 7, 40, TURNED},
+    {"kl_low_rank.padded", low_rank_matches_mpfr, 7, 40, PADDED},
+    {"kl_low_rank.one_more_row", one_more_row_keeps_every_digit, 10, 40, 0},
+    {"kl_low_rank.near_max", a_kl_that_fits_is_returned, 3, 8, 0},
+    {"kl_low_rank.least_floors", the_least_floors_have_a_value, 3, 8, 0},
     {"kl_low_rank.long", low_rank_scales_to_long_rows, 100, 40000, 0},
 };
 

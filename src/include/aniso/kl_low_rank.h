@@ -7,17 +7,19 @@
 #include "spec/kl_low_rank.acsl"
 #endif
 
-/* 8n² + 513n doubles for n = k_p + k_q + 1, whatever d is. */
+/* 7n² + 513n doubles for n = k_p + k_q + 1, whatever d is. */
 ANISO_API size_t aniso_kl_low_rank_workspace(size_t d, size_t k_p, size_t k_q);
 
-/* Covariances FᵀF + floor·I, with F any k×d factor and floor > 0, in O(d k²). The relative error is
-   of order d·ε·(1 + ‖F‖² / floor). For nearly equal Gaussians, that holds if the factors, row by
-   row and up to sign, are about as close as the covariances. Otherwise it grows by 1/√KL if
-   k_p = k_q, as for swapped or rotated rows, and by 1/KL if the counts differ.
+/* Covariances FᵀF + floor·I, with F any k×d factor and floor > 0, in O(d k²). A null mean is zero.
+   The result is never negative, and may lie in an input. Its value is tested, not proved.
 
-   A zero floor is ANISO_BAD_ARGUMENT. A negative one is ANISO_INDEFINITE, and so may be one that is
-   lost in the rounding of FᵀF. One below about 2^-2000 of the largest square in the input is
-   ANISO_OVERFLOW. The value is tested, not proved. */
+   The error is what a relative change of about d·ε in the factors can cause: with δ = d·ε·√κ and
+   κ = 1 + ‖F‖² / floor, about δ·(KL + √KL + δ). Rows that nearly agree, place by place and up to
+   sign, are subtracted first. So a KL near 0 also keeps a relative error of d·ε·κ, as long as the
+   factors are about as close as the covariances.
+
+   A zero floor is ANISO_BAD_ARGUMENT, and a negative one ANISO_INDEFINITE. ANISO_OVERFLOW is a KL
+   beyond the largest double, or a floor below about 2^-2000 of the largest square in the input. */
 /*@ behavior promise:
     ensures nonnegative: \result == ANISO_OK ==> is_nonnegative(*kl); */
 ANISO_API aniso_status aniso_kl_low_rank(size_t d, const double *mean_p, size_t k_p,

@@ -1,7 +1,14 @@
-#include "aniso/kl.h"
+/* The KL of two Gaussians whose covariances are FᵀF + floor·I, by the first route that is accurate.
+   1. Woodbury's identity on the Gram matrix of both factors' rows and the gap of the means.
+   2. A QR of those vectors, and the dense KL within their span. R is the Gram matrix's Cholesky
+      factor if they are far from dependent, and otherwise comes from Givens rotations.
+   Golub and Van Loan, Matrix Computations, has both. */
+#include "aniso/kl_low_rank.h"
 #include "kernels/common/arrays.h"
-#include "kernels/gaussian/low_rank_products.h"
-#include "kernels/gaussian/low_rank_turn.h"
+#include "kernels/common/givens.h"
+#include "kernels/common/misuse.h"
+#include "kernels/gaussian/low_rank_gram.h"
+#include "kernels/gaussian/low_rank_span.h"
 #include "linalg/linalg.h"
 #ifdef __FRAMAC__
 #include "proofs/lemmas/common/sizes.acsl"
@@ -13,12 +20,12 @@
 size_t aniso_kl_low_rank_workspace(size_t d, size_t k_p, size_t k_q) {
   if (!aniso_fits(k_p, d) || !aniso_fits(k_q, d) || !order_fits(k_p + k_q + 1)) return 0;
   size_t n = k_p + k_q + 1;
-  return 8 * cells(n, n) + (2 * BLOCK + 1) * n;
+  return 7 * cells(n, n) + (2 * BLOCK + 1) * n;
 }
 
 /*@ requires shape(k, d) && NULL_OR_READABLE(mean, d) && NULL_OR_READABLE(factor, ix(d, k, 0));
     assigns \nothing;
-    ensures valid: \result == ANISO_OK <==> valid_low_rank(d, mean, k, factor, floor_level);
+    ensures accepted: \result == ANISO_OK ==> valid_low_rank(d, mean, k, factor, floor_level);
     ensures cause: \result != ANISO_OK ==>
       low_rank_fault(\result, d, mean, k, factor, floor_level); */
 static aniso_status check_low_rank(size_t d, const double *mean, size_t k, const double *factor,
@@ -31,189 +38,104 @@ static aniso_status check_low_rank(size_t d, const double *mean, size_t k, const
   return floor_level > 0 ? ANISO_OK : ANISO_BAD_ARGUMENT;
 }
 
-/*@ assigns \nothing;
-    ensures \result >= x && \result >= y; */
-static double larger(double x, double y) { return x > y ? x : y; }
-
-/*@ requires \valid_read(SPAN(row_p, d)) && \valid_read(SPAN(row_q, d));
-    assigns \nothing; */
-static bool rows_agree(size_t d, const double *row_p, const double *row_q, double weight,
-                       double limit) {
-  /*@ loop invariant 0 <= j <= d;
-      loop assigns j;
-      loop variant d - j; */
-  for (size_t j = 0; j < d; j++)
-    if (real_abs(row_p[j] - weight * row_q[j]) > limit) return false;
-  return true;
-}
-
-/* Pairs the rows that nearly agree, up to a sign. Returns the largest magnitude in Q's factor. */
-/*@ requires shape(k_p, d) && \valid_read(factor_p + CELLS(k_p, d)) &&
-      shape(k_q, d) && \valid_read(factor_q + CELLS(k_q, d)) && \valid(SPAN(signs, k_q));
-    assigns *SPAN(signs, k_q); */
-static double pair_rows(size_t d, size_t k_p, const double *factor_p, size_t k_q,
-                        const double *factor_q, double *signs) {
-  double largest = 0;
-  /*@ loop invariant 0 <= i <= k_q;
-      loop assigns i, largest, *SPAN(signs, k_q);
-      loop variant k_q - i; */
-  for (size_t i = 0; i < k_q; i++) {
-    const double *row_q = factor_q + row_start(k_q, d, i);
-    double size = aniso_largest_magnitude(d, row_q);
-    largest = larger(largest, size);
-    signs[i] = 0;
-    if (i >= k_p) continue;
-    const double *row_p = factor_p + row_start(k_p, d, i);
-    if (rows_agree(d, row_p, row_q, 1, size / 8))
-      signs[i] = 1;
-    else if (rows_agree(d, row_p, row_q, -1, size / 8))
-      signs[i] = -1;
-  }
-  return largest;
-}
-
 /*@ requires NULL_OR_READABLE(mean_p, d) && NULL_OR_READABLE(mean_q, d);
     assigns \nothing; */
-static double largest_gap(size_t d, const double *mean_p, const double *mean_q) {
+static double largest_half_gap(size_t d, const double *mean_p, const double *mean_q) {
   double largest = 0;
   /*@ loop invariant 0 <= j <= d;
       loop assigns j, largest;
       loop variant d - j; */
-  for (size_t j = 0; j < d; j++)
-    largest = larger(largest, real_abs(read_mean(mean_p, j) - read_mean(mean_q, j)));
+  for (size_t j = 0; j < d; j++) largest = greater(largest, real_abs(half_gap(mean_p, mean_q, j)));
   return largest;
 }
 
-/* `width` columns of a factor, from column `first` on, into the block from row `top` on. */
-/*@ requires shape(k, d) && shape(n, width) && first + width <= d && top + k <= n &&
-      \valid_read(factor + CELLS(k, d)) && \valid(block + CELLS(n, width));
-    assigns block[CELLS(n, width)]; */
-ANISO_VECTORIZED static void stack_rows(size_t k, size_t d, const double *factor, size_t first,
-                                        double scale, size_t n, size_t width, size_t top,
-                                        double *block) {
-  /*@ loop invariant 0 <= i <= k;
-      loop assigns i, block[CELLS(n, width)];
-      loop variant k - i; */
-  for (size_t i = 0; i < k; i++)
-    /*@ loop invariant 0 <= j <= width;
-        loop assigns j, block[CELLS(n, width)];
-        loop variant width - j; */
-    for (size_t j = 0; j < width; j++)
-      block[idx(n, width, top + i, j)] = scale * factor[idx(k, d, i, first + j)];
-}
+#define WORK SPAN(work, low_rank_work(n))
 
-/*@ requires shape(n, width) && n > 0 && first + width <= ANISO_MAX_CELLS &&
-      NULL_OR_READABLE(mean_p, first + width) && NULL_OR_READABLE(mean_q, first + width) &&
-      \valid(block + CELLS(n, width));
-    assigns block[CELLS(n, width)]; */
-static void stack_gap(const double *mean_p, const double *mean_q, size_t first, double scale,
-                      size_t n, size_t width, double *block) {
-  /*@ loop invariant 0 <= j <= width;
-      loop assigns j, block[CELLS(n, width)];
-      loop variant width - j; */
-  for (size_t j = 0; j < width; j++)
-    block[idx(n, width, n - 1, j)] =
-        scale * (read_mean(mean_p, first + j) - read_mean(mean_q, first + j));
-}
-
-/* As stack_rows, with the factor's rows turned by `turn` (k×k). */
-/*@ requires shape(k, d) && order(k) && shape(n, width) && first + width <= d && top + k <= n &&
-      \valid_read(factor + CELLS(k, d)) && \valid_read(SQUARE(turn, k)) &&
-      \valid(block + CELLS(n, width)) && \valid(spare + CELLS(n, width));
-    requires \separated(block + CELLS(n, width), \union(SQUARE(turn, k), spare + CELLS(n, width)));
-    assigns block[CELLS(n, width)], spare[CELLS(n, width)]; */
-static void stack_turned(size_t k, size_t d, const double *factor, const double *turn, size_t first,
-                         double scale, size_t n, size_t width, size_t top, double *block,
-                         double *spare) {
-  //@ assert rows: ix(width, top, 0) + ix(width, k, 0) <= ix(width, n, 0);
-  stack_rows(k, d, factor, first, scale, k, width, 0, spare);
-  aniso_gemm(k, width, k, turn, spare, ANISO_STORE, block + row_start(n, width, top));
-}
-
-/* The Gram matrix that aniso_kl_from_gram takes, of the vectors times `scale`. P's rows are turned
-   first, unless `turn` is null. */
-/*@ requires shape(k_p, d) && \valid_read(factor_p + CELLS(k_p, d)) &&
-      shape(k_q, d) && \valid_read(factor_q + CELLS(k_q, d));
-    requires NULL_OR_READABLE(mean_p, d) && NULL_OR_READABLE(mean_q, d);
-    requires n == k_p + k_q + 1 && order(n) && \valid_read(SPAN(signs, k_q)) &&
-      NULL_OR_READABLE(turn, ix(k_p, k_p, 0)) && \valid(SQUARE(gram, n)) &&
-      \valid(SPAN(block, 2 * BLOCK * n)) &&
-      \separated(\union(SQUARE(gram, n), SQUARE(turn, k_p)), SPAN(block, 2 * BLOCK * n));
-    assigns *SQUARE(gram, n), *SPAN(block, 2 * BLOCK * n); */
-static void inner_products(size_t d, const double *mean_p, size_t k_p, const double *factor_p,
+/* The Gram matrix of the vectors times `scale` into `square`, or with `by_rotations` their R. */
+/*@ requires READABLE_FACTORS && n == k_p + k_q + 1 && order(n) && \valid_read(SPAN(signs, k_q));
+    requires \valid(SQUARE(square, n)) && \valid(SPAN(block, 2 * BLOCK * n));
+    requires \separated(SQUARE(square, n), SPAN(block, 2 * BLOCK * n));
+    assigns *SQUARE(square, n), *SPAN(block, 2 * BLOCK * n); */
+static void reduce_vectors(size_t d, const double *mean_p, size_t k_p, const double *factor_p,
                            const double *mean_q, size_t k_q, const double *factor_q,
-                           const double *signs, const double *turn, double scale, size_t n,
-                           double *gram, double *block) {
-  //@ assert sizes: shape(n, BLOCK) && order(k_p);
-  aniso_fill(cells(n, n), 0, gram);
+                           const double *signs, double scale, bool by_rotations, size_t n,
+                           double *square, double *block) {
+  aniso_fill(cells(n, n), 0, square);
   /*@ loop invariant 0 <= first <= d;
-      loop assigns first, *SQUARE(gram, n), *SPAN(block, 2 * BLOCK * n);
+      loop assigns first, *SQUARE(square, n), *SPAN(block, 2 * BLOCK * n);
       loop variant d - first; */
   for (size_t first = 0; first < d;) {
     size_t width = d - first < BLOCK ? d - first : BLOCK;
-    //@ assert room: 0 <= ix(width, n, 0) <= ix(BLOCK, n, 0);
-    stack_rows(k_q, d, factor_q, first, scale, n, width, 0, block);
-    if (turn == NULL)
-      stack_rows(k_p, d, factor_p, first, scale, n, width, k_q, block);
-    else
-      stack_turned(k_p, d, factor_p, turn, first, scale, n, width, k_q, block, block + BLOCK * n);
-    stack_gap(mean_p, mean_q, first, scale, n, width, block);
-    aniso_add_pairs(n, width, k_q, signs, -1, block);
-    aniso_syrk_rows(n, width, block, ANISO_ADD, gram);
+    //@ assert room: 0 <= ix(width, n, 0) == ix(n, width, 0) <= ix(BLOCK, n, 0) == BLOCK * n;
+    aniso_stack_vectors(d, mean_p, k_p, factor_p, mean_q, k_q, factor_q, signs, scale, first, n,
+                        width, block);
+    if (by_rotations) {
+      aniso_transpose(n, width, block, block + BLOCK * n);
+      aniso_fold_rows(width, n, block + BLOCK * n, square);
+    } else {
+      aniso_syrk_rows(n, width, block, ANISO_ADD, square);
+    }
     first += width;
   }
-  aniso_mirror_lower(n, gram);
+  if (!by_rotations) aniso_mirror_lower(n, square);
 }
 
-/* The KL, or a negative number as aniso_kl_from_gram gives. The floors come scaled, and `work`
-   starts with the signs of the paired rows. */
-/*@ requires shape(k_p, d) && \valid_read(factor_p + CELLS(k_p, d)) &&
-      shape(k_q, d) && \valid_read(factor_q + CELLS(k_q, d));
-    requires NULL_OR_READABLE(mean_p, d) && NULL_OR_READABLE(mean_q, d);
-    requires n == k_p + k_q + 1 && order(n) && floor_p > 0 && floor_q > 0 &&
-      \valid(SPAN(work, low_rank_work(n)));
-    assigns *SPAN(work, low_rank_work(n)); */
+/* `work` starts with the signs of the paired rows. */
+/*@ requires READABLE_FACTORS && n == k_p + k_q + 1 && order(n) && \valid(WORK);
+    requires floor_p > 0 && floor_q > 0 && scale > 0;
+    assigns *WORK;
+    ensures nonnegative: \result >= 0; */
 static double scaled_kl(size_t d, const double *mean_p, size_t k_p, const double *factor_p,
                         double floor_p, const double *mean_q, size_t k_q, const double *factor_q,
                         double floor_q, double scale, size_t n, double *work) {
-  //@ assert sizes: order(k_p) && ix(k_p, k_p, 0) <= ix(n, n, 0);
-  double *signs = work, *gram = signs + n, *turn = gram + cells(n, n), *rest = turn + cells(n, n);
-  inner_products(d, mean_p, k_p, factor_p, mean_q, k_q, factor_q, signs, NULL, scale, n, gram,
-                 rest);
-  double kl = aniso_kl_from_gram(d, n, k_q, gram, signs, floor_p, floor_q, rest);
-  if (kl < 0 || k_p != k_q || !aniso_find_turn(n, k_p, gram, signs, floor_q, kl, turn, rest))
-    return kl;
-  aniso_fill(k_q, 1, signs);
-  inner_products(d, mean_p, k_p, factor_p, mean_q, k_q, factor_q, signs, turn, scale, n, gram,
-                 rest);
-  return aniso_kl_from_gram(d, n, k_q, gram, signs, floor_p, floor_q, rest);
+  double *signs = work, *square = signs + n, *rest = square + cells(n, n);
+  double scaled_p = floor_p * scale * scale, scaled_q = floor_q * scale * scale;
+  bool reduced = false;
+  /* Under this, squares that matter beside a floor may underflow. */
+  if (scaled_p > 0x1p-900 && scaled_q > 0x1p-900) {
+    reduce_vectors(d, mean_p, k_p, factor_p, mean_q, k_q, factor_q, signs, scale, false, n, square,
+                   rest);
+    double kl = aniso_woodbury_kl(d, n, k_q, square, signs, scaled_p, scaled_q, rest);
+    if (kl >= 0) return kl;
+    reduced = aniso_triangle_from_gram(d, n, square, rest);
+  }
+  if (!reduced)
+    reduce_vectors(d, mean_p, k_p, factor_p, mean_q, k_q, factor_q, signs, scale, true, n, square,
+                   rest);
+  return aniso_span_kl(d, n, k_q, square, signs, floor_p, floor_q, scale, rest);
 }
 
-/*@ requires shape(k_p, d) && \valid_read(factor_p + CELLS(k_p, d)) &&
-      shape(k_q, d) && \valid_read(factor_q + CELLS(k_q, d));
-    requires NULL_OR_READABLE(mean_p, d) && NULL_OR_READABLE(mean_q, d);
-    requires n == k_p + k_q + 1 && order(n) && floor_p > 0 && \valid(kl) &&
-      \valid(SPAN(work, low_rank_work(n))) && \separated(kl, SPAN(work, low_rank_work(n)));
-    assigns *kl, *SPAN(work, low_rank_work(n));
+/*@ requires READABLE_FACTORS && n == k_p + k_q + 1 && order(n) && floor_p > 0 && floor_q > 0;
+    requires \valid(kl) && \valid(WORK) && \separated(kl, WORK);
+    assigns *kl, *WORK;
     ensures nonnegative: \result == ANISO_OK ==> is_nonnegative(*kl);
-    ensures untouched: \result != ANISO_OK ==> *kl == \old(*kl);
-    ensures status:
-      \result == ANISO_OK || \result == ANISO_OVERFLOW || \result == ANISO_INDEFINITE; */
+    ensures cause: \result != ANISO_OK ==> \result == ANISO_OVERFLOW;
+    ensures untouched: \result != ANISO_OK ==> *kl == \old(*kl); */
 static aniso_status low_rank_kl(size_t d, const double *mean_p, size_t k_p, const double *factor_p,
                                 double floor_p, const double *mean_q, size_t k_q,
                                 const double *factor_q, double floor_q, double *kl, size_t n,
                                 double *work) {
-  double largest = pair_rows(d, k_p, factor_p, k_q, factor_q, work);
-  largest = larger(largest, aniso_largest_magnitude(cells(k_p, d), factor_p));
-  largest = larger(largest, largest_gap(d, mean_p, mean_q));
-  largest = larger(largest, real_sqrt(larger(floor_p, floor_q)));
+  double largest = aniso_pair_rows(d, k_p, factor_p, k_q, factor_q, work);
+  largest = greater(largest, aniso_largest_magnitude(cells(k_p, d), factor_p));
+  largest = greater(largest, largest_half_gap(d, mean_p, mean_q));
+  largest = greater(largest, real_sqrt(greater(floor_p, floor_q)));
   /* As high as sums of 2^48 products allow, which leaves the most room for a small floor. */
   double scale = unit_scale(largest) * 0x1p480;
-  double scaled_p = floor_p * scale * scale, scaled_q = floor_q * scale * scale;
-  if (!is_finite(largest) || scaled_p < 0x1p-1040 || scaled_q < 0x1p-1040) return ANISO_OVERFLOW;
-  double value = scaled_kl(d, mean_p, k_p, factor_p, scaled_p, mean_q, k_q, factor_q, scaled_q,
-                           scale, n, work);
-  return value < 0 ? ANISO_INDEFINITE : aniso_store_finite(value, kl);
+  if (lesser(floor_p, floor_q) * scale * scale < 0x1p-1040) return ANISO_OVERFLOW;
+  return aniso_store_finite(
+      scaled_kl(d, mean_p, k_p, factor_p, floor_p, mean_q, k_q, factor_q, floor_q, scale, n, work),
+      kl);
+}
+
+/* The result is written last, so it may lie in an input. */
+/*@ requires shape(k, d);
+    requires \separated(SPAN(work, needed), \union(SPAN(mean, d), factor + CELLS(k, d)));
+    assigns \nothing;
+    ensures \result == status; */
+static aniso_status unless_in_work(aniso_status status, size_t d, const double *mean, size_t k,
+                                   const double *factor, const double *work, size_t needed) {
+  status = unless_overlapping(status, work, needed, mean, d);
+  return unless_overlapping(status, work, needed, factor, cells(k, d));
 }
 
 aniso_status aniso_kl_low_rank(size_t d, const double *mean_p, size_t k_p, const double *factor_p,
@@ -224,8 +146,11 @@ aniso_status aniso_kl_low_rank(size_t d, const double *mean_p, size_t k_p, const
   if (needed == 0) return ANISO_TOO_LARGE;
   if (kl == NULL || work == NULL) return ANISO_NULL_POINTER;
   if (work_size < needed) return ANISO_WORKSPACE_TOO_SMALL;
-  aniso_status status = first_fault(check_low_rank(d, mean_p, k_p, factor_p, floor_p),
-                                    check_low_rank(d, mean_q, k_q, factor_q, floor_q));
+  aniso_status status = unless_directed_rounding(ANISO_OK);
+  status = unless_in_work(status, d, mean_p, k_p, factor_p, work, needed);
+  status = unless_in_work(status, d, mean_q, k_q, factor_q, work, needed);
+  status = first_fault(status, check_low_rank(d, mean_p, k_p, factor_p, floor_p));
+  status = first_fault(status, check_low_rank(d, mean_q, k_q, factor_q, floor_q));
   if (status != ANISO_OK) return status;
   return low_rank_kl(d, mean_p, k_p, factor_p, floor_p, mean_q, k_q, factor_q, floor_q, kl,
                      k_p + k_q + 1, work);
