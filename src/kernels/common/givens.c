@@ -2,6 +2,9 @@
 
 #include "kernels/common/arrays.h"
 
+/*@ assigns \nothing; */
+ANISO_INLINE bool is_gone(double cell) { return real_abs(cell) <= 0; }
+
 typedef struct {
   double cosine, sine;
 } plane_turn;
@@ -38,7 +41,7 @@ ANISO_VECTORIZED static void fold_column(size_t count, size_t m, size_t j, doubl
       loop variant count - i; */
   for (size_t i = 0; i < count; i++) {
     double *row = rows + row_start(count, m, i);
-    if (real_abs(row[j]) > 0) turn_pair(j, m, turn_onto(head[j], row[j]), head, row);
+    if (!is_gone(row[j])) turn_pair(j, m, turn_onto(head[j], row[j]), head, row);
   }
 }
 
@@ -54,7 +57,7 @@ void aniso_fold_rows(size_t count, size_t m, double *rows, double *upper) {
     assigns *SPAN(head, m), *SPAN(row, m), *SPAN(other_head, m), *SPAN(other_row, m); */
 ANISO_VECTORIZED static void clear_cell(size_t m, size_t column, double *head, double *row,
                                         double *other_head, double *other_row) {
-  if (real_abs(row[column]) <= 0) return;
+  if (is_gone(row[column])) return;
   plane_turn turn = turn_onto(head[column], row[column]);
   turn_pair(0, m, turn, head, row);
   turn_pair(0, m, turn, other_head, other_row);

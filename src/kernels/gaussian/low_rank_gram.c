@@ -137,11 +137,12 @@ static double woodbury(size_t d, size_t n, size_t k_q, const double *gram, doubl
   double inside = whitened_squares(k_q, others, l, a), lengths = trailing_trace(n, gram, k_q);
   double floor_inside = whitened_floor(k_q, l, floor_p, a);
   double floors = ((double)d - (double)k_q) * aniso_variance_term(floor_p, floor_q);
+  double shared = (double)k_q * (1 + log_ratio(floor_p, floor_q));
 
   double twice =
-      (lengths - inside) / floor_q + floor_inside + floors + q.log_size - p.log_size - (double)k_q;
+      (lengths - inside) / floor_q + floor_inside + floors + q.log_size - p.log_size - shared;
   double size = q.loss * (lengths / floor_q + floor_inside + 1) + real_abs(floors) + q.log_size +
-                p.log_size + p.loss + (double)n;
+                p.log_size + p.loss + real_abs(shared) + (double)n;
   return is_finite(size) && size <= twice * loss_allowed(d) ? twice / 2 : -1;
 }
 

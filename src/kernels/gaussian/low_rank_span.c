@@ -142,14 +142,14 @@ static void whitened_difference(size_t n, size_t m, const double *lq, double *ba
 }
 
 /* The KL from that E, which is destroyed, and the whitened gap z. */
-/*@ requires order(n) && order(m) && m <= n && estimate >= 0;
-    requires APART_SQUARES(e, identity, spare, excess) && \valid_read(SPAN(z, m));
-    requires \separated(SPAN(z, m), \union(SQUARE(e, n), SQUARE(spare, n), SQUARE(excess, n)));
-    assigns *SQUARE(e, n), *SQUARE(identity, n), *SQUARE(spare, n), *SQUARE(excess, n);
+/*@ requires order(m) && estimate >= 0 && \valid_read(SPAN(z, m)) && \valid(SPAN(excess, m));
+    requires \valid(SQUARE(e, m)) && \valid(SQUARE(identity, m)) && \valid(SQUARE(spare, m));
+    requires \separated(SPAN(z, m), SQUARE(e, m), SQUARE(identity, m), SQUARE(spare, m),
+                        SPAN(excess, m));
+    assigns *SQUARE(e, m), *SQUARE(identity, m), *SQUARE(spare, m), *SPAN(excess, m);
     ensures \result >= 0; */
-static double close_kl(size_t n, size_t m, const double *z, double estimate, double *e,
-                       double *identity, double *spare, double *excess) {
-  //@ assert sizes: ix(m, 1, 0) <= ix(m, m, 0) <= ix(n, n, 0) || m == 0;
+static double close_kl(size_t m, const double *z, double estimate, double *e, double *identity,
+                       double *spare, double *excess) {
   aniso_fill(cells(m, m), 0, spare);
   lower_factor(m, spare, 1, identity);
   return aniso_kl_whitened(m, identity, z, estimate, e, spare, excess);
@@ -163,7 +163,7 @@ static double close_kl(size_t n, size_t m, const double *z, double estimate, dou
     ensures \result >= 0; */
 static double inside_kl(size_t n, size_t m, size_t k_q, double *basis, const double *signs,
                         double root_p, double root_q, double root_gap, int mode, double *work) {
-  //@ assert sizes: 0 <= ix(m, m, 0) <= ix(m, n, 0) == ix(n, m, 0) <= ix(n, n, 0);
+  //@ assert sizes: 0 <= ix(m, m, 0) <= ix(m, n, 0) == ix(n, m, 0) <= ix(n, n, 0) && n <= ix(n, n, 0);
   size_t square = cells(n, n);
   double *z = work, *y = z + n, *v = y + square, *lp = v + square, *lq = lp + square;
   double *a = lq + square, *spare = a + square;
@@ -178,7 +178,7 @@ static double inside_kl(size_t n, size_t m, size_t k_q, double *basis, const dou
   aniso_scaled_identity(m, root_gap, lp);
   //@ assert kept: unchanged{Factored, Here}(lq, m, m);
   whitened_difference(n, m, lq, basis, y, lp, mode, a);
-  return close_kl(n, m, z, kl, a, lq, spare, v);
+  return close_kl(m, z, kl, a, lq, spare, v);
 }
 
 /* The KL in `count` directions that hold the floors alone. */

@@ -16,7 +16,7 @@ double aniso_survey_frame(size_t n, size_t d, const double *x, double *room) {
   for (size_t j = 0; j < d; j++) {
     ORIGINS[j] = QUARTER * x[idx(n, d, 0, j)];
     SCALES[j] = scale;
-    if (SPREADS[j] <= LEAST_SPREAD && real_abs(SHIFTS[j]) <= 0) SPREADS[j] = 0;
+    if (SPREADS[j] + real_abs(SHIFTS[j]) <= LEAST_SPREAD) SPREADS[j] = 0;
   }
   return scale;
 }

@@ -29,7 +29,7 @@ size_t aniso_spectrum_workspace(size_t n, size_t d, size_t k) {
 
 /* Whether the caller counts as zero all that the Gram matrix may fail to resolve. */
 /*@ assigns \nothing;
-    ensures \result <==> is_coarse(tolerance, n, d); */
+    ensures \result <==> tolerance >= coarse_tolerance(n, d); */
 static bool is_coarse_tolerance(double tolerance, size_t n, size_t d) {
   return tolerance >= ((double)n + (double)d + 16) * ANISO_EPSILON;
 }

@@ -135,7 +135,7 @@ static void note_pivot(size_t d, const double *marks, size_t slot, size_t step, 
       loop assigns j, *SPAN(heights, d);
       loop variant d - j; */
   for (size_t j = 0; j < d; j++)
-    if (real_abs(marks[j] - slot_mark(slot)) <= 0) heights[j] = (double)step + 1;
+    if (marks[j] == slot_mark(slot)) heights[j] = (double)step + 1;
 }
 
 /* Adds a row to STEP_NOISE for a pivot, and passes its noise on to the rest of the pool. */
