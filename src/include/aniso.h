@@ -5,10 +5,12 @@
 
 #include "aniso/bounds.h"
 #include "aniso/covariance.h"
+#include "aniso/judge.h"
 #include "aniso/kl.h"
 #include "aniso/noise.h"
 #include "aniso/precision.h"
 #include "aniso/root.h"
+#include "aniso/sampler.h"
 #include "aniso/scaling.h"
 #include "aniso/spectrum.h"
 #include "aniso/status.h"

@@ -78,8 +78,11 @@ aniso_status aniso_kl_full_rank(size_t d, const double *mean_p, const double *p,
   double value = aniso_kl_definite(d, mean_p, p, mean_q, q, margin, work);
   if (value < 0) return ANISO_INDEFINITE;
   //@ ghost Found:;
-  double *y = work + 3 * cells(d, d) + 2 * d;
+  size_t square = cells(d, d);
+  double *y = work + d + d + square + square + square;
   aniso_status status = store_if_clear(d, p, q, noise, value, work, y, kl);
+  /*@ assert apart: \separated(SPAN(work, 2 * d + 3 * ix(d, d, 0)), kl, SPAN(y, d)) &&
+        \separated(PAIR_CELLS(d, mean_p, p, mean_q, q), SPAN(y, d)); */
   //@ assert wrote: only_wrote{Found, Here}(kl, kl, 1, y, d);
   /*@ assert kept: witnesses_spared{Found, Here}(d, mean_p, p, mean_q, q, WITNESSES(work, d),
                                                  kl, kl, 1, y, d); */

@@ -227,12 +227,12 @@ static bool are_equal(size_t count, const double *x, const double *y) {
 static aniso_status covariance_distance(size_t d, const double *p, const double *q,
                                         double tolerance, double *roots, double *f, double *g,
                                         double *w, double *work) {
+  double cut = aniso_rounding_share(d);
   bool equal = are_equal(cells(d, d), p, q);
   aniso_status status =
-      aniso_decompose(d, p, tolerance, CUT_ROUNDING, aniso_prescale(d, p), w, f, roots, work);
+      aniso_decompose(d, p, tolerance, cut, aniso_prescale(d, p), w, f, roots, work);
   if (status == ANISO_OK && !equal)
-    status =
-        aniso_decompose(d, q, tolerance, CUT_ROUNDING, aniso_prescale(d, q), w, g, roots + d, work);
+    status = aniso_decompose(d, q, tolerance, cut, aniso_prescale(d, q), w, g, roots + d, work);
   if (status != ANISO_OK) return status;
   double distance = equal ? 0 : factor_distance(d, p, q, roots, roots + d, f, g, w, work);
   roots[0] = distance;

@@ -48,8 +48,9 @@ static bool is_significant(size_t d, const double *a, const double *v, size_t p,
     reach += real_abs(cell) * component * component;
     if (cell > 0 && cell * GRADED_SPAN < largest) graded = true;
   }
-  if (!graded && value <= resolve_tolerance(ANISO_DEFAULT_TOLERANCE, d) * top) return false;
-  return value > cutoff / largest * reach;
+  double noise = resolve_tolerance(ANISO_DEFAULT_TOLERANCE, d) * top;
+  return value > (graded ? greater(cutoff, noise) / largest * reach
+                         : greater(cutoff / largest * reach, noise));
 }
 
 /*@ requires value > 0 && scale > 0;
@@ -111,24 +112,22 @@ static bool diagonalize(size_t d, const double *a, double factor, double *dd, do
   return converged;
 }
 
-/*@ assigns \nothing;
-    ensures \result == root_rounding(d) && \result >= 0; */
-static double rounding_share(size_t d) { return (4 + real_sqrt((double)d)) * ANISO_EPSILON; }
+double aniso_rounding_share(size_t d) { return (4 + real_sqrt((double)d)) * ANISO_EPSILON; }
 
-aniso_status aniso_decompose(size_t d, const double *a, double tolerance, eigenvalue_cut cut,
-                             double scale, double *dd, double *v, double *roots, double *work) {
+aniso_status aniso_decompose(size_t d, const double *a, double tolerance, double cut, double scale,
+                             double *dd, double *v, double *roots, double *work) {
   //@ assert positive: scale * scale > 0;
   if (!diagonalize(d, a, scale * scale, dd, v, work)) return ANISO_NOT_CONVERGED;
   if (d == 0) return ANISO_OK;
   double top = dd[idx(d, d, 0, 0)], bottom = dd[idx(d, d, d - 1, d - 1)];
-  double limit = tolerance * top, rounding = rounding_share(d) * top;
+  double limit = tolerance * top, rounding = cut * top;
   if (bottom < -limit) {
     //@ ghost negative_eigenvalue(d, a, scale * scale, dd, v, tolerance);
     return ANISO_INDEFINITE;
   }
   //@ assert limit: within_tolerance(tolerance, top, bottom);
   //@ ghost Solved:;
-  double cutoff = cut == CUT_TOLERANCE ? limit : cut == CUT_NOTHING ? 0 : lesser(limit, rounding);
+  double cutoff = lesser(limit, rounding);
   //@ assert rounding: bottom >= 0 ==> rounding >= 0 && no_negative_diagonal(dd, d);
   take_roots(d, a, dd, v, scale, top, cutoff, roots) /*@ ghost (limit, rounding) */;
   //@ assert kept: same_basis{Solved, Here}(a, d, dd, v);

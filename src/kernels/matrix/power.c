@@ -134,7 +134,7 @@ static bool assemble_in_range(size_t d, const double *v, const double *levels, d
   return true;
 }
 
-/*@ requires order(d) && tolerance >= 0 && \valid_read(a + CELLS(d, d));
+/*@ requires order(d) && tolerance >= 0 && cut >= 0 && \valid_read(a + CELLS(d, d));
     requires \valid(result + CELLS(d, d)) && \valid(dd + CELLS(d, d)) && \valid(v + CELLS(d, d));
     requires \valid(roots + (0 .. d - 1)) && \valid(work + (0 .. eigen_work(d) - 1));
     requires \separated(a + CELLS(d, d), result + CELLS(d, d), dd + CELLS(d, d), v + CELLS(d, d),
@@ -147,9 +147,9 @@ static bool assemble_in_range(size_t d, const double *v, const double *levels, d
     ensures cause: \result != ANISO_OK ==>
       \result == ANISO_NOT_CONVERGED || \result == ANISO_OVERFLOW ||
       (\result == ANISO_INDEFINITE && indefinite_beyond(a, d, tolerance)); */
-static aniso_status raise_to(size_t d, const double *a, double power, double tolerance,
-                             eigenvalue_cut cut, size_t rank, double *result, double *dd, double *v,
-                             double *roots, double *work) {
+static aniso_status raise_to(size_t d, const double *a, double power, double tolerance, double cut,
+                             size_t rank, double *result, double *dd, double *v, double *roots,
+                             double *work) {
   double scale = aniso_prescale(d, a);
   aniso_status status = aniso_decompose(d, a, tolerance, cut, scale, dd, v, roots, work);
   if (status != ANISO_OK) return status;
@@ -172,7 +172,7 @@ aniso_status aniso_power_rounded(size_t d, const double *a, aniso_precision prec
                                        power > 0 ? MEND_ONLY : MEND_SUPPORT, finding, mended, dd);
   if (admitted.status != ANISO_OK) return admitted.status;
   bool by_rank = tolerance < 0 && (power <= 0 || admitted.finding.rank == d);
-  eigenvalue_cut cut = by_rank ? CUT_NOTHING : power > 0 ? CUT_ROUNDING : CUT_TOLERANCE;
+  double cut = by_rank ? 0 : power > 0 ? aniso_rounding_share(d) : tolerance;
   status =
       raise_to(d, admitted.finding.repaired ? mended : a, power, resolve_tolerance(tolerance, d),
                cut, by_rank ? admitted.finding.rank : d, result, dd, v, roots, roots + d);

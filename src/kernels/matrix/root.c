@@ -9,11 +9,12 @@
 #ifdef __FRAMAC__
 #define CONCLUSIONS_ONLY
 #include "proofs/lemmas/matrix/eigenbasis_frame.acsl"
+#include "proofs/lemmas/matrix/residual_order.acsl"
 #include "proofs/lemmas/precision/repair.acsl"
 #include "proofs/theorems/roots.h"
 #endif
 
-/*@ requires order(d) && tolerance >= 0 && cut != CUT_TOLERANCE && \valid_read(a + CELLS(d, d));
+/*@ requires order(d) && tolerance >= 0 && cut >= 0 && \valid_read(a + CELLS(d, d));
     requires \valid(root + CELLS(d, d)) && \valid(dd + CELLS(d, d)) && \valid(v + CELLS(d, d));
     requires \valid(roots + (0 .. d - 1)) && \valid(work + (0 .. eigen_work(d) - 1));
     requires \separated(a + CELLS(d, d), root + CELLS(d, d), dd + CELLS(d, d), v + CELLS(d, d),
@@ -24,14 +25,13 @@
     ensures semidefinite: \result == ANISO_OK ==> no_negative_form(root, d);
     ensures square: \result == ANISO_OK ==> squares_to(root, a, d, tolerance);
     ensures tight: \result == ANISO_OK && no_negative_form(a, d) ==>
-      squares_to(root, a, d, root_rounding(d));
+      squares_to(root, a, d, cut);
     ensures untouched: \result != ANISO_OK ==> unchanged{Pre, Post}(root, ix(d, d, 0));
     ensures cause: \result != ANISO_OK ==> \result == ANISO_NOT_CONVERGED ||
       (\result == ANISO_INDEFINITE && indefinite_beyond(a, d, tolerance)); */
-static aniso_status square_root(size_t d, const double *a, double tolerance, eigenvalue_cut cut,
+static aniso_status square_root(size_t d, const double *a, double tolerance, double cut,
                                 double *root, double *dd, double *v, double *roots, double *work) {
   double scale = aniso_prescale(d, a);
-  //@ ghost double rounding = (4 + real_sqrt((double)d)) * ANISO_EPSILON;
   aniso_status status = aniso_decompose(d, a, tolerance, cut, scale, dd, v, roots, work);
   if (status != ANISO_OK) return status;
   //@ ghost Solved:;
@@ -42,7 +42,7 @@ static aniso_status square_root(size_t d, const double *a, double tolerance, eig
   //@ assert basis: same_basis{Solved, Here}(a, d, dd, v);
   //@ assert spectrum: same_spectrum{Solved, Here}(v, d, roots);
   //@ ghost clamping_residual(d, a, scale * scale, dd, v, roots, tolerance);
-  //@ ghost semidefinite_residual(d, a, scale * scale, dd, v, roots, rounding);
+  //@ ghost semidefinite_residual(d, a, scale * scale, dd, v, roots, cut);
   //@ ghost assembled_square(d, root, v, roots);
   //@ ghost assembled_semidefinite(d, root, v, roots);
   return ANISO_OK;
@@ -61,7 +61,7 @@ aniso_status aniso_sqrt_rounded(size_t d, const double *a, aniso_precision preci
   if (admitted.status != ANISO_OK) return admitted.status;
   //@ ghost Admitted:;
   const double *matrix = admitted.finding.repaired ? mended : a;
-  eigenvalue_cut cut = admitted.finding.rank == d ? CUT_NOTHING : CUT_ROUNDING;
+  double cut = admitted.finding.rank == d ? 0 : aniso_rounding_share(d);
   status =
       square_root(d, matrix, resolve_tolerance(tolerance, d), cut, root, dd, v, roots, roots + d);
   //@ assert kept: both_unchanged{Admitted, Here}(mended, a, d);

@@ -11,7 +11,7 @@
 aniso_status aniso_check_precision(aniso_status status, aniso_precision precision);
 
 /* The checks of a call that takes a d×d matrix and `needed` doubles of workspace. */
-/*@ requires NULL_OR_READABLE(a, ix(d, d, 0)) && APART(a, ix(d, d, 0), work, work_size);
+/*@ requires order(d) ==> NULL_OR_READABLE(a, ix(d, d, 0)) && APART(a, ix(d, d, 0), work, work_size);
     assigns \nothing;
     ensures accepted: \result == ANISO_OK ==> order(d) && !missing(a, d) && work != \null &&
       work_size >= needed && all_finite(a, ix(d, d, 0));

@@ -157,6 +157,11 @@ static void rebuild(size_t d, size_t k, const double *v, const double *levels, c
                     double *weights, double *a, double *work) {
   //@ assert fewer_rows: 0 <= ix(d, k, 0) <= ix(d, d, 0);
   aniso_assemble(k, d, v, levels, 0, a, work);
+  /* The exact eigenvectors of a rounded singular matrix may mix units that lie far apart. */
+  /*@ loop invariant 0 <= i <= d;
+      loop assigns i, *SQUARE(a, d);
+      loop variant d - i; */
+  for (size_t i = 0; i < d; i++) a[idx(d, d, i, i)] *= 1 + noise_of_doubles(d) / 4;
   invert_weights(d, units, weights);
   weigh(d, weights, a);
 }
