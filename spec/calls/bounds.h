@@ -2,15 +2,19 @@
 
 /*@ requires bound == \null || \valid(bound);
     assigns *bound;
-    ensures untouched: \result != ANISO_OK ==> *bound == \old(*bound);
-    ensures status:
-      bound == \null ? \result == ANISO_NULL_POINTER :
-      !(finite(eta) && finite(smoothness) && finite(gradient_norm_squared) &&
-        finite(gradient_trace) && finite(noise_trace)) ? not_finite_status(\result) :
-      !(valid_step(eta, batch, samples) && smoothness >= 0 && gradient_norm_squared >= 0 &&
-        gradient_trace >= 0 && noise_trace >= 0) ? \result == ANISO_BAD_ARGUMENT :
-      stored(\result, descent(eta, batch, samples, smoothness, gradient_norm_squared,
-                              gradient_trace, noise_trace)); */
+    ensures accepted: \result == ANISO_OK ==> bound != \null && finite(eta) && finite(smoothness) &&
+      finite(gradient_norm_squared) && finite(gradient_trace) && finite(noise_trace) &&
+      valid_step(eta, batch, samples) && smoothness >= 0 && gradient_norm_squared >= 0 &&
+      gradient_trace >= 0 && noise_trace >= 0 && finite(*bound);
+    ensures cause: \result != ANISO_OK ==>
+      (\result == ANISO_NULL_POINTER && bound == \null) ||
+      (not_finite_status(\result) && !(finite(eta) && finite(smoothness) &&
+        finite(gradient_norm_squared) && finite(gradient_trace) && finite(noise_trace))) ||
+      (\result == ANISO_BAD_ARGUMENT && !(valid_step(eta, batch, samples) && smoothness >= 0 &&
+        gradient_norm_squared >= 0 && gradient_trace >= 0 && noise_trace >= 0)) ||
+      overflowed(\result, descent(eta, batch, samples, smoothness, gradient_norm_squared,
+                                  gradient_trace, noise_trace));
+    ensures untouched: \result != ANISO_OK ==> *bound == \old(*bound); */
 ANISO_API aniso_status aniso_descent_bound(double eta, size_t batch, size_t samples,
                                            double smoothness, double gradient_norm_squared,
                                            double gradient_trace, double noise_trace,
@@ -19,13 +23,15 @@ ANISO_API aniso_status aniso_descent_bound(double eta, size_t batch, size_t samp
 /*@ requires k <= ANISO_MAX_CELLS ==> NULL_OR_READABLE(values, k) && NULL_OR_READABLE(levels, k);
     requires cost == \null || \valid(cost);
     assigns *cost;
-    ensures untouched: \result != ANISO_OK ==> *cost == \old(*cost);
-    ensures status:
-      cost == \null ? \result == ANISO_NULL_POINTER :
-      !\old(valid_spectra(d, k, values, rest, levels, floor_level))
-        ? \old(spectra_fault(\result, d, k, values, rest, levels, floor_level)) :
-      !\old(noise_covers(d, k, values, rest, levels, floor_level)) ? \result == ANISO_OK :
-      stored(\result, \old(noise_cost(d, k, values, rest, levels, floor_level))); */
+    ensures accepted: \result == ANISO_OK ==> cost != \null &&
+      \old(valid_spectra(d, k, values, rest, levels, floor_level)) &&
+      (\old(noise_covers(d, k, values, rest, levels, floor_level)) ==> finite(*cost));
+    ensures cause: \result != ANISO_OK ==>
+      (\result == ANISO_NULL_POINTER && cost == \null) ||
+      \old(spectra_fault(\result, d, k, values, rest, levels, floor_level)) ||
+      (\old(noise_covers(d, k, values, rest, levels, floor_level)) &&
+       overflowed(\result, \old(noise_cost(d, k, values, rest, levels, floor_level))));
+    ensures untouched: \result != ANISO_OK ==> *cost == \old(*cost); */
 ANISO_API aniso_status aniso_noise_cost(size_t d, size_t k, const double *values, double rest,
                                         const double *levels, double floor_level, double *cost);
 
@@ -41,17 +47,17 @@ ANISO_API size_t aniso_sample_costs_workspace(size_t n, size_t d, size_t k);
     requires APART(work, work_size, directions, ix(d, k, 0)) && APART(work, work_size, levels, k);
     requires APART(work, work_size, costs, n);
     assigns costs[0 .. n - 1], work[0 .. work_size - 1];
-    ensures untouched: \result != ANISO_OK && costs != \null ==>
-      \forall integer i; 0 <= i < n ==> costs[i] == \old(costs[i]);
-    ensures status:
-      !sample_costs_fit(n, d, k) ? \result == ANISO_TOO_LARGE :
-      missing(costs, n) || work == \null ? \result == ANISO_NULL_POINTER :
-      work_size < sample_costs_work(n, d, k) ? \result == ANISO_WORKSPACE_TOO_SMALL :
-      !\old(valid_samples(n, d, gradients, centre, k, directions, levels, floor_level))
-        ? samples_fault{Pre}(\result, n, d, gradients, centre, k, directions, levels, floor_level) :
-      (\forall integer i; 0 <= i < n ==>
-         in_range(\old(sample_cost(d, gradients, centre, k, directions, levels, floor_level, i))))
-        ? \result == ANISO_OK : \result == ANISO_OVERFLOW; */
+    ensures accepted: \result == ANISO_OK ==> sample_costs_fit(n, d, k) && !missing(costs, n) &&
+      work != \null && work_size >= sample_costs_work(n, d, k) && all_finite(costs, n) &&
+      \old(valid_samples(n, d, gradients, centre, k, directions, levels, floor_level));
+    ensures cause: \result != ANISO_OK ==>
+      (\result == ANISO_TOO_LARGE && !sample_costs_fit(n, d, k)) ||
+      (\result == ANISO_NULL_POINTER && (missing(costs, n) || work == \null)) ||
+      (\result == ANISO_WORKSPACE_TOO_SMALL && work_size < sample_costs_work(n, d, k)) ||
+      samples_fault{Pre}(\result, n, d, gradients, centre, k, directions, levels, floor_level) ||
+      (\result == ANISO_OVERFLOW && \exists integer i; 0 <= i < n &&
+       !in_range(\old(sample_cost(d, gradients, centre, k, directions, levels, floor_level, i))));
+    ensures untouched: \result != ANISO_OK && costs != \null ==> unchanged{Pre, Post}(costs, n); */
 ANISO_API aniso_status aniso_sample_costs(size_t n, size_t d, const double *gradients,
                                           const double *centre, size_t k, const double *directions,
                                           const double *levels, double floor_level, double *costs,
@@ -59,41 +65,47 @@ ANISO_API aniso_status aniso_sample_costs(size_t n, size_t d, const double *grad
 
 /*@ requires kl == \null || \valid(kl);
     assigns *kl;
-    ensures untouched: \result != ANISO_OK ==> *kl == \old(*kl);
-    ensures status:
-      kl == \null ? \result == ANISO_NULL_POINTER :
-      !(finite(eta) && finite_or_plus_infinity(cost)) ? not_finite_status(\result) :
-      !(valid_step(eta, batch, samples) && cost >= 0) ? \result == ANISO_BAD_ARGUMENT :
-      !finite(cost) ? \result == ANISO_OK :
-      stored(\result, greedy_step(eta, batch, samples, cost)); */
+    ensures accepted: \result == ANISO_OK ==> kl != \null && finite(eta) &&
+      finite_or_plus_infinity(cost) && valid_step(eta, batch, samples) && cost >= 0 &&
+      (finite(cost) ==> finite(*kl));
+    ensures cause: \result != ANISO_OK ==>
+      (\result == ANISO_NULL_POINTER && kl == \null) ||
+      (not_finite_status(\result) && !(finite(eta) && finite_or_plus_infinity(cost))) ||
+      (\result == ANISO_BAD_ARGUMENT && !(valid_step(eta, batch, samples) && cost >= 0)) ||
+      (finite(cost) && overflowed(\result, greedy_step(eta, batch, samples, cost)));
+    ensures untouched: \result != ANISO_OK ==> *kl == \old(*kl); */
 ANISO_API aniso_status aniso_step_kl(double eta, size_t batch, size_t samples, double cost,
                                      double *kl);
 
 /*@ requires kappa == \null || \valid(kappa);
     assigns *kappa;
-    ensures untouched: \result != ANISO_OK ==> *kappa == \old(*kappa);
-    ensures status:
-      kappa == \null ? \result == ANISO_NULL_POINTER :
-      !finite(eta) ? not_finite_status(\result) :
-      samples < 2 ? \result == ANISO_TOO_FEW_SAMPLES :
-      !valid_step(eta, batch, samples) ? \result == ANISO_BAD_ARGUMENT :
-      stored(\result, prior_kappa(eta, batch, samples)); */
+    ensures accepted: \result == ANISO_OK ==> kappa != \null && finite(eta) && samples >= 2 &&
+      valid_step(eta, batch, samples) && finite(*kappa);
+    ensures cause: \result != ANISO_OK ==>
+      (\result == ANISO_NULL_POINTER && kappa == \null) ||
+      (not_finite_status(\result) && !finite(eta)) ||
+      (\result == ANISO_TOO_FEW_SAMPLES && samples < 2) ||
+      (\result == ANISO_BAD_ARGUMENT && !valid_step(eta, batch, samples)) ||
+      overflowed(\result, prior_kappa(eta, batch, samples));
+    ensures untouched: \result != ANISO_OK ==> *kappa == \old(*kappa); */
 ANISO_API aniso_status aniso_fixed_prior_kappa(double eta, size_t batch, size_t samples,
                                                double *kappa);
 
 /*@ requires k <= ANISO_MAX_CELLS ==> NULL_OR_READABLE(values, k) && NULL_OR_READABLE(levels, k);
     requires kl == \null || \valid(kl);
     assigns *kl;
-    ensures untouched: \result != ANISO_OK ==> *kl == \old(*kl);
-    ensures status:
-      kl == \null ? \result == ANISO_NULL_POINTER :
-      !\old(valid_spectra(d, k, values, rest, levels, floor_level))
-        ? \old(spectra_fault(\result, d, k, values, rest, levels, floor_level)) :
-      !(finite(kappa) && finite(sigma)) ? not_finite_status(\result) :
-      !(is_direction(direction) && kappa >= 0 && sigma > 0) ? \result == ANISO_BAD_ARGUMENT :
-      !\old(full_rank(d, k, levels, floor_level)) ? \result == ANISO_OK :
-      stored(\result,
-             \old(prior_step(direction, d, k, values, rest, levels, floor_level, kappa, sigma))); */
+    ensures accepted: \result == ANISO_OK ==> kl != \null &&
+      \old(valid_spectra(d, k, values, rest, levels, floor_level)) &&
+      finite(kappa) && finite(sigma) && is_direction(direction) && kappa >= 0 && sigma > 0 &&
+      (\old(full_rank(d, k, levels, floor_level)) ==> finite(*kl));
+    ensures cause: \result != ANISO_OK ==>
+      (\result == ANISO_NULL_POINTER && kl == \null) ||
+      \old(spectra_fault(\result, d, k, values, rest, levels, floor_level)) ||
+      (not_finite_status(\result) && !(finite(kappa) && finite(sigma))) ||
+      (\result == ANISO_BAD_ARGUMENT && !(is_direction(direction) && kappa >= 0 && sigma > 0)) ||
+      (\old(full_rank(d, k, levels, floor_level)) && overflowed(\result,
+         \old(prior_step(direction, d, k, values, rest, levels, floor_level, kappa, sigma))));
+    ensures untouched: \result != ANISO_OK ==> *kl == \old(*kl); */
 ANISO_API aniso_status aniso_fixed_prior_step_kl(aniso_kl_direction direction, size_t d, size_t k,
                                                  const double *values, double rest,
                                                  const double *levels, double floor_level,
@@ -102,14 +114,18 @@ ANISO_API aniso_status aniso_fixed_prior_step_kl(aniso_kl_direction direction, s
 /*@ requires steps <= ANISO_MAX_CELLS ==> NULL_OR_READABLE(step_kls, steps);
     requires bound == \null || \valid(bound);
     assigns *bound;
-    ensures untouched: \result != ANISO_OK ==> *bound == \old(*bound);
-    ensures status:
-      steps > ANISO_MAX_CELLS ? \result == ANISO_TOO_LARGE :
-      bound == \null || missing(step_kls, steps) ? \result == ANISO_NULL_POINTER :
-      !(finite(loss_range) && \old(all_finite_or_plus_infinity(step_kls, steps)))
-        ? not_finite_status(\result) :
-      !(loss_range >= 0 && \old(no_negative(step_kls, steps))) ? \result == ANISO_BAD_ARGUMENT :
-      !\old(all_finite(step_kls, steps)) ? \result == ANISO_OK :
-      stored(\result, \old(gap_bound(steps, step_kls, loss_range))); */
+    ensures accepted: \result == ANISO_OK ==> steps <= ANISO_MAX_CELLS && bound != \null &&
+      !missing(step_kls, steps) && finite(loss_range) && loss_range >= 0 &&
+      \old(all_finite_or_plus_infinity(step_kls, steps) && no_negative(step_kls, steps)) &&
+      (\old(all_finite(step_kls, steps)) ==> finite(*bound));
+    ensures cause: \result != ANISO_OK ==>
+      (\result == ANISO_TOO_LARGE && steps > ANISO_MAX_CELLS) ||
+      (\result == ANISO_NULL_POINTER && (bound == \null || missing(step_kls, steps))) ||
+      (not_finite_status(\result) &&
+       !(finite(loss_range) && \old(all_finite_or_plus_infinity(step_kls, steps)))) ||
+      (\result == ANISO_BAD_ARGUMENT && !(loss_range >= 0 && \old(no_negative(step_kls, steps)))) ||
+      (\old(all_finite(step_kls, steps)) &&
+       overflowed(\result, \old(gap_bound(steps, step_kls, loss_range))));
+    ensures untouched: \result != ANISO_OK ==> *bound == \old(*bound); */
 ANISO_API aniso_status aniso_generalization_bound(size_t steps, const double *step_kls,
                                                   double loss_range, double *bound);

@@ -44,7 +44,18 @@ ANISO_API size_t aniso_cross_validate_workspace(size_t n, size_t d, aniso_fit fi
     requires APART(work, work_size, gradients, ix(d, n, 0));
     requires APART(work, work_size, kls, ANISO_NOISE_SHAPES * ANISO_KLS);
     assigns *SPAN(kls, ANISO_NOISE_SHAPES * ANISO_KLS), work[0 .. work_size - 1];
-    ensures accepted: \result == ANISO_OK ==> n >= 3 && all_finite{Pre}(gradients, ix(d, n, 0));
+    ensures accepted: \result == ANISO_OK ==> valid_comparison(d, fit, step, trace) &&
+      sound_step(step) && enough_rows(fewest_fitted(n), fit) && finite(tolerance) &&
+      finite(trace) && all_finite{Pre}(gradients, ix(d, n, 0));
+    ensures cause: \result != ANISO_OK ==> step_refused(\result, step) || fold_status(\result) ||
+      (\result == ANISO_TOO_LARGE && !sampler_fits(n, d, fit, 0)) ||
+      (\result == ANISO_NULL_POINTER &&
+       (kls == \null || work == \null || missing(gradients, ix(d, n, 0)))) ||
+      (\result == ANISO_WORKSPACE_TOO_SMALL && work_size < cross_validate_work(n, d, fit)) ||
+      (\result == ANISO_BAD_ARGUMENT && !valid_comparison(d, fit, step, trace)) ||
+      (\result == ANISO_TOO_FEW_SAMPLES && !enough_rows(fewest_fitted(n), fit)) ||
+      (not_finite_status(\result) &&
+       !(finite(tolerance) && finite(trace) && all_finite{Pre}(gradients, ix(d, n, 0))));
     ensures untouched: \result != ANISO_OK ==>
       unchanged{Pre, Post}(kls, ANISO_NOISE_SHAPES * ANISO_KLS); */
 ANISO_API aniso_status aniso_cross_validate(size_t n, size_t d, const double *gradients,

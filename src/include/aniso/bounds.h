@@ -4,7 +4,9 @@
    Besides null pointers, sizes past the limits, NaN and infinity, these kernels refuse:
    - with ANISO_BAD_ARGUMENT, eta ≤ 0, a batch outside 1..samples, k > d, or a negative scalar;
    - with ANISO_INDEFINITE, a negative eigenvalue of Σ or C;
-   - with ANISO_OVERFLOW, a finite result beyond the largest double. */
+   - with ANISO_OVERFLOW, a finite result beyond the largest double.
+
+   A result may be written over any input. */
 #ifndef ANISO_BOUNDS_H
 #define ANISO_BOUNDS_H
 
@@ -41,7 +43,7 @@ ANISO_API aniso_status aniso_descent_bound(double eta, size_t batch, size_t samp
 ANISO_API aniso_status aniso_noise_cost(size_t d, size_t k, const double *values, double rest,
                                         const double *levels, double floor_level, double *cost);
 
-/* n + min(n, 128)·(d + k) + 1 doubles. */
+/* About n + min(n, 128)·(d + k) doubles. */
 ANISO_API size_t aniso_sample_costs_workspace(size_t n, size_t d, size_t k);
 
 /* δᵀC⁻¹δ for each row of `gradients` (n×d), δ being the row less `centre` (d; null is zero), and C
@@ -61,7 +63,8 @@ ANISO_API aniso_status aniso_sample_costs(size_t n, size_t d, const double *grad
    A cost of +inf gives +inf. */
 /*@ behavior promise:
     ensures value: \result == ANISO_OK ==>
-      (finite(cost) ? *kl == greedy_step(eta, batch, samples, cost) : is_plus_infinity(*kl)); */
+      (finite(cost) ? *kl == greedy_step(eta, batch, samples, cost) : is_plus_infinity(*kl));
+    ensures nonnegative: \result == ANISO_OK ==> is_nonnegative(*kl); */
 ANISO_API aniso_status aniso_step_kl(double eta, size_t batch, size_t samples, double cost,
                                      double *kl);
 

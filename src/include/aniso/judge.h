@@ -16,7 +16,7 @@ enum { ANISO_KL_GREEDY, ANISO_KL_POSTERIOR_FROM_PRIOR, ANISO_KL_PRIOR_FROM_POSTE
    about the fit's mean. With h = 0 it averages over the rows of the fit, which is right only if
    they are all the gradients there are. */
 /*@ behavior promise:
-    ensures nonnegative: \result == ANISO_OK ==> no_negative(kls, ANISO_KLS); */
+    ensures signs: \result == ANISO_OK ==> step_kls(kls, step.sigma); */
 ANISO_API aniso_status aniso_sampler_kls(aniso_sampler *sampler, aniso_step step, size_t h,
                                          const double *held_out, double *kls);
 
@@ -31,8 +31,8 @@ ANISO_API size_t aniso_cross_validate_workspace(size_t n, size_t d, aniso_fit fi
 /* `kls` (ANISO_NOISE_SHAPES × ANISO_KLS) for the noise that `fit` gives on `gradients` (n×d), on
    gradients it has not seen. Each of five folds is judged under a whole fit to the other four, with
    that fit's own choice of rank and floor. Noise from all n rows does a little better than this.
-   The folds depend on n alone. It needs 3 rows, and refuses what such a fit does. Without a fixed
-   prior, the row of ANISO_NOISE_FIXED_PRIOR is +inf. */
+   The folds depend on n alone. It refuses what such a fit does, and ANISO_FIT_VALUES; a validated
+   fit needs n ≥ 3. Without a fixed prior, the row of ANISO_NOISE_FIXED_PRIOR is +inf. */
 /*@ behavior promise:
     ensures nonnegative: \result == ANISO_OK ==>
       no_negative(kls, ANISO_NOISE_SHAPES * ANISO_KLS); */

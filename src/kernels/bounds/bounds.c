@@ -1,7 +1,12 @@
+/* The terms of the bounds in Wang et al. (NeurIPS 2021). Each step of SGLD has a KL from the step of
+   a prior that lacks some of the data. Lemma 1 adds these up, and Proposition 1 or Theorem 1 turns
+   the sum into a bound on the generalisation gap. Where the noise shares Σ's directions, each KL is
+   a sum over their eigenvalues. judge.c and sample_costs.c serve where it does not. */
 #include "aniso/bounds.h"
 
 #include "kernels/common/arrays.h"
 #include "kernels/common/divergence.h"
+#include "kernels/common/misuse.h"
 #ifdef __FRAMAC__
 #define CONCLUSIONS_ONLY
 #include "proofs/lemmas/bounds/total.acsl"
@@ -14,7 +19,9 @@ static bool is_valid_step(double eta, size_t batch, size_t samples) {
 }
 
 /*@ assigns \nothing;
-    ensures finite_or_plus_infinity(x) ? \result == ANISO_OK : not_finite_status(\result); */
+    ensures accepted: \result == ANISO_OK ==> finite_or_plus_infinity(x);
+    ensures cause: \result != ANISO_OK ==>
+      not_finite_status(\result) && !finite_or_plus_infinity(x); */
 static aniso_status check_divergence(double x) {
   return x > ANISO_MAX_DOUBLE ? ANISO_OK : aniso_check_scalar(x);
 }
@@ -41,7 +48,7 @@ aniso_status aniso_descent_bound(double eta, size_t batch, size_t samples, doubl
   aniso_status status = first_fault(aniso_check_scalar(eta), aniso_check_scalar(smoothness));
   status = first_fault(status, aniso_check_scalar(gradient_norm_squared));
   status = first_fault(status, aniso_check_scalar(gradient_trace));
-  status = first_fault(status, aniso_check_scalar(noise_trace));
+  status = unless_directed_rounding(first_fault(status, aniso_check_scalar(noise_trace)));
   if (status != ANISO_OK) return status;
   if (!is_valid_step(eta, batch, samples) || smoothness < 0 || gradient_norm_squared < 0 ||
       gradient_trace < 0 || noise_trace < 0)
@@ -53,7 +60,8 @@ aniso_status aniso_descent_bound(double eta, size_t batch, size_t samples, doubl
 
 /*@ requires batch > 0 && samples > 0;
     assigns \nothing;
-    ensures value: \result == greedy_step(eta, batch, samples, cost); */
+    ensures value: \result == greedy_step(eta, batch, samples, cost);
+    ensures nonnegative: eta > 0 && cost >= 0 ==> \result >= 0; */
 static double greedy_value(double eta, double batch, double samples, double cost) {
   return eta * (cost * (eta / (2 * batch * samples)));
 }
@@ -61,6 +69,7 @@ static double greedy_value(double eta, double batch, double samples, double cost
 aniso_status aniso_step_kl(double eta, size_t batch, size_t samples, double cost, double *kl) {
   if (kl == NULL) return ANISO_NULL_POINTER;
   aniso_status status = first_fault(aniso_check_scalar(eta), check_divergence(cost));
+  status = unless_directed_rounding(status);
   if (status != ANISO_OK) return status;
   if (!is_valid_step(eta, batch, samples) || cost < 0) return ANISO_BAD_ARGUMENT;
   if (!is_finite(cost)) return store_infinity(kl);
@@ -76,7 +85,7 @@ static double kappa_value(double eta, double batch, double samples) {
 
 aniso_status aniso_fixed_prior_kappa(double eta, size_t batch, size_t samples, double *kappa) {
   if (kappa == NULL) return ANISO_NULL_POINTER;
-  aniso_status status = aniso_check_scalar(eta);
+  aniso_status status = unless_directed_rounding(aniso_check_scalar(eta));
   if (status != ANISO_OK) return status;
   if (samples < 2) return ANISO_TOO_FEW_SAMPLES;
   if (!is_valid_step(eta, batch, samples)) return ANISO_BAD_ARGUMENT;
@@ -85,7 +94,7 @@ aniso_status aniso_fixed_prior_kappa(double eta, size_t batch, size_t samples, d
 
 /*@ requires k <= ANISO_MAX_CELLS ==> NULL_OR_READABLE(values, k) && NULL_OR_READABLE(levels, k);
     assigns \nothing;
-    ensures valid: \result == ANISO_OK <==> valid_spectra(d, k, values, rest, levels, floor_level);
+    ensures accepted: \result == ANISO_OK ==> valid_spectra(d, k, values, rest, levels, floor_level);
     ensures cause: \result != ANISO_OK ==>
       spectra_fault(\result, d, k, values, rest, levels, floor_level); */
 static aniso_status check_spectra(size_t d, size_t k, const double *values, double rest,
@@ -95,7 +104,7 @@ static aniso_status check_spectra(size_t d, size_t k, const double *values, doub
   if (k > d) return ANISO_BAD_ARGUMENT;
   aniso_status status = first_fault(aniso_check_finite(k, values), aniso_check_scalar(rest));
   status = first_fault(status, aniso_check_finite(k, levels));
-  status = first_fault(status, aniso_check_scalar(floor_level));
+  status = unless_directed_rounding(first_fault(status, aniso_check_scalar(floor_level)));
   if (status != ANISO_OK) return status;
   if (!aniso_no_negative(k, values) || rest < 0 || !aniso_no_negative(k, levels) || floor_level < 0)
     return ANISO_INDEFINITE;
@@ -181,8 +190,9 @@ aniso_status aniso_fixed_prior_step_kl(aniso_kl_direction direction, size_t d, s
 
 /*@ requires \valid_read(step_kls + (0 .. steps - 1));
     assigns \nothing;
-    ensures all_finite_or_plus_infinity(step_kls, steps) ? \result == ANISO_OK
-                                                         : not_finite_status(\result); */
+    ensures accepted: \result == ANISO_OK ==> all_finite_or_plus_infinity(step_kls, steps);
+    ensures cause: \result != ANISO_OK ==>
+      not_finite_status(\result) && !all_finite_or_plus_infinity(step_kls, steps); */
 static aniso_status check_divergences(size_t steps, const double *step_kls) {
   /*@ loop invariant 0 <= t <= steps && all_finite_or_plus_infinity(step_kls, t);
       loop assigns t;
@@ -225,6 +235,7 @@ aniso_status aniso_generalization_bound(size_t steps, const double *step_kls, do
   if (bound == NULL || is_missing(step_kls, steps)) return ANISO_NULL_POINTER;
   aniso_status status =
       first_fault(aniso_check_scalar(loss_range), check_divergences(steps, step_kls));
+  status = unless_directed_rounding(status);
   if (status != ANISO_OK) return status;
   if (loss_range < 0 || !aniso_no_negative(steps, step_kls)) return ANISO_BAD_ARGUMENT;
   if (aniso_check_finite(steps, step_kls) != ANISO_OK) return store_infinity(bound);

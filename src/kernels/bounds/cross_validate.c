@@ -2,8 +2,11 @@
    its directions nor its choice of rank and floor can see the rows it is judged on. */
 #include "aniso/judge.h"
 #include "kernels/common/arrays.h"
+#include "kernels/common/divergence.h"
 #include "kernels/common/misuse.h"
+#include "kernels/noise/estimate.h"
 #include "kernels/noise/rows.h"
+#include "kernels/noise/step.h"
 #ifdef __FRAMAC__
 #include "proofs/lemmas/noise/rows.acsl"
 #endif
@@ -18,28 +21,38 @@ size_t aniso_cross_validate_workspace(size_t n, size_t d, aniso_fit fit) {
   return sampler == 0 ? 0 : SUMS + d + cells(n, d) + sampler;
 }
 
+/*@ requires weight >= 0 && kl >= 0;
+    assigns \nothing;
+    ensures \result >= 0; */
+static double weighted(double weight, double kl) { return weight * kl; }
+
 /*@ requires shape < ANISO_NOISE_SHAPES && \valid(SPAN(sums, SUMS));
-    assigns *SPAN(sums, SUMS); */
+    requires weight >= 0 && no_negative(sums, SUMS);
+    assigns *SPAN(sums, SUMS);
+    ensures no_negative(sums, SUMS); */
 static void add_kls(size_t shape, double weight, double *sums) {
-  /*@ loop invariant 0 <= e <= ANISO_KLS;
+  /*@ loop invariant 0 <= e <= ANISO_KLS && no_negative(sums, SUMS);
       loop assigns e, *SPAN(sums, SUMS);
       loop variant ANISO_KLS - e; */
-  for (size_t e = 0; e < ANISO_KLS; e++) sums[ANISO_KLS * shape + e] += weight * sums[TABLE + e];
+  for (size_t e = 0; e < ANISO_KLS; e++)
+    sums[ANISO_KLS * shape + e] += weighted(weight, sums[TABLE + e]);
 }
 
 /* Judges every shape on the h rows x, out of n. */
 /*@ requires is_sampler(s) && \valid_read(x + CELLS(h, s->d)) && \valid(SPAN(sums, SUMS));
     requires h <= n && APART(s->anchor, s->work_size, x, ix(s->d, h, 0));
-    requires APART(s->anchor, s->work_size, sums, SUMS);
-    assigns s->shaped, s->diagonal, s->k, s->floor_level, *SAMPLER_CELLS(s), *SPAN(sums, SUMS); */
+    requires APART(s->anchor, s->work_size, sums, SUMS) && \separated(s, SPAN(sums, SUMS));
+    requires no_negative(sums, TABLE);
+    assigns s->shaped, s->diagonal, s->k, s->floor_level, *SAMPLER_CELLS(s), *SPAN(sums, SUMS);
+    ensures \result == ANISO_OK ==> no_negative(sums, TABLE); */
 static aniso_status judge_shapes(aniso_sampler *s, aniso_step step, double trace, size_t n,
                                  size_t h, const double *x, double *sums) {
   /* About the mean of r other rows, a row has the second moment Σ (r + 1) / r. */
-  double others = (double)(n - h);
+  double others = (double)(n - h), weight = larger_of((double)h / (double)n, 0);
   aniso_step shortened = step;
   shortened.eta = step.eta * real_sqrt(larger_of(others / (others + 1), 0));
   size_t shapes = step.sigma > 0 ? ANISO_NOISE_SHAPES : ANISO_NOISE_FIXED_PRIOR;
-  /*@ loop invariant 0 <= shape <= shapes && is_sampler(s);
+  /*@ loop invariant 0 <= shape <= shapes && is_sampler(s) && no_negative(sums, TABLE);
       loop assigns shape, s->shaped, s->diagonal, s->k, s->floor_level, *SAMPLER_CELLS(s),
         *SPAN(sums, SUMS);
       loop variant shapes - shape; */
@@ -49,7 +62,7 @@ static aniso_status judge_shapes(aniso_sampler *s, aniso_step step, double trace
                               : aniso_sampler_shape(s, (aniso_noise_shape)shape, trace);
     if (status == ANISO_OK) status = aniso_sampler_kls(s, shortened, h, x, sums + TABLE);
     if (status != ANISO_OK) return status;
-    add_kls(shape, (double)h / (double)n, sums);
+    add_kls(shape, weight, sums);
   }
   return ANISO_OK;
 }
@@ -57,8 +70,9 @@ static aniso_status judge_shapes(aniso_sampler *s, aniso_step step, double trace
 /* After the sums and d cells, `work` holds the n rows, of which the first `fitted` shape the noise,
    and then the sampler. */
 /*@ requires shape(n, d) && fitted <= n && \valid(SPAN(work, work_size));
-    requires work_size > SUMS + d + ix(d, n, 0);
-    assigns *SPAN(work, work_size); */
+    requires work_size > SUMS + d + ix(d, n, 0) && no_negative(work, TABLE);
+    assigns *SPAN(work, work_size);
+    ensures \result == ANISO_OK ==> no_negative(work, TABLE); */
 static aniso_status judge_fold(size_t n, size_t d, size_t fitted, aniso_fit fit, double tolerance,
                                aniso_step step, double trace, double *work, size_t work_size) {
   //@ assert part_of(fitted, d, n, d);
@@ -73,7 +87,9 @@ static aniso_status judge_fold(size_t n, size_t d, size_t fitted, aniso_fit fit,
 
 /*@ requires shape(n, d) && \valid_read(x + CELLS(n, d)) && \valid(SPAN(work, work_size));
     requires work_size > SUMS + d + ix(d, n, 0);
-    assigns *SPAN(work, work_size); */
+    assigns *SPAN(work, work_size);
+    ensures \result == ANISO_OK ==> no_negative(work, TABLE);
+    ensures cause: \result != ANISO_OK ==> fold_status(\result); */
 static aniso_status judge_folds(size_t n, size_t d, const double *x, aniso_fit fit,
                                 double tolerance, aniso_step step, double trace, double *work,
                                 size_t work_size) {
@@ -81,14 +97,16 @@ static aniso_status judge_folds(size_t n, size_t d, const double *x, aniso_fit f
   aniso_fill(TABLE, 0, work);
   aniso_fill(d, 1, ones);
   if (step.sigma <= 0) aniso_fill(ANISO_KLS, plus_infinity(), work + TABLE - ANISO_KLS);
-  /*@ loop invariant 0 <= fold <= FOLDS;
+  /*@ loop invariant 0 <= fold <= FOLDS && no_negative(work, TABLE);
       loop assigns fold, *SPAN(work, work_size);
       loop variant FOLDS - fold; */
   for (size_t fold = 0; fold < FOLDS; fold++) {
     size_t fitted = aniso_split_rows(n, d, x, ones, fold, ones + d);
     if (fitted == n) continue;
     aniso_status status = judge_fold(n, d, fitted, fit, tolerance, step, trace, work, work_size);
-    if (status != ANISO_OK) return status;
+    /* The arguments were sound, so any other refusal comes from the range of doubles. */
+    bool told = status == ANISO_ZERO_TRACE || status == ANISO_TRACE_OUT_OF_RANGE;
+    if (status != ANISO_OK) return told || status == ANISO_NOT_CONVERGED ? status : ANISO_OVERFLOW;
   }
   return ANISO_OK;
 }
@@ -100,7 +118,12 @@ aniso_status aniso_cross_validate(size_t n, size_t d, const double *gradients, a
   if (needed == 0) return ANISO_TOO_LARGE;
   if (!kls || !work || is_missing(gradients, cells(n, d))) return ANISO_NULL_POINTER;
   if (work_size < needed) return ANISO_WORKSPACE_TOO_SMALL;
-  aniso_status status = unless_directed_rounding(n < 3 ? ANISO_TOO_FEW_SAMPLES : ANISO_OK);
+  if (fit.extent == ANISO_FIT_VALUES || trace < 0 || (step.sigma > 0 && trace <= 0))
+    return ANISO_BAD_ARGUMENT;
+  aniso_status status = aniso_check_fit(n - (n + FOLDS - 1) / FOLDS, d, fit);
+  status = first_fault(status, aniso_check_step(step));
+  status = first_fault(status, aniso_check_scalar(tolerance));
+  status = first_fault(status, aniso_check_scalar(trace));
   status = unless_overlapping(status, work, needed, gradients, cells(n, d));
   status = unless_overlapping(status, work, needed, kls, TABLE);
   if (status == ANISO_OK) status = aniso_check_finite(cells(n, d), gradients);

@@ -14,7 +14,8 @@
    only a number beyond the largest double makes this fail. */
 /*@ requires \valid_read(SPAN(moments, k)) && \valid_read(SPAN(levels, k));
     requires \valid(SPAN(kls, ANISO_KLS));
-    assigns *SPAN(kls, ANISO_KLS); */
+    assigns *SPAN(kls, ANISO_KLS);
+    ensures \result ==> step_kls(kls, step.sigma); */
 static bool find_kls(size_t d, size_t k, const double *moments, double rest, const double *levels,
                      double base, aniso_step step, double *kls) {
   double *posterior = kls + ANISO_KL_POSTERIOR_FROM_PRIOR;
@@ -42,7 +43,8 @@ static void change_unit(size_t k, const double *levels, double unit, double *in_
 
 /* Leaves the KLs at the start of the scratch, for the moments of rows that `scale` multiplied. */
 /*@ requires is_sampler(s) && \valid_read(SPAN(moments, s->k));
-    assigns *SAMPLER_SCRATCH(s); */
+    assigns *SAMPLER_SCRATCH(s);
+    ensures \result ==> step_kls(s->scratch, step.sigma); */
 static bool judge_moments(const aniso_sampler *s, aniso_step step, double scale,
                           const double *moments, double rest) {
   double largest = larger_of(aniso_largest_magnitude(s->k, s->levels), s->floor_level);
@@ -50,14 +52,15 @@ static bool judge_moments(const aniso_sampler *s, aniso_step step, double scale,
   if (unit == 0) return false;
   change_unit(s->k, s->levels, unit, levels);
   step.eta = aniso_step_size(step, scale, unit);
-  step.sigma = step.sigma * unit * unit;
+  if (step.sigma > 0) step.sigma = larger_of(step.sigma * unit * unit, 0x1p-1022);
   return find_kls(s->d, s->k, moments, rest, levels, s->floor_level * unit * unit, step,
                   s->scratch);
 }
 
 /*@ requires is_sampler(s) && shape(h, s->d) && \valid_read(x + CELLS(h, s->d));
     requires s->diagonal || s->k <= s->capacity;
-    assigns *SAMPLER_SCRATCH(s); */
+    assigns *SAMPLER_SCRATCH(s);
+    ensures \result ==> step_kls(s->scratch, step.sigma); */
 static bool judge_held_out(const aniso_sampler *s, aniso_step step, size_t h, const double *x) {
   size_t d = s->d;
   double own_scale = aniso_scale_of_gaps(h, d, x, s->anchor);
@@ -69,7 +72,8 @@ static bool judge_held_out(const aniso_sampler *s, aniso_step step, size_t h, co
 }
 
 /*@ requires is_sampler(s);
-    assigns *SAMPLER_SCRATCH(s); */
+    assigns *SAMPLER_SCRATCH(s);
+    ensures \result ==> step_kls(s->scratch, step.sigma); */
 static bool judge_population(const aniso_sampler *s, aniso_step step) {
   return judge_moments(s, step, s->scale, s->diagonal ? s->variances : s->values,
                        s->k == 0 ? s->total : s->tail);

@@ -1,6 +1,7 @@
 #include "aniso/bounds.h"
 #include "kernels/common/arrays.h"
 #include "kernels/common/divergence.h"
+#include "kernels/common/misuse.h"
 #include "linalg/linalg.h"
 #ifdef __FRAMAC__
 #define CONCLUSIONS_ONLY
@@ -22,7 +23,7 @@ size_t aniso_sample_costs_workspace(size_t n, size_t d, size_t k) {
       NULL_OR_READABLE(centre, d) && NULL_OR_READABLE(directions, ix(d, k, 0)) &&
       NULL_OR_READABLE(levels, k);
     assigns \nothing;
-    ensures valid: \result == ANISO_OK <==>
+    ensures accepted: \result == ANISO_OK ==>
       valid_samples(n, d, gradients, centre, k, directions, levels, floor_level);
     ensures cause: \result != ANISO_OK ==>
       samples_fault(\result, n, d, gradients, centre, k, directions, levels, floor_level); */
@@ -156,6 +157,11 @@ aniso_status aniso_sample_costs(size_t n, size_t d, const double *gradients, con
   if (is_missing(costs, n) || work == NULL) return ANISO_NULL_POINTER;
   if (work_size < needed) return ANISO_WORKSPACE_TOO_SMALL;
   aniso_status status = check_samples(n, d, gradients, centre, k, directions, levels, floor_level);
+  status = unless_overlapping(status, work, needed, gradients, cells(n, d));
+  status = unless_overlapping(status, work, needed, centre, d);
+  status = unless_overlapping(status, work, needed, directions, cells(k, d));
+  status = unless_overlapping(status, work, needed, levels, k);
+  status = unless_directed_rounding(unless_overlapping(status, work, needed, costs, n));
   if (status != ANISO_OK) return status;
   double *block = work + n, *coordinates = block + cells(block_rows(n), d);
   all_costs(n, d, gradients, centre, k, directions, levels, floor_level, work, block, coordinates);

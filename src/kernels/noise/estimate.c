@@ -8,6 +8,14 @@
 #include "proofs/lemmas/noise/rows.acsl"
 #endif
 
+aniso_status aniso_check_fit(size_t n, size_t d, aniso_fit fit) {
+  bool validated = fit.floor == ANISO_FLOOR_VALIDATED;
+  if (d == 0 || fit.floor > ANISO_FLOOR_NONE || fit.extent > ANISO_FIT_AXES ||
+      (validated && fit.extent == ANISO_FIT_VALUES))
+    return ANISO_BAD_ARGUMENT;
+  return n <= fit.ddof || (validated && n < 2) ? ANISO_TOO_FEW_SAMPLES : ANISO_OK;
+}
+
 bool aniso_estimate(aniso_sampler *s, size_t n, const double *x, aniso_fit_extent extent,
                     size_t ddof, size_t k, double tolerance, size_t reserved) {
   size_t d = s->d, size = s->scratch_size - reserved;

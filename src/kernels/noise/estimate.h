@@ -4,6 +4,13 @@
 
 #include "aniso/sampler.h"
 
+/*@ assigns \nothing;
+    ensures accepted: \result == ANISO_OK ==> valid_fit(d, fit) && enough_rows(n, fit);
+    ensures cause: \result != ANISO_OK ==>
+      (\result == ANISO_BAD_ARGUMENT && !valid_fit(d, fit)) ||
+      (\result == ANISO_TOO_FEW_SAMPLES && !enough_rows(n, fit)); */
+aniso_status aniso_check_fit(size_t n, size_t d, aniso_fit fit);
+
 /* The rows are finite and in a good scale, so only the eigensolver can fail. The anchor is their
    first row, and k directions are found. The first `reserved` cells of the scratch are spared. */
 /*@ requires laid_out(s) && n > 0 && shape(n, s->d) && k <= s->capacity;

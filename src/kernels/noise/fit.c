@@ -157,24 +157,13 @@ static bool fit_rows(aniso_sampler *s, size_t n, const double *x, aniso_fit fit,
   return true;
 }
 
-/*@ assigns \nothing;
-    ensures \result == (!valid_fit(d, fit)    ? ANISO_BAD_ARGUMENT :
-                        !enough_rows(n, fit) ? ANISO_TOO_FEW_SAMPLES : ANISO_OK); */
-static aniso_status check_fit(size_t n, size_t d, aniso_fit fit) {
-  bool validated = fit.floor == ANISO_FLOOR_VALIDATED;
-  if (d == 0 || fit.floor > ANISO_FLOOR_NONE || fit.extent > ANISO_FIT_AXES ||
-      (validated && fit.extent == ANISO_FIT_VALUES))
-    return ANISO_BAD_ARGUMENT;
-  return n <= fit.ddof || (validated && n < 2) ? ANISO_TOO_FEW_SAMPLES : ANISO_OK;
-}
-
 aniso_status aniso_sampler_fit(aniso_sampler *sampler, size_t n, size_t d, const double *gradients,
                                aniso_fit fit, double tolerance, double *work, size_t work_size) {
   size_t needed = aniso_sampler_workspace(n, d, fit, 0);
   if (needed == 0) return ANISO_TOO_LARGE;
   if (!sampler || !work || is_missing(gradients, cells(n, d))) return ANISO_NULL_POINTER;
   if (work_size < needed) return ANISO_WORKSPACE_TOO_SMALL;
-  aniso_status status = unless_directed_rounding(check_fit(n, d, fit));
+  aniso_status status = unless_directed_rounding(aniso_check_fit(n, d, fit));
   status = unless_overlapping(status, gradients, cells(n, d), work, work_size);
   if (status == ANISO_OK) status = aniso_check_scalar(tolerance);
   if (status == ANISO_OK) status = aniso_check_finite(cells(n, d), gradients);
