@@ -2,7 +2,7 @@
 
 /*@ assigns \nothing;
     ensures sampler_fits(n, d, fit, m) ? \result == sampler_work(n, d, fit, m) : \result == 0;
-    ensures room: \result <= 4096 * ANISO_MAX_ORDER + 64 * ANISO_MAX_CELLS;
+    ensures room: \result <= 64 * ANISO_MAX_CELLS;
     ensures some: sampler_fits(n, d, fit, m) ==> \result > 0; */
 ANISO_API size_t aniso_sampler_workspace(size_t n, size_t d, aniso_fit fit, size_t m);
 
@@ -23,7 +23,8 @@ ANISO_API size_t aniso_sampler_workspace(size_t n, size_t d, aniso_fit fit, size
        !(finite(tolerance) && all_finite{Pre}(gradients, ix(d, n, 0)))) ||
       \result == ANISO_NOT_CONVERGED;
     ensures untouched: \result != ANISO_OK && \result != ANISO_NOT_CONVERGED ==>
-      *sampler == \old(*sampler) && unchanged{Pre, Post}(work, work_size); */
+      *sampler == \old(*sampler) &&
+      unchanged{Pre, Post}(work, sampler_state(d, fit_capacity(n, d, fit))); */
 ANISO_API aniso_status aniso_sampler_fit(aniso_sampler *sampler, size_t n, size_t d,
                                          const double *gradients, aniso_fit fit, double tolerance,
                                          double *work, size_t work_size);

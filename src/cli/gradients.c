@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdint.h>
 
+#include "cli/precision.h"
 #include "cli/tolerance.h"
 
 const char *const SHAPE_NAMES[] = {"iso", "diagonal", "ec", "srec", "fixed-prior", NULL};
@@ -32,6 +33,7 @@ bool gradients_read(cli_job *job, cli_gradients *gradients) {
   if (!read_flags(job, gradients) || !job_read(job, job->arguments->operands[0], &gradients->g)) {
     return false;
   }
+  gradients->fit.precision = input_rounding(g);
   if (!step->samples && __builtin_mul_overflow(g->rows, step->group, &step->samples)) {
     return io_fail(job->error, "%s holds too many gradients to count: give --samples", g->name);
   }

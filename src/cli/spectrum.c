@@ -1,4 +1,6 @@
 /* aniso spectrum. */
+#include <float.h>
+
 #include "cli/commands.h"
 #include "cli/gradients.h"
 
@@ -9,14 +11,16 @@ static bool spectrum(cli_job *job) {
   if (!gradients_read(job, &gradients)) return false;
   size_t n = g->rows, d = g->columns, order = smaller(n, d), rank = 0;
   size_t count = gradients.fit.rank ? gradients.fit.rank : order, k = path ? count : 0;
-  size_t work_size = aniso_spectrum_workspace(n, d, k);
+  bool coarse = gradients.tolerance >= (double)(n + d + 16) * DBL_EPSILON;
+  size_t work_size = (coarse ? aniso_spectrum_coarse_workspace : aniso_spectrum_workspace)(n, d, k);
   double *values, *directions, *work;
   if (!job_check_order(job, g->name, order) ||
       !JOB_TAKE(job, "the spectrum", {&values, cells(1, count > order ? count : order)},
                 {&directions, cells(k, d)}, {&work, cells(1, work_size)}) ||
       !job_check(job, g->name,
-                 aniso_spectrum(n, d, g->values, gradients.fit.ddof, k, gradients.tolerance, values,
-                                directions, &rank, work, work_size))) {
+                 aniso_spectrum_rounded(n, d, g->values, gradients.fit.precision,
+                                        gradients.fit.ddof, k, gradients.tolerance, values,
+                                        directions, &rank, work, work_size))) {
     return false;
   }
   io_note("the numerical rank is %zu%s", rank,

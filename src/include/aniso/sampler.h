@@ -39,7 +39,8 @@ typedef struct {
   size_t rank; /* the most directions to keep; 0 leaves it to validation, or else keeps all */
   aniso_floor floor;
   aniso_fit_extent extent;
-  size_t ddof; /* Σ has the divisor n - ddof */
+  size_t ddof;      /* Σ has the divisor n - ddof */
+  double precision; /* of the cells, as for aniso_spectrum_rounded; 0 for doubles */
 } aniso_fit;
 
 /* One step of SGLD, as in aniso/bounds.h. */
@@ -77,11 +78,14 @@ typedef struct {
 ANISO_API size_t aniso_sampler_workspace(size_t n, size_t d, aniso_fit fit, size_t m);
 
 /* `tolerance` is aniso_spectrum's. Validation takes up to five more spectra, on folds that depend
-   on n alone; it needs two rows, and is a bad argument with ANISO_FIT_VALUES. So is d = 0. After
-   ANISO_NOT_CONVERGED, an earlier fit in the same `work` is gone. */
+   on n alone; it needs two rows, and is a bad argument with ANISO_FIT_VALUES. So is d = 0. An
+   earlier fit of the same sizes in `work` outlives any refusal but ANISO_NOT_CONVERGED. */
 /*@ behavior promise:
     ensures fitted: \result == ANISO_OK ==> is_sampler(sampler) && sampler->d == d &&
       sampler->anchor == work && sampler->work_size == work_size && !sampler->shaped;
+    ensures variances: \result == ANISO_OK && is_same(sampler->scale, 1.0) &&
+      fit.floor != ANISO_FLOOR_VALIDATED ==> \forall integer j; 0 <= j < d ==>
+        sampler->variances[j] == sample_covariance{Pre}(gradients, \null, n, d, fit.ddof, j, j);
     ensures sorted: \result == ANISO_OK ==> descending(sampler->values, sampler->rank);
     ensures kept: \result == ANISO_OK && (fit.rank > 0 || fit.floor != ANISO_FLOOR_VALIDATED) ==>
       sampler->kept == smaller_side(sampler->rank, most_kept(n, d, fit));

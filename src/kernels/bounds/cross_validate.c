@@ -2,7 +2,6 @@
    its directions nor its choice of rank and floor can see the rows it is judged on. */
 #include "aniso/judge.h"
 #include "kernels/common/arrays.h"
-#include "kernels/common/divergence.h"
 #include "kernels/common/misuse.h"
 #include "kernels/noise/estimate.h"
 #include "kernels/noise/rows.h"
@@ -12,9 +11,8 @@
 #endif
 
 /* The workspace starts with the table of sums, and the KLs of one shape on one fold. */
-#define TABLE 15
-#define SUMS 18
-_Static_assert(TABLE == ANISO_NOISE_SHAPES * ANISO_KLS && SUMS == TABLE + ANISO_KLS, "the sums");
+#define TABLE (ANISO_NOISE_SHAPES * ANISO_KLS)
+#define SUMS (TABLE + ANISO_KLS)
 
 size_t aniso_cross_validate_workspace(size_t n, size_t d, aniso_fit fit) {
   size_t sampler = aniso_sampler_workspace(n, d, fit, 0);
@@ -48,9 +46,9 @@ static void add_kls(size_t shape, double weight, double *sums) {
 static aniso_status judge_shapes(aniso_sampler *s, aniso_step step, double trace, size_t n,
                                  size_t h, const double *x, double *sums) {
   /* About the mean of r other rows, a row has the second moment Σ (r + 1) / r. */
-  double others = (double)(n - h), weight = larger_of((double)h / (double)n, 0);
+  double others = (double)(n - h), weight = greater((double)h / (double)n, 0);
   aniso_step shortened = step;
-  shortened.eta = step.eta * real_sqrt(larger_of(others / (others + 1), 0));
+  shortened.eta = step.eta * real_sqrt(greater(others / (others + 1), 0));
   size_t shapes = step.sigma > 0 ? ANISO_NOISE_SHAPES : ANISO_NOISE_FIXED_PRIOR;
   /*@ loop invariant 0 <= shape <= shapes && is_sampler(s) && no_negative(sums, TABLE);
       loop assigns shape, s->shaped, s->diagonal, s->k, s->floor_level, *SAMPLER_CELLS(s),
@@ -86,7 +84,7 @@ static aniso_status judge_fold(size_t n, size_t d, size_t fitted, aniso_fit fit,
 }
 
 /*@ requires shape(n, d) && \valid_read(x + CELLS(n, d)) && \valid(SPAN(work, work_size));
-    requires work_size > SUMS + d + ix(d, n, 0);
+    requires work_size > SUMS + d + ix(d, n, 0) && APART(work, work_size, x, ix(d, n, 0));
     assigns *SPAN(work, work_size);
     ensures \result == ANISO_OK ==> no_negative(work, TABLE);
     ensures cause: \result != ANISO_OK ==> fold_status(\result); */

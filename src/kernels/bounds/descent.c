@@ -86,7 +86,7 @@ aniso_status aniso_sampler_descent(aniso_sampler *sampler, aniso_step step, doub
   status = first_fault(status, aniso_check_scalar(trace));
   if (status != ANISO_OK) return status;
   if (smoothness < 0 || trace < 0) return ANISO_BAD_ARGUMENT;
-  double total = sampler->total * larger_of((double)step.group, 1), *unit_term = sampler->scratch;
+  double total = sampler->total * greater((double)step.group, 1), *unit_term = sampler->scratch;
   status = aniso_descent_bound(1, step.batch, step.samples, 1, 0, total, 0, unit_term);
   if (status != ANISO_OK) return ANISO_OVERFLOW;
   double noises =

@@ -47,18 +47,19 @@ static void change_unit(size_t k, const double *levels, double unit, double *in_
     ensures \result ==> step_kls(s->scratch, step.sigma); */
 static bool judge_moments(const aniso_sampler *s, aniso_step step, double scale,
                           const double *moments, double rest) {
-  double largest = larger_of(aniso_largest_magnitude(s->k, s->levels), s->floor_level);
+  double largest = greater(aniso_largest_magnitude(s->k, s->levels), s->floor_level);
   double unit = aniso_step_unit(step, scale, largest), *levels = s->scratch + ANISO_KLS;
   if (unit == 0) return false;
   change_unit(s->k, s->levels, unit, levels);
   step.eta = aniso_step_size(step, scale, unit);
-  if (step.sigma > 0) step.sigma = larger_of(step.sigma * unit * unit, 0x1p-1022);
+  if (step.sigma > 0) step.sigma = greater(step.sigma * unit * unit, 0x1p-1022);
   return find_kls(s->d, s->k, moments, rest, levels, s->floor_level * unit * unit, step,
                   s->scratch);
 }
 
 /*@ requires is_sampler(s) && shape(h, s->d) && \valid_read(x + CELLS(h, s->d));
     requires s->diagonal || s->k <= s->capacity;
+    requires \separated(SAMPLER_CELLS(s), x + CELLS(h, s->d));
     assigns *SAMPLER_SCRATCH(s);
     ensures \result ==> step_kls(s->scratch, step.sigma); */
 static bool judge_held_out(const aniso_sampler *s, aniso_step step, size_t h, const double *x) {

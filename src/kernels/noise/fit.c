@@ -51,6 +51,7 @@ size_t aniso_sampler_workspace(size_t n, size_t d, aniso_fit fit, size_t m) {
     requires \valid(SPAN(work, work_size)) && \separated(s, SPAN(work, work_size));
     requires work_size >= sampler_state(d, k) + folds_work(n, d) + moments_work(block, d, k);
     assigns *s;
+    ensures kept: unchanged{Pre, Post}(work, work_size);
     ensures laid_out(s) && s->d == d && s->capacity == k && s->block == block;
     ensures s->anchor == work && s->work_size == work_size;
     ensures !s->shaped && !s->diagonal && s->k == 0; */
@@ -83,7 +84,7 @@ static void raise_to(size_t count, double least, double *x) {
   /*@ loop invariant 0 <= e <= count;
       loop assigns e, *SPAN(x, count);
       loop variant count - e; */
-  for (size_t e = 0; e < count; e++) x[e] = larger_of(x[e], least);
+  for (size_t e = 0; e < count; e++) x[e] = greater(x[e], least);
 }
 
 /* Estimates from the rows times `scale`, and anchors that at the first row as it was given. */
@@ -96,10 +97,10 @@ static void raise_to(size_t count, double least, double *x) {
 static bool estimate_scaled(aniso_sampler *s, size_t n, const double *x, double scale,
                             aniso_fit fit, size_t k, double tolerance) {
   size_t d = s->d;
-  if (scale == 1) return aniso_estimate(s, n, x, fit.extent, fit.ddof, k, tolerance, 0);
+  if (scale == 1) return aniso_estimate(s, n, x, fit, k, tolerance, 0);
   aniso_column_factors(n, d, x, scale, s->levels);
   aniso_split_rows(n, d, x, s->levels, FOLDS, s->scratch);
-  bool done = aniso_estimate(s, n, s->scratch, fit.extent, fit.ddof, k, tolerance, cells(n, d));
+  bool done = aniso_estimate(s, n, s->scratch, fit, k, tolerance, cells(n, d));
   //@ assert part_of(n, d, n, d);
   aniso_copy(d, x, s->anchor);
   return done;
@@ -112,7 +113,9 @@ static bool estimate_scaled(aniso_sampler *s, size_t n, const double *x, double 
     ensures sorted: descending(s->values, s->rank);
     ensures kept: s->kept == smaller_side(s->rank, choice.rank);
     ensures tail: s->kept > 0 ==> s->tail == span_sum(s->values, s->kept, s->rank);
-    ensures rest: follows_floor(rule, s->tail, s->rest); */
+    ensures rest: follows_floor(rule, s->tail, s->rest);
+    ensures scale: s->scale == scale;
+    ensures variances: rule != ANISO_FLOOR_VALIDATED ==> unchanged{Pre, Post}(s->variances, s->d); */
 static void settle(aniso_sampler *s, size_t n, double scale, aniso_floor rule, validation choice) {
   size_t d = s->d, kept = fewer_of(s->rank, choice.rank);
   double total = aniso_span_sum(s->variances, 0, d);
@@ -120,8 +123,8 @@ static void settle(aniso_sampler *s, size_t n, double scale, aniso_floor rule, v
   double rest = rule == ANISO_FLOOR_NONE ? 0 : tail;
   if (rule == ANISO_FLOOR_VALIDATED) {
     double least = aniso_least_variance(n, d, total);
-    rest = larger_of(larger_of(tail, least), (double)(d - kept) * choice.variance);
-    raise_to(d, larger_of(choice.axis_share * total / (double)d, least), s->variances);
+    rest = greater(greater(tail, least), (double)(d - kept) * choice.variance);
+    raise_to(d, greater(choice.axis_share * total / (double)d, least), s->variances);
   }
   s->kept = kept;
   s->scale = scale;
@@ -131,30 +134,50 @@ static void settle(aniso_sampler *s, size_t n, double scale, aniso_floor rule, v
   //@ assert values: unchanged{Pre, Here}(s->values, s->rank);
 }
 
+/* At a scale of 1, the scratch starts with the variances of x, which spares a pass over it. */
 /*@ requires laid_out(s) && n > 0 && shape(n, s->d) && valid_fit(s->d, fit);
     requires s->capacity == fit_capacity(n, s->d, fit);
     requires \valid_read(x + CELLS(n, s->d)) && \separated(x + CELLS(n, s->d), SAMPLER_CELLS(s));
     requires s->scratch_size >= folds_work(n, s->d) + moments_work(s->block, s->d, s->capacity);
     assigns s->rank, s->kept, s->scale, s->total, s->tail, s->rest, *SAMPLER_CELLS(s);
-    ensures rank: \result ==> s->kept <= s->rank <= s->d;
+    ensures rank: \result ==> s->kept <= s->rank <= s->d && s->scale == scale;
+    ensures variances: \result && scale == 1 && fit.floor != ANISO_FLOOR_VALIDATED ==>
+      \forall integer j; 0 <= j < s->d ==> s->variances[j] == \old(s->scratch[j]);
     ensures sorted: \result ==> descending(s->values, s->rank);
     ensures kept: \result && (fit.rank > 0 || fit.floor != ANISO_FLOOR_VALIDATED) ==>
       s->kept == smaller_side(s->rank, most_kept(n, s->d, fit));
     ensures tail: \result && s->kept > 0 ==> s->tail == span_sum(s->values, s->kept, s->rank);
     ensures rest: \result ==> follows_floor(fit.floor, s->tail, s->rest); */
-static bool fit_rows(aniso_sampler *s, size_t n, const double *x, aniso_fit fit, double tolerance) {
+static bool fit_rows(aniso_sampler *s, size_t n, const double *x, double scale, aniso_fit fit,
+                     double tolerance) {
   size_t d = s->d;
-  //@ assert part_of(n, d, n, d);
-  double scale = aniso_scale_of_gaps(n, d, x, x);
+  bool validated = fit.floor == ANISO_FLOOR_VALIDATED, done;
   validation choice = {true, rank_wanted(n, d, fit), 0, 0};
-  if (fit.floor == ANISO_FLOOR_VALIDATED) {
+  if (validated) {
     aniso_column_factors(n, d, x, scale, s->levels);
     choice = aniso_validate(s, n, x, fit, fewer_of(s->capacity, d - 1), tolerance);
   }
   size_t k = fewer_of(choice.rank, s->capacity);
-  if (!choice.converged || !estimate_scaled(s, n, x, scale, fit, k, tolerance)) return false;
-  settle(s, n, scale, fit.floor, choice);
-  return true;
+  if (scale == 1 && !validated) {
+    aniso_copy(d, s->scratch, s->variances);
+    done = aniso_estimate_spectrum(s, n, x, fit, k, tolerance, 0);
+  } else {
+    done = choice.converged && estimate_scaled(s, n, x, scale, fit, k, tolerance);
+  }
+  if (done) settle(s, n, scale, fit.floor, choice);
+  return done;
+}
+
+/* `variances` is null if they overflowed. */
+/*@ requires shape(n, d) && n > 0 && \valid_read(x + CELLS(n, d)) && NULL_OR_READABLE(variances, d);
+    assigns \nothing;
+    ensures \result > 0 && (variances == \null ==> \result < 1); */
+static double choose_scale(size_t n, size_t d, const double *x, const double *variances) {
+  double total = variances ? aniso_span_sum(variances, 0, d) : 0;
+  if (total >= 0x1p-64 && total <= 0x1p64) return 1;
+  //@ assert part_of(n, d, n, d);
+  double scale = aniso_scale_of_gaps(n, d, x, x);
+  return variances ? scale : lesser(scale, 0.5);
 }
 
 aniso_status aniso_sampler_fit(aniso_sampler *sampler, size_t n, size_t d, const double *gradients,
@@ -166,9 +189,16 @@ aniso_status aniso_sampler_fit(aniso_sampler *sampler, size_t n, size_t d, const
   aniso_status status = unless_directed_rounding(aniso_check_fit(n, d, fit));
   status = unless_overlapping(status, gradients, cells(n, d), work, work_size);
   if (status == ANISO_OK) status = aniso_check_scalar(tolerance);
-  if (status == ANISO_OK) status = aniso_check_finite(cells(n, d), gradients);
   if (status != ANISO_OK) return status;
-  //@ assert part_of(n, d, n, d);
-  lay_out(sampler, n, d, capacity_for(n, d, fit), fewer_of(n, BLOCK_ROWS), work, work_size);
-  return fit_rows(sampler, n, gradients, fit, tolerance) ? ANISO_OK : ANISO_NOT_CONVERGED;
+  size_t k = capacity_for(n, d, fit), block = fewer_of(n, BLOCK_ROWS);
+  //@ assert part_of(k, d, n, d) && part_of(block, d, n, d) && part_of(block, k, n, d);
+  double *variances = work + 5 * d + cells(k, d);
+  status = aniso_variances(n, d, gradients, fit.ddof, variances, variances + d,
+                           aniso_variances_workspace(d));
+  bool found = status == ANISO_OK;
+  if (status == ANISO_OVERFLOW) status = aniso_check_finite(cells(n, d), gradients);
+  if (status != ANISO_OK) return status;
+  double scale = choose_scale(n, d, gradients, found ? variances : NULL);
+  lay_out(sampler, n, d, k, block, work, work_size);
+  return fit_rows(sampler, n, gradients, scale, fit, tolerance) ? ANISO_OK : ANISO_NOT_CONVERGED;
 }

@@ -14,19 +14,29 @@ ANISO_INLINE double scaled_gap(double x, double anchor, double scale) {
   return scale < 1 ? x * scale - anchor * scale : (x - anchor) * scale;
 }
 
+#define CENTRED(p, q) \
+  AT(block, d, p, q) == \
+      \at((AT(x, d, first + (p), q) - anchor[q]) * scale - centre[q] * ratio, Pre)
+
 /* `centre` times `ratio` is in the units that `scale` gives. */
 /*@ requires shape(n, d) && shape(rows, d) && first + rows <= n && \valid_read(x + CELLS(n, d));
     requires \valid_read(SPAN(anchor, d)) && \valid_read(SPAN(centre, d));
     requires \valid(block + CELLS(rows, d));
-    assigns block[CELLS(rows, d)]; */
+    requires \separated(\union(x + CELLS(n, d), SPAN(anchor, d), SPAN(centre, d)),
+                        block + CELLS(rows, d));
+    assigns block[CELLS(rows, d)];
+    ensures centred: \forall integer p, q; 0 <= p < rows && 0 <= q < d ==> CENTRED(p, q); */
 static void centre_block(size_t n, size_t d, const double *x, size_t first, size_t rows,
                          const double *anchor, const double *centre, double scale, double ratio,
                          double *block) {
   /*@ loop invariant 0 <= i <= rows;
+      loop invariant \forall integer p, q; 0 <= p < i && 0 <= q < d ==> CENTRED(p, q);
       loop assigns i, block[CELLS(rows, d)];
       loop variant rows - i; */
   for (size_t i = 0; i < rows; i++)
     /*@ loop invariant 0 <= j <= d;
+        loop invariant \forall integer p, q; 0 <= p && 0 <= q < d ==>
+          p < i || (p == i && q < j) ==> CENTRED(p, q);
         loop assigns j, block[CELLS(rows, d)];
         loop variant d - j; */
     for (size_t j = 0; j < d; j++)
@@ -74,7 +84,7 @@ void aniso_held_out_moments(const aniso_sampler *s, size_t n, const double *x, s
   //@ assert part_of(k, d, s->capacity, d);
   aniso_fill(2 * d, 0, moments);
   /*@ loop invariant first <= next <= n;
-      loop assigns next, *SPAN(moments, 2 * d + moments_work(s->block, d, s->capacity));
+      loop assigns next, *MOMENTS(s, moments);
       loop variant n - next; */
   for (size_t next = first; next < n;) {
     size_t rows = fewer_of(n - next, s->block);

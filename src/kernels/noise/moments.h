@@ -4,15 +4,17 @@
 
 #include "aniso/sampler.h"
 
+#define MOMENTS(s, moments) \
+  SPAN(moments, 2 * (s)->d + moments_work((s)->block, (s)->d, (s)->capacity))
+
 /* The mean squares of δ = (row - the fit's mean)·scale, over the rows of x (n×d) from `first` on.
    `moments` receives those along the first k directions, and from cell d on those of each
    coordinate of what the directions leave of δ. The cells after these 2d are scratch. */
 /*@ requires laid_out(s) && k <= s->capacity && first <= n && shape(n, s->d);
     requires \valid_read(x + CELLS(n, s->d));
-    requires \valid(SPAN(moments, 2 * s->d + moments_work(s->block, s->d, s->capacity)));
-    requires APART(moments, 2 * s->d + moments_work(s->block, s->d, s->capacity), s->directions,
-                   ix(s->d, s->capacity, 0));
-    assigns *SPAN(moments, 2 * s->d + moments_work(s->block, s->d, s->capacity)); */
+    requires \valid(MOMENTS(s, moments)) && \separated(MOMENTS(s, moments), x + CELLS(n, s->d));
+    requires \separated(MOMENTS(s, moments), SPAN(s->anchor, sampler_state(s->d, s->capacity)));
+    assigns *MOMENTS(s, moments); */
 void aniso_held_out_moments(const aniso_sampler *s, size_t n, const double *x, size_t first,
                             double scale, size_t k, double *moments);
 

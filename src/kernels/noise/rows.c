@@ -22,7 +22,7 @@ double aniso_scale_of_gaps(size_t n, size_t d, const double *x, const double *an
         loop assigns j, widest;
         loop variant d - j; */
     for (size_t j = 0; j < d; j++)
-      widest = larger_of(real_abs(x[idx(n, d, i, j)] - anchor[j]), widest);
+      widest = greater(real_abs(x[idx(n, d, i, j)] - anchor[j]), widest);
   return widest >= 0x1p-32 && widest <= 0x1p32 ? 1 : unit_scale(widest);
 }
 
@@ -39,17 +39,37 @@ void aniso_column_factors(size_t n, size_t d, const double *x, double scale, dou
       if (x[idx(n, d, i, j)] != x[idx(n, d, 0, j)]) factors[j] = scale;
 }
 
-void aniso_mean_gap(size_t n, size_t d, const double *x, double *centre) {
-  aniso_fill(d, 0, centre);
+/*@ requires shape(n, d) && \valid_read(x + CELLS(n, d)) && \valid(SPAN(sums, d));
+    requires APART(x, ix(d, n, 0), sums, d);
+    assigns *SPAN(sums, d);
+    ensures \forall integer j; 0 <= j < d ==> sums[j] == first_row_gaps{Pre}(x, d, j, n); */
+ANISO_VECTORIZED static void sum_gaps(size_t n, size_t d, const double *x, double *sums) {
+  aniso_fill(d, 0, sums);
   /*@ loop invariant 0 <= i <= n;
-      loop assigns i, *SPAN(centre, d);
+      loop invariant \forall integer q; 0 <= q < d ==> sums[q] == first_row_gaps{Pre}(x, d, q, i);
+      loop assigns i, *SPAN(sums, d);
       loop variant n - i; */
   for (size_t i = 0; i < n; i++)
     /*@ loop invariant 0 <= j <= d;
-        loop assigns j, *SPAN(centre, d);
+        loop invariant done: \forall integer q; 0 <= q < j ==>
+          sums[q] == first_row_gaps{Pre}(x, d, q, i + 1);
+        loop invariant ahead: \forall integer q; j <= q < d ==>
+          sums[q] == first_row_gaps{Pre}(x, d, q, i);
+        loop assigns j, *SPAN(sums, d);
         loop variant d - j; */
-    for (size_t j = 0; j < d; j++)
-      centre[j] += (x[idx(n, d, i, j)] - x[idx(n, d, 0, j)]) / (double)n;
+    for (size_t j = 0; j < d; j++) sums[j] += x[idx(n, d, i, j)] - x[idx(n, d, 0, j)];
+}
+
+void aniso_mean_gap(size_t n, size_t d, const double *x, double *centre) {
+  sum_gaps(n, d, x, centre);
+  /*@ loop invariant 0 <= j <= d;
+      loop invariant done: \forall integer q; 0 <= q < j ==>
+        centre[q] == first_row_gaps{Pre}(x, d, q, n) / n;
+      loop invariant ahead: \forall integer q; j <= q < d ==>
+        centre[q] == first_row_gaps{Pre}(x, d, q, n);
+      loop assigns j, *SPAN(centre, d);
+      loop variant d - j; */
+  for (size_t j = 0; j < d; j++) centre[j] /= (double)n;
 }
 
 /* Each run of FOLDS rows gives one to every fold, which suits sorted rows. From run to run the deal
@@ -65,11 +85,15 @@ size_t aniso_split_rows(size_t n, size_t d, const double *x, const double *facto
                         double *rows) {
   size_t front = 0, back = n;
   /*@ loop invariant front <= back <= n && back - front == n - i && (fold >= FOLDS ==> back == n);
+      loop invariant whole: fold >= FOLDS ==> \forall integer p, q; 0 <= p < i && 0 <= q < d ==>
+        AT(rows, d, p, q) == \at(AT(x, d, p, q) * factors[q], Pre);
       loop assigns i, front, back, rows[CELLS(n, d)];
       loop variant n - i; */
   for (size_t i = 0; i < n; i++) {
     size_t to = fold_of(i) == fold ? --back : front++;
     /*@ loop invariant 0 <= j <= d;
+        loop invariant whole: fold >= FOLDS ==> \forall integer p, q; 0 <= p && 0 <= q < d ==>
+          p < i || (p == i && q < j) ==> AT(rows, d, p, q) == \at(AT(x, d, p, q) * factors[q], Pre);
         loop assigns j, rows[CELLS(n, d)];
         loop variant d - j; */
     for (size_t j = 0; j < d; j++) rows[idx(n, d, to, j)] = x[idx(n, d, i, j)] * factors[j];

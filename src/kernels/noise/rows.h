@@ -12,10 +12,6 @@
     ensures \result == smaller_side(a, b); */
 ANISO_INLINE size_t fewer_of(size_t a, size_t b) { return a < b ? a : b; }
 
-/*@ assigns \nothing;
-    ensures \result >= a && \result >= b && (\result == a || \result == b); */
-ANISO_INLINE double larger_of(double a, double b) { return a > b ? a : b; }
-
 /*@ requires \valid_read(SPAN(x, end));
     assigns \nothing;
     ensures \result == span_sum(x, first, end); */
@@ -34,16 +30,22 @@ void aniso_column_factors(size_t n, size_t d, const double *x, double scale, dou
 
 /* The mean gap from the first row. A large offset stays out of it. */
 /*@ requires shape(n, d) && \valid_read(x + CELLS(n, d)) && \valid(SPAN(centre, d));
-    assigns *SPAN(centre, d); */
+    requires APART(x, ix(d, n, 0), centre, d);
+    assigns *SPAN(centre, d);
+    ensures mean: \forall integer j; 0 <= j < d ==>
+      centre[j] == first_row_gaps{Pre}(x, d, j, n) / n; */
 void aniso_mean_gap(size_t n, size_t d, const double *x, double *centre);
 
 /* Copies x with each column times its factor. The rows outside `fold` come first, and it returns
    their number. */
 /*@ requires shape(n, d) && \valid_read(x + CELLS(n, d)) && \valid_read(SPAN(factors, d));
     requires \valid(rows + CELLS(n, d));
+    requires APART(rows, ix(d, n, 0), x, ix(d, n, 0)) && APART(rows, ix(d, n, 0), factors, d);
     assigns rows[CELLS(n, d)];
     ensures \result <= n;
-    ensures whole: fold >= FOLDS ==> \result == n; */
+    ensures whole: fold >= FOLDS ==> \result == n &&
+      \forall integer i, j; 0 <= i < n && 0 <= j < d ==>
+        AT(rows, d, i, j) == \old(AT(x, d, i, j) * factors[j]); */
 size_t aniso_split_rows(size_t n, size_t d, const double *x, const double *factors, size_t fold,
                         double *rows);
 

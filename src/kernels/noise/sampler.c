@@ -34,7 +34,7 @@ static aniso_status solve_for_prior(const aniso_sampler *s, aniso_step step, dou
   size_t d = s->d;
   double unit = aniso_step_unit(step, s->scale, trace), *solution = s->scratch;
   if (unit == 0) return ANISO_OVERFLOW;
-  double eta = aniso_step_size(step, s->scale, unit), rest = larger_of(s->rest, s->tail);
+  double eta = aniso_step_size(step, s->scale, unit), rest = greater(s->rest, s->tail);
   aniso_status status = aniso_fixed_prior_kappa(eta, step.batch, step.samples, solution);
   if (status != ANISO_OK) return ANISO_OVERFLOW;
   status = aniso_noise_fixed_prior(d, s->kept, s->values, rest, solution[0],

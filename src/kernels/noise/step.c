@@ -21,12 +21,12 @@ double aniso_step_unit(aniso_step step, double scale, double variance) {
   double noise = variance > 0 ? root_of_size(root_of_size(variance)) : 1;
   double prior = step.sigma > 0 ? root_of_size(root_of_size(step.sigma)) : noise;
   double low = noise < prior ? noise : prior;
-  double high = larger_of(larger_of(noise, prior), root_of_size(step.eta) / root_of_size(scale));
+  double high = greater(greater(noise, prior), root_of_size(step.eta) / root_of_size(scale));
   return high > 0x1p500 * low ? 0 : unit_scale(low * high);
 }
 
 double aniso_step_size(aniso_step step, double scale, double unit) {
   double half = root_of_size(unit) / root_of_size(scale);
-  double size = step.eta * half * half * root_of_size(larger_of((double)step.group, 1));
-  return larger_of(size, 0x1p-1022);
+  double size = step.eta * half * half * root_of_size(greater((double)step.group, 1));
+  return greater(size, 0x1p-1022);
 }

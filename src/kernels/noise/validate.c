@@ -18,12 +18,12 @@
 
 double aniso_least_variance(size_t n, size_t d, double total) {
   double count = (double)n * (double)d;
-  return larger_of(total / count / count, 0x1p-400);
+  return greater(total / count / count, 0x1p-400);
 }
 
 /*@ assigns \nothing; */
 static double root_of_larger(double variance, double least) {
-  return real_sqrt(larger_of(variance, larger_of(least, 0)));
+  return real_sqrt(greater(variance, greater(least, 0)));
 }
 
 /* At trace 1 the levels are w / Σ w, so the cost is Σ w · Σ moment / w. `sums` has the cost of each
@@ -45,7 +45,7 @@ static void score_ranks(size_t d, size_t most, size_t found, const double *value
       loop variant most + 1 - rank; */
   for (size_t rank = 0; rank <= most; rank++) {
     size_t k = fewer_of(rank, found);
-    double others = (double)(d - k), mean = larger_of(outside[k] / others, least);
+    double others = (double)(d - k), mean = greater(outside[k] / others, least);
     double floor_weight = root_of_larger(mean, 0);
     sums[rank] += rows * (weights + others * floor_weight) * (along + outside[k] / floor_weight);
     sums[d + rank] += rows * mean;
@@ -84,8 +84,7 @@ static void score_axes(size_t d, const double *variances, const double *moments,
       loop assigns step, *SPAN(sums, AXIS_FLOORS);
       loop variant AXIS_FLOORS - step; */
   for (size_t step = 0; step < AXIS_FLOORS; step++)
-    sums[step] +=
-        rows * axis_cost(d, variances, moments, larger_of(axis_share(step) * mean, least));
+    sums[step] += rows * axis_cost(d, variances, moments, greater(axis_share(step) * mean, least));
 }
 
 /*@ requires count > 0 && \valid_read(SPAN(costs, count));
@@ -120,6 +119,7 @@ validation aniso_validate(aniso_sampler *s, size_t n, const double *x, aniso_fit
                           double tolerance) {
   size_t d = s->d, reserved = cells(n, d) + 2 * d + AXIS_FLOORS;
   double *sums = s->scratch + cells(n, d), seen = 0;
+  fit.ddof = 0;
   aniso_fill(2 * d + AXIS_FLOORS, 0, sums);
   /*@ loop invariant 0 <= fold <= FOLDS && laid_out(s);
       loop assigns fold, seen, s->rank, *SAMPLER_CELLS(s);
@@ -128,8 +128,7 @@ validation aniso_validate(aniso_sampler *s, size_t n, const double *x, aniso_fit
     size_t fitted = aniso_split_rows(n, d, x, s->levels, fold, s->scratch);
     if (fitted == 0 || fitted == n) continue;
     //@ assert part_of(fitted, d, n, d);
-    bool converged =
-        aniso_estimate(s, fitted, s->scratch, fit.extent, 0, most, tolerance, reserved);
+    bool converged = aniso_estimate(s, fitted, s->scratch, fit, most, tolerance, reserved);
     if (!converged) return (validation){false, most, 0, 0};
     score_fold(s, n, fitted, most);
     seen += (double)(n - fitted);

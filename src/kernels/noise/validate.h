@@ -21,7 +21,7 @@ double aniso_least_variance(size_t n, size_t d, double total);
 /* Chooses a rank up to `most`, or takes `most` if the fit names one. s->levels holds the factor of
    each column. The sampler's own arrays serve for the folds. */
 /*@ requires laid_out(s) && shape(n, s->d) && \valid_read(x + CELLS(n, s->d));
-    requires most <= s->capacity && most < s->d;
+    requires most <= s->capacity && most < s->d && \separated(x + CELLS(n, s->d), SAMPLER_CELLS(s));
     requires s->scratch_size >= folds_work(n, s->d) + moments_work(s->block, s->d, s->capacity);
     assigns s->rank, *SAMPLER_CELLS(s);
     ensures \result.rank <= most && (fit.rank > 0 ==> \result.rank == most); */
