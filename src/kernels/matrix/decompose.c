@@ -32,25 +32,27 @@ static double largest_variance(size_t d, const double *a) {
   return largest;
 }
 
-/* Whether the cells determine an eigenvalue that is small beside the largest, `top`: they do if its
-   direction, row p of v, lies along small diagonal cells. */
+/* Whether to keep an eigenvalue that is at most `cutoff`, with its direction in row p of v. In mixed
+   units, rounding's cut may change no cell by more than rounding, and a wider one weighs the
+   eigenvalue against the variances along its direction. */
 /*@ requires order(d) && p < d && \valid_read(a + CELLS(d, d)) && \valid_read(v + CELLS(d, d));
     assigns \nothing; */
 static bool is_significant(size_t d, const double *a, const double *v, size_t p, double value,
-                           double cutoff, double top) {
-  double largest = largest_variance(d, a), reach = 0;
-  bool graded = false;
+                           double scale, double cutoff, double top) {
+  double largest = largest_variance(d, a), noise = resolve_tolerance(ANISO_DEFAULT_TOLERANCE, d);
+  double reach = 0;
+  bool graded = false, shows = false;
   /*@ loop invariant 0 <= i <= d;
-      loop assigns i, reach, graded;
+      loop assigns i, reach, graded, shows;
       loop variant d - i; */
   for (size_t i = 0; i < d; i++) {
     double cell = a[idx(d, d, i, i)], component = v[idx(d, d, p, i)];
     reach += real_abs(cell) * component * component;
     if (cell > 0 && cell * GRADED_SPAN < largest) graded = true;
+    if (cell > 0 && value * component * component > cell * scale * scale * noise) shows = true;
   }
-  double noise = resolve_tolerance(ANISO_DEFAULT_TOLERANCE, d) * top;
-  return value > (graded ? greater(cutoff, noise) / largest * reach
-                         : greater(cutoff / largest * reach, noise));
+  if (!graded && value <= noise * top) return false;
+  return cutoff <= aniso_rounding_share(d) * top ? shows : value > cutoff / largest * reach;
 }
 
 /*@ requires value > 0 && scale > 0;
@@ -80,7 +82,7 @@ static void take_roots(size_t d, const double *a, const double *dd, const double
       loop variant d - p; */
   for (size_t p = 0; p < d; p++) {
     double value = dd[idx(d, d, p, p)], root = 0;
-    if (value > 0 && (value > cutoff || is_significant(d, a, v, p, value, cutoff, top)))
+    if (value > 0 && (value > cutoff || is_significant(d, a, v, p, value, scale, cutoff, top)))
       root = unscaled_root(value, scale);
     //@ assert clamped_root(scale * scale, limit, value, root);
     /*@ assert 0 <= cutoff <= rounding && value >= 0 ==>
