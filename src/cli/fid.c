@@ -2,8 +2,10 @@
 #include <math.h>
 
 #include "cli/commands.h"
+#include "cli/gaussians.h"
 #include "cli/samples.h"
 #include "cli/statistics.h"
+#include "cli/tolerance.h"
 
 static bool read_gaussian(cli_job *job, const char *path, cli_input *mean, cli_input *cov) {
   if (statistics_are_in(path)) return statistics_read(job, path, mean, cov);
@@ -18,19 +20,15 @@ static bool read_gaussian(cli_job *job, const char *path, cli_input *mean, cli_i
 static bool fid(cli_job *job) {
   const char **paths = job->arguments->operands;
   cli_input mean_a, cov_a, mean_b, cov_b;
-  double distance, *work;
+  double tolerance, distance;
   if ((job_has(job, "columns") || job_has(job, "index")) && statistics_are_in(paths[0]) &&
       statistics_are_in(paths[1])) {
     return io_fail(job->error, "--columns and --index are for features, and both are statistics");
   }
-  if (!read_gaussian(job, paths[0], &mean_a, &cov_a) ||
+  if (!tolerance_read(job, &tolerance) || !read_gaussian(job, paths[0], &mean_a, &cov_a) ||
       !read_gaussian(job, paths[1], &mean_b, &cov_b) ||
       !JOB_ALIGN(job, &cov_a, &mean_a, &cov_b, &mean_b) ||
-      !JOB_TAKE(job, "the comparison", {&work, cells(1, aniso_distance_workspace(cov_a.rows))}) ||
-      !job_check(job, "A and B",
-                 aniso_distance(cov_a.rows, mean_a.values, cov_a.values, mean_b.values,
-                                cov_b.values, ANISO_DEFAULT_TOLERANCE, &distance, work,
-                                aniso_distance_workspace(cov_a.rows)))) {
+      !gaussians_distance(job, &mean_a, &cov_a, &mean_b, &cov_b, tolerance, &distance)) {
     return false;
   }
   double square = distance * distance;
@@ -51,7 +49,7 @@ const io_command fid_command = {
     .example =
         "aniso cov real.npy --out real.npz\n"
         "aniso fid real.npz generated.npy",
-    .flags = (const io_flag[]){JOB_FLAGS},
+    .flags = (const io_flag[]){TOLERANCE_FLAG, JOB_FLAGS},
     .min_operands = 2,
     .max_operands = 2,
     .run = run_fid};

@@ -115,7 +115,7 @@ static bool align(cli_job *job, shard *s, merger *m, const double **state) {
 static bool merge_shard(cli_job *job, shard *s, merger *m) {
   cli_stream *stream = m->stream;
   const double *state = NULL;
-  if (!unwrap(s, job->error) || (!stream->state && !start_merger(job, s, m))) return false;
+  if (!unwrap(s, job->error) || (!m->order && !start_merger(job, s, m))) return false;
   if (s->d != stream->d) {
     return io_fail(job->error, "%s: the state has %zu columns, but those before it have %zu",
                    s->file, s->d, stream->d);

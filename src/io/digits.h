@@ -17,7 +17,8 @@ typedef struct {
   bool integer;      /* a sign and digits alone */
 } io_number;
 
-/* Reads the number, nan or inf that starts `text`, and returns its end, or null if there is none. */
+/* Reads the number, nan or inf that starts `text`, and returns its end, or null if there is none.
+   `end` must point at a terminator or a delimiter. */
 const char *io_digits_read(const char *text, const char *end, char mark, io_number *number);
 
 enum { IO_DIGITS_MOST = 24 };

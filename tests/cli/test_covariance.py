@@ -53,6 +53,20 @@ class Covariance(ProgramTest):
                                 status=2)
         self.assertEqual(self.result("spectrum x --directions u --out values"), [])
 
+    def test_no_output_replaces_an_input(self):
+        before = (self.folder / "x").read_bytes()
+        (self.folder / "link").symlink_to("x")
+        for line in ("cov x --out ./x", "cov x --out link", "cov column --weights x --out x",
+                     "spectrum x --directions x", "fid column x --out x"):
+            self.assert_refused(line, "is also an input")
+        self.assertEqual((self.folder / "x").read_bytes(), before)
+
+    def test_a_name_that_promises_another_format_is_refused(self):
+        for line in ("cov x --out c.xlsx", "cov x --out c.csv.gz", "cov x --only mean --out c.npz",
+                     "sqrt x --out c.NPZ", "spectrum x --directions c.npz"):
+            self.assert_refused(line, "use .csv or .npy", status=2)
+        self.assertEqual(list(self.folder.glob("c.*")), [])
+
     def test_faulty_weights(self):
         for weights, words in [([[1]] * 11, "there are fewer weights"),
                                ([[1] * 13], "there are more weights"),
@@ -83,7 +97,6 @@ class Covariance(ProgramTest):
         self.assert_prints("merge c.npy b.csv a.npy --ddof 0", covariance(X, 0))
 
     def test_a_state_of_format_1_stays_readable(self):
-        """If this fails, the library's state has a new layout: convert the old one on reading."""
         state = [418464232303, 1, 2, 3874496605]
         state += [1, 3, 6, 0, 0.75, 0.75, 0, 0, 1, 0.5, 0.5, 0, 0, 1.5]
         self.write("old", [[cell] for cell in state])

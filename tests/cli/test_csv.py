@@ -1,5 +1,11 @@
 """CSV as people and their programs save it."""
-from harness import ProgramTest, as_csv, covariance, gaussian_rows
+import math
+import os
+import random
+import subprocess
+import time
+
+from harness import ANISO, ProgramTest, as_csv, covariance, gaussian_rows, parse
 
 ROWS = [[1.5, -2.0], [3.25, 40.0], [0.5, 7.0]]
 CLEAN = "1.5,-2.0\n3.25,40.0\n0.5,7.0\n"
@@ -29,7 +35,7 @@ SAME = {
     "no last newline": (CLEAN.strip(), None),
     "bom": (CLEAN.encode("utf-8-sig"), None),
     "utf-16": (CLEAN.encode("utf-16"), None),
-    "utf-16 without a bom": (CLEAN.encode("utf-16-be"), None),
+    "utf-16, big-endian": (("\ufeff" + CLEAN).encode("utf-16-be"), None),
     "header": ("a,b\n" + CLEAN, "header on line 1"),
     "latin-1 header": (("größe,b\n" + CLEAN).encode("latin-1"), "header"),
     "header over two lines": ('"a\n""# 1""","b,c"\n' + CLEAN, "header on line 1"),
@@ -54,7 +60,7 @@ SAME = {
     "pandas, levels by name": (",0.1,0.5\n" + each_line("row{1},{0}"), "index column"),
     "pandas, # in names": (",run #1,run #2\n" + each_line("{1},{0}"), "index column"),
     "pandas, # in labels": (",a,b\n" + each_line("run #{2},{0}"), "index column"),
-    "pandas, twice": (",Unnamed: 0,a,b\n" + each_line("{1},{1},{0}"), "2 unnamed index"),
+    "pandas, twice": (",Unnamed: 0,a,b\n" + each_line("{1},{1},{0}"), "2 index columns"),
     "pandas, spaces": ((",0,1\n" + each_line("{1},{0}")).replace(",", " "), "index column"),
     "pandas, spaces, filtered": (" a b\n0 1.5 -2.0\n7 3.25 40.0\n3 0.5 7.0\n", "index column"),
     "comment in capitals": ("#NVIDIA run\n#NOTE!\n#NOTE! 3 rows\n" + CLEAN, "3 comments"),
@@ -63,6 +69,32 @@ SAME = {
     "write.csv, numbered": ('"","1","2"\n' + each_line('"{2}",{0}'), "index column"),
     "write.csv2": ('"";"V1";"V2"\n' + each_line('"{2}";{0}', SEMICOLONS), "index column"),
     "write.table": (('"V1","V2"\n' + each_line('"{2}",{0}')).replace(",", " "), "index column"),
+    "dates": ("Date,a,b\n" + each_line("2024-01-0{2},{0}"), "1 label column: 1 (Date)"),
+    "dates in words": (each_line("{2} Mar 2024,{0}"), "label column"),
+    "times": (each_line("0{2}.03.2024 12:30;{0}", SEMICOLONS), "label column"),
+    "quarters": (each_line("2024Q{2},{0}"), "label column"),
+    "dates under tickers": ("Date,7203,6758\n" + each_line("1/{2}/24,{0}"), "header on line 1"),
+    "dates as integers": ("Date,a,b\n" + each_line("2024010{2},{0}"), "index column"),
+    "dates as names": (",2024-01,2024-02\n" + each_line("x{2},{0}"), "header on line 1"),
+    "classes": (each_line("{},oak"), "1 label column: 3"),
+    "classes between": ("1.5,oak,-2\n3.25,NA,40\n0.5,,7\n", "1 label column: 2"),
+    "more labels than numbers": (each_line("oak;ash;elm;{0}", SEMICOLONS), "3 label columns"),
+    "labels with spaces": (each_line("item {2},{0}").replace(",", "\t"), "label column"),
+    "quoted labels": (each_line('"Smith, ""J"" {2}",{0}'), "label column"),
+    "named index": ("id,a,b\n" + each_line("{1},{0}"), "1 index column: 1 (id)"),
+    "named index, filtered": ("PassengerId,a,b\n" + each_line("{2}{2},{0}"), "index column"),
+    "# in every label": (",a,b\n" + each_line("#{2},{0}"), "index column"),
+    "# within labels": (each_line("run # {2},{0}"), "label column"),
+    "# in the first label": ("#1,1.5,-2\nb,3.25,40\nc,0.5,7\n", "label column"),
+    "commented-out rows": ("#seed,42\n" + CLEAN + "#8.5,9\n# 1,2\n#a,b,c\n", "4 comments"),
+    "two levels": (",gdp,gdp\n,2019,2020\n" + each_line("{2}{2},{0}"), "header on line 2"),
+    "two levels, named index": (",g,g\n,1,2\nrow,,\n" + each_line("{1},{0}"), "header on line 3"),
+    "two levels of text": (",g,g\n,a,b\nrow,,\n" + each_line("x{1},{0}"), "header on line 3"),
+    "footer": (CLEAN + "\nSource: a survey, 2024\nCopyright\n", "2 footer lines"),
+    "footer right below": (",a,b\n" + each_line("x{1},{0}") + "Made up\n", "1 footer line"),
+    "padded footer": (SEMICOLONS + "Made up;\n", "1 footer line"),
+    "totals": ("x,a,b\n" + each_line("x{1},{0}") + "Total,5.25,45\n", "1 footer line"),
+    "one octave variable": ("# name: X\n# type: matrix\n" + CLEAN.replace(",", " "), "2 comments"),
     "write.table, unquoted": ("V1,V2\n" + each_line("row{2},{0}"), "index column"),
 }
 
@@ -100,19 +132,28 @@ REFUSED = {
     "1,2\n-Inf,3\n": ", line 2, column 1: the cell is infinite",
     "1,2\n3,1e999\n": ", line 2, column 2: '1e999' is too large",
     '1,2\n"3,4\n': ", line 2: a quote opens",
-    "1,5;2\n3.5;4\n": ", line 2, column 1: '3.5' has a point, but line 1 has a decimal comma",
+    "1,5;2\n3.5;4\n": ", line 2, column 1: '3.5' is not a number with a decimal comma, as on line 1",
     "1;2\n1.234,5;4\n": ", line 2, column 1: '1.234,5' is not a number; save it without thousands",
     "1;2\n1\u00a0234,5;4\n": ", line 2, column 1: '1\u00a0234,5' is not a number; save it without",
-    "a,b\n1,cat\n": ", line 2, column 2: 'cat' is not a number; remove any column of text",
+    "a,b\n1,cat\n2,3\n": ", line 2, column 2: 'cat' is not a number; --columns",
+    "1,cat\n" * 200 + "1,3\n": ", line 201, column 2: '3' is in a column that is text",
+    "1,2\n#####,4\n5,6\n": ", line 2, column 1: '#####' is not",
+    "x\n1\n#NV\n5\n": ", line 3, column 1: '#NV' is not",
+    "n,a\nx,\ny,1\nz,2\n": ", line 2, column 2: the cell is empty; --missing drop",
+    "x,1,2\ny,3,4\nz,5": ", line 3, column 3: the row has 2 cells",
+    "1,2\n3,4\n\nSecond table\n5,6\n": ", line 4, column 1: the table ends here",
+    "1\n9007199254740993\n": ", line 2, column 1: no double holds 9007199254740993 exactly",
+    "%%MatrixMarket matrix array real general\n1\n2\n": ", line 1: this is Matrix Market",
+    "# name: a\n1 2\n# name: b\n3 4\n": ", line 3: this is a second Octave variable",
+    "# name: a\n# type: sparse matrix\n1 1 2\n": ", line 2: this is a packed Octave matrix",
     "1\t2\n3\t1,234\n": ", line 2, column 2: the comma may mark decimals or thousands",
     "1;1.234\n3;4\n": ", line 1, column 2: the point may mark decimals or thousands",
     "weight\n1,5\n2,25\n": ", line 2, column 1: the comma may part two columns",
     "1,5\n2,05\n": ", line 1, column 1: the comma may part two columns",
-    "0,1,2\n1,2.5,3\n4,5.5,6\n": ", line 1, column 1: the row 0, 1, 2... may be data",
     "a,b\n": ", line 1, column 1: there is text, but no row",
-    '""\n': ", line 1, column 1: there are no numbers",
+    '""\n': ", line 1, column 1: there is text, but no row",
     "# nothing\n": ": there are no rows",
-    "PK\x03\x04": ": this is a zip archive",
+    "PK\x03\x04": ": the zip archive is damaged",
 }
 
 
@@ -158,21 +199,107 @@ class Csv(ProgramTest):
             self.assert_prints("cov - --only mean", [[10], [2], [3]],
                                stdin=f" Sample data\n {first} 1 2\n  8 3 4\n".encode())
 
-    def test_counting_integers_are_data_with_a_note(self):
-        self.assert_prints("cov - --only mean", [[1.5], [2.5], [3.5]], stdin=b"0,1,2\n3,4,5\n")
-        self.assertIn("line 1 is read as data", self.notes)
+    def test_a_quantity_is_no_label(self):
+        for cell in "12%", "$5", "US$ 5", "€5", "5 €", "(3)", "<0.1", "5 kg", "USD 1.50", "1 234":
+            with self.subTest(cell):
+                self.write("x.csv", f"a;b\n1.5;{cell}\n2.5;{cell}\n")
+                self.assert_refused("cov x.csv", f"line 2, column 2: '{cell}' is not a number")
+                self.assert_prints("cov x.csv --columns a", [[0.5]])
 
-    def test_a_column_that_counts_the_rows_is_data_with_a_note(self):
-        for header in "", "id,a,b\n":
-            self.assert_prints("cov - --only mean", [[1], [1.75], [15]],
-                               stdin=(header + each_line("{1},{0}")).encode())
-            self.assertIn("column 1 counts the rows", self.notes)
+    def test_a_row_that_may_be_a_header_is_asked_about(self):
+        fractions, integers = gaussian_rows(8, 2), [[40 + i % 3, 7 - i % 2] for i in range(8)]
+        for top, rows in [([2019, 2020], fractions[:2]), ([2015, 1990], integers),
+                          ([7203, 6758], integers), ([2, 1], fractions), ([0, 1], integers),
+                          ([0], [row[:1] for row in fractions]), ([0], [[5], [9]]),
+                          ([400.5, 401.5, 402.5], gaussian_rows(8, 3))]:
+            with self.subTest(top):
+                self.write("x.csv", [top] + rows)
+                self.assert_refused("cov x.csv", "line 1, column 1: this row may name the columns")
+                self.assert_prints("cov x.csv --header yes", covariance(rows))
+                self.assert_prints("cov x.csv --header 1", covariance(rows))
+                self.assert_prints("cov x.csv --header no", covariance([top] + rows))
+        self.assert_refused("cov -", "line 2, column 1: this row may name the columns",
+                            stdin=b"Two years\n2019 2020\n1.5 2.5\n3.5 1.5\n")
+        self.write("x.csv", "gdp,gdp\n2019,2020\n" + CLEAN)
+        self.assert_refused("cov x.csv", "--header 2 if it is a header, or else --header yes")
+        self.assert_prints("cov x.csv --header 2", covariance(ROWS))
+        self.assert_prints("cov x.csv --header yes", covariance([[2019, 2020]] + ROWS))
+
+    def test_a_column_that_may_be_an_index_is_asked_about(self):
+        fractions, integers = gaussian_rows(8, 2), [[4 + i % 3, i % 2] for i in range(8)]
+        shuffled = [17, 3, 40, 8, 29, 11, 5, 32]
+        for header, index, rows in [("", range(3), fractions), ("n,a,b\n", range(1, 9), integers),
+                                    ("year,a,b\n", range(2024, 2016, -1), fractions),
+                                    ("n,a,b\n", sorted(shuffled), fractions),
+                                    ("", shuffled, fractions), ("id,a,b\n", shuffled, integers)]:
+            with self.subTest(header=header, index=index):
+                whole = [[i] + row for i, row in zip(index, rows)]
+                self.write("x.csv", header + as_csv(whole))
+                self.assert_refused("cov x.csv", "give --index 1 or --index none")
+                self.assert_prints("cov x.csv --index 1", covariance(rows[:len(whole)]))
+                self.assert_prints("cov x.csv --index none", covariance(whole))
+
+    def test_plain_samples_raise_no_question(self):
+        generator = random.Random(1)
+        for _ in range(40):
+            form = generator.choice(["%.17g", "%.2f", "%.3e", "%.4g", "%.1f"])
+            scale, offset = generator.choice([1, 30]), generator.choice([0, 2000])
+            rows = gaussian_rows(30, generator.randint(2, 5), generator.random())
+            text = as_csv([[offset + scale * cell for cell in row] for row in rows], form)
+            with self.subTest(text[:60]):
+                self.assert_prints("cov -", covariance(parse(text)), 1e-9, stdin=text.encode())
+                self.assertEqual(self.notes, "")
+
+    def test_integers_that_stop_rising_are_data(self):
+        rows = [[i % 150, i % 7] for i in range(1, 200)]
+        self.assert_prints("cov " + self.write("x.csv", rows), covariance(rows))
+
+    def test_other_encodings_are_named(self):
+        for encoding, text in [("utf-16-be", CLEAN), ("utf-32-le", "é,b\n" + CLEAN),
+                               ("cp1252", CLEAN.replace("40", "\u00a040"))]:
+            with self.subTest(encoding):
+                self.write("x.csv", text.encode(encoding))
+                self.assert_refused("cov x.csv", "--encoding")
+                name = encoding.replace("-be", "be").replace("-le", "le")
+                self.assert_prints(f"cov x.csv --encoding {name}", covariance(ROWS))
+        self.assert_prints("cov - --encoding latin1", covariance(ROWS),
+                           stdin=CLEAN.encode("utf-16"))
+        self.assert_refused("cov x.csv --encoding ascii", "line 2: this is not text in its")
+        self.assert_refused("cov x.csv --encoding klingon", "unknown encoding 'klingon'")
+
+    def test_text_over_many_blocks(self):
+        rows = gaussian_rows(3000, 2)
+        text = "".join(f"\U0001d465é{i},{a!r},{b!r}\r\n" for i, (a, b) in enumerate(rows))
+        for encoding in "utf-8", "utf-16":
+            self.assert_prints("cov -", covariance(rows), stdin=text.encode(encoding))
+            self.assertNotIn("blank", self.notes)
+
+    def test_every_double_is_read_and_written_exactly(self):
+        generator = random.Random(1)
+        row = [math.ldexp(generator.uniform(-1, 1), generator.randint(-size, size))
+               for size in (60, 1000) for _ in range(1000)] + [0.0, 1e15, 1e-4, 2.0**63, 1e22]
+        for form in "%r", "%.18e", "%.40g":
+            self.assertEqual(self.result("cov - --only mean", stdin=as_csv([row], form).encode()),
+                             [[cell] for cell in row])
 
     def test_wide_rows_under_a_title_and_a_wide_header(self):
         rows = gaussian_rows(2, 40000)
         self.write("x.csv", "Title\n" + ",".join(["a long name"] * 40000) + "\n" + as_csv(rows))
         self.assert_prints("cov x.csv --only trace", [[sum((a - b)**2 / 2 for a, b in zip(*rows))]])
         self.assert_prints("cov x.csv --only mean", [[(a + b) / 2] for a, b in zip(*rows)])
+
+    def test_a_slow_file_shows_progress_on_a_terminal(self):
+        screen, terminal = os.openpty()
+        self.addCleanup(os.close, screen)
+        with subprocess.Popen([ANISO, "cov", "-"], stdin=subprocess.PIPE, stdout=subprocess.PIPE,
+                              stderr=terminal) as process:
+            os.close(terminal)
+            # More than a pipe holds, so the program is reading when the pause starts.
+            process.stdin.write(CLEAN.encode() * 10000)
+            time.sleep(1.1)
+            process.communicate(CLEAN.encode() * 10000)
+        self.assertEqual(process.returncode, 0)
+        self.assertRegex(os.read(screen, 4096), rb"^(reading: \d+ MB\x1b\[K\r)+\x1b\[K$")
 
     def test_unreadable_files(self):
         self.assert_refused("cov missing.csv", "cannot read missing.csv: No such file")

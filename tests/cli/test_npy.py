@@ -38,6 +38,11 @@ class Npy(ProgramTest):
         self.assert_prints("cov -", [[4]],
                            stdin=npy_header("<f8", (3,)) + struct.pack("<3d", 1, 3, 5))
 
+    def test_axes_of_length_1_are_dropped(self):
+        cells = struct.pack("<12d", *sum(ROWS, []))
+        for shape in (4, 3, 1, 1), (4, 1, 1, 3):
+            self.assert_prints("cov -", covariance(ROWS), stdin=npy_header("<f8", shape) + cells)
+
     def test_output(self):
         self.write("x.csv", ROWS)
         for flags, shape in [("", (3, 3)), ("--only mean", (3,))]:
@@ -63,6 +68,8 @@ class Npy(ProgramTest):
                 (npy_header([("a", "<f8")], (1,)), "named fields"),
                 (npy_header("<f8", (1,), version=4), "version 4"),
                 (whole.replace(b"shape", b"shapo"), "malformed"),
+                (as_npy([[1], [-2**53 - 1]], "<i8"), "row 2, column 1: no double holds"),
+                (as_npy([[2**64 - 1]], "<u8"), "no double holds this integer"),
                 (whole[:20], "cut short"),
                 (b"\x93NUMPY\2\0\xff\xff\xff\xff", "claims a length"),
                 (as_npy([[1, 2], [3, math.nan]], "<f2"), "row 2, column 2: the cell is NaN"),

@@ -32,9 +32,9 @@ const char *fuzz_file(const uint8_t *data, size_t size) {
   return path;
 }
 
-static void require_same_rows(const char *path, unsigned options, const io_matrix *whole) {
+static void require_same_rows(const char *path, const io_reading *reading, const io_matrix *whole) {
   io_error error;
-  io_reader *reader = io_reader_open(path, options, &error);
+  io_reader *reader = io_reader_open(path, reading, &error);
   double *row = malloc(whole->columns * sizeof *row);
   fuzz_require(reader && row && io_reader_columns(reader) == whole->columns, "it opens again");
   for (size_t i = 0, rows; i <= whole->rows; i++) {
@@ -43,22 +43,29 @@ static void require_same_rows(const char *path, unsigned options, const io_matri
     for (size_t j = 0; j < rows * whole->columns; j++) {
       double expected = whole->values[i * whole->columns + j];
       fuzz_require(row[j] == expected || (isnan(row[j]) && isnan(expected)), "the cells agree");
-      fuzz_require(isfinite(row[j]) || !(options & IO_READ_FINITE), "the cells are finite");
+      fuzz_require(isfinite(row[j]) || !(reading->options & IO_READ_FINITE),
+                   "the cells are finite");
     }
   }
   free(row);
   io_reader_close(reader);
 }
 
-void fuzz_matrix(const char *path, unsigned options) {
+void fuzz_matrix(const char *path, io_reading reading) {
   io_matrix matrix;
   io_error error;
-  options |= IO_READ_QUIET;
-  if (!io_matrix_read(path, options, &matrix, &error)) {
+  reading.options |= IO_READ_QUIET;
+  io_reader *reader = io_reader_open(path, &reading, &error);
+  bool read = reader && io_reader_some(reader, SIZE_MAX, &matrix, &error);
+  io_reader_close(reader);
+  if (!read) {
     fuzz_require_message(&error, path);
     return;
   }
   fuzz_require(matrix.rows > 0 && matrix.columns > 0, "the matrix is not empty");
-  require_same_rows(path, options, &matrix);
+  for (size_t j = 0; matrix.names && j < matrix.columns; j++) {
+    fuzz_require(matrix.names[j] != NULL, "each column has a name");
+  }
+  require_same_rows(path, &reading, &matrix);
   io_matrix_free(&matrix);
 }

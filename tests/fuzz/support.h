@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "program/error.h"
+#include "io/table.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -20,6 +20,6 @@ void fuzz_require(bool holds, const char *what);
 void fuzz_require_message(const io_error *error, const char *path);
 
 /* Reads a matrix whole and row by row, and requires the same outcome. */
-void fuzz_matrix(const char *path, unsigned options);
+void fuzz_matrix(const char *path, io_reading reading);
 
 #endif

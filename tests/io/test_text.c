@@ -20,7 +20,7 @@ static void every_encoding_becomes_utf8(void **state) {
   assert_reads_as("x\n\ny\nz\n");
   SCRATCH_WRITE("f", "\xFF\xFE\xE9\0\xAC\x20\x35\xD8\x65\xDC\r\0\n\0");
   assert_reads_as("\xC3\xA9\xE2\x82\xAC\xF0\x9D\x91\xA5\n");
-  SCRATCH_WRITE("f", "\0x\0\n\0y");
+  SCRATCH_WRITE("f", "\xFE\xFF\0x\0\n\0y");
   assert_reads_as("x\ny\n");
   SCRATCH_WRITE("f", "");
   assert_reads_as("");
@@ -31,7 +31,7 @@ static void binary_and_long_files_are_refused(void **state) {
   char *text;
   SCRATCH_WRITE("f", "xy\nz\0");
   assert_false(io_read_text("f", 100, &text, &error));
-  assert_says(&error, "f, line 2: this is not UTF-8 or UTF-16");
+  assert_says(&error, "f, line 2: this is not text in UTF-8");
   SCRATCH_WRITE("f", "\xFF\xFE\x35\xD8x\0");
   assert_false(io_read_text("f", 100, &text, &error));
   SCRATCH_WRITE("f", "123\n456\n");
@@ -55,9 +55,40 @@ static void a_header_names_the_data_columns(void **state) {
   }
 }
 
+static void digits_and_decimals_are_counted_as_printed(void **state) {
+  (void)state;
+  static const struct {
+    const char *cell;
+    size_t digits, decimals;
+  } cells[] = {{"0", 0, 0},
+               {"-0.00", 0, 2},
+               {"100", 3, 0},
+               {"+007.50", 3, 2},
+               {".5", 1, 1},
+               {"5.", 1, 0},
+               {"0.001230", 4, 6},
+               {"-12.3456789", 9, 7},
+               {"1.50e-03", 3, 0},
+               {"0.0E0", 0, 0},
+               {"10e100", 2, 0},
+               {"1.25D+2", 3, 0},
+               {"0.0123456789012345678901234567", 27, 28},
+               {"1.2345678901234567890123456e5", 26, 0}};
+  for (size_t i = 0; i < sizeof cells / sizeof *cells; i++) {
+    char file[100];
+    io_matrix matrix;
+    scratch_write("f", file, (size_t)sprintf(file, "%s,%s\n", cells[i].cell, cells[i].cell));
+    assert_true(io_matrix_read("f", IO_READ_POINT, &matrix, &error));
+    assert_int_equal(matrix.storage.digits, cells[i].digits);
+    assert_int_equal(matrix.storage.decimals, cells[i].decimals);
+    io_matrix_free(&matrix);
+  }
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {SCRATCH_TEST(every_encoding_becomes_utf8),
                                      SCRATCH_TEST(binary_and_long_files_are_refused),
-                                     SCRATCH_TEST(a_header_names_the_data_columns)};
+                                     SCRATCH_TEST(a_header_names_the_data_columns),
+                                     SCRATCH_TEST(digits_and_decimals_are_counted_as_printed)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -35,20 +35,9 @@ static bool is_unnamed(const io_layout *l, size_t j) {
 }
 
 bool io_ask_for_index(const io_layout *l, size_t column, io_error *error) {
-  return io_fail(error,
-                 "%s, line %zu, column %zu: this column may number the rows or be a variable; "
-                 "give --index %zu or --index none",
-                 l->file, l->rows[l->top]->line, column, column);
-}
-
-static bool has_repeats(const io_layout *l, size_t j) {
-  for (size_t i = l->top; i < l->count; i++) {
-    for (size_t k = l->top; k < i && l->rows[i]->count == l->width; k++) {
-      const io_row *r = l->rows[k];
-      if (r->count == l->width && !strcmp(r->cells[j].text, l->rows[i]->cells[j].text)) return true;
-    }
-  }
-  return false;
+  return IO_REFUSE(
+      l, l->rows[l->top]->line, column, error,
+      "this column may number the rows or be a variable; give --index %zu or --index none", column);
 }
 
 /* Judges the first column of numbers, j, if it holds integers and is not the only one. */
@@ -67,7 +56,8 @@ static bool judge_index(io_layout *l, size_t j, io_error *error) {
   if (key && sorted) l->places[j] = IO_INDEX;
   if ((key && sorted) || (l->reading.options & IO_READ_SHAPED)) return true;
   if (c.rises + 1 == c.numbers && (many || (counts && c.first == 0))) l->rising = j + 1;
-  bool stands_out = counts || (many && (sorted || (!l->names && !has_repeats(l, j))));
+  bool shuffled = c.rises + c.falls + 1 == c.numbers && c.high - c.low + 1 >= (double)c.numbers;
+  bool stands_out = counts || (many && (sorted || (shuffled && !l->names)));
   return !(key || (fractions && stands_out)) || io_ask_for_index(l, j + 1, error);
 }
 

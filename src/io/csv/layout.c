@@ -5,6 +5,10 @@
 #include <math.h>
 #include <string.h>
 
+bool io_fail_at(const io_layout *l, size_t line, size_t column, io_error *error) {
+  return io_fail(error, "%s, line %zu, column %zu: %s", l->file, line, column, error->text);
+}
+
 static bool is_hashed(const io_row *r) { return *io_skip_blanks(r->text.bytes, ' ') == '#'; }
 
 static bool ends_quoted(const io_row *r) { return r->text.bytes[r->text.length - 1] == '"'; }
@@ -19,6 +23,10 @@ static double weight(const io_row *r, char delimiter) {
   return r->numbers ? (weak ? 0.01 : 1) * (double)r->numbers / (double)r->filled : 0;
 }
 
+static bool is_as_full(const io_row *r, const io_row *other) {
+  return r->numbers != other->numbers ? r->numbers > other->numbers : r->labels >= other->labels;
+}
+
 /* Splits the sample, and scores the width that holds most numbers and the rows of numbers alone. */
 static bool try_delimiter(io_layout *l, io_row *sample, size_t count, char delimiter, double *score,
                           io_error *error) {
@@ -30,7 +38,7 @@ static bool try_delimiter(io_layout *l, io_row *sample, size_t count, char delim
   for (const io_row *r = sample; r < sample + count; r++) {
     double sum = 0;
     for (size_t i = 0; i < count; i++) sum += sample[i].count == r->count ? weights[i] : 0;
-    if (sum > most || (r->count == l->width && r->numbers >= l->typical->numbers)) l->typical = r;
+    if (sum > most || (r->count == l->width && is_as_full(r, l->typical))) l->typical = r;
     l->width = l->typical->count;
     most = fmax(most, sum);
   }
@@ -49,8 +57,8 @@ io_column io_survey(const io_layout *l, size_t first, size_t column) {
     c.filled += cell->kind != IO_CELL_EMPTY;
     c.labels += io_cell_is_label(cell);
     c.dressed += cell->kind == IO_CELL_DRESSED;
-    if (cell->kind != IO_CELL_NUMBER) continue;
     double value = cell->number.value;
+    if (cell->kind != IO_CELL_NUMBER || isnan(value)) continue;
     if (c.numbers++ == 0) c.first = value;
     c.integers += cell->number.integer;
     c.rises += value > last;
@@ -142,7 +150,7 @@ static bool has_repeats(const io_row *r) {
 static bool is_year(double value) { return value >= 1900 && value <= 2100; }
 
 /* Whether the first row of numbers could as well be years, tickers or pandas' numbering. */
-static bool may_be_header(const io_layout *l) {
+static bool may_be_header(const io_layout *l, bool named) {
   const io_row *r = l->rows[l->top];
   if (r == l->typical || r->count != l->width || !r->numbers || has_repeats(r)) return false;
   bool years = r->numbers > 1, far = true, small = false;
@@ -154,6 +162,7 @@ static bool may_be_header(const io_layout *l) {
     far &= c.numbers >= 3 && reach > 0 && (value < c.low - reach || value > c.high + reach);
     small = c.integers == c.numbers && c.low <= 1;
   }
+  if (named) return r->integers > 1 && (years || far);
   if (counts_from_zero(r)) return r->numbers > 1 || !small;
   if (r->integers < r->numbers) return far && r->numbers >= 3;
   return years || far ||
@@ -191,11 +200,10 @@ static bool find_header(io_layout *l, bool certain, io_error *error) {
                     (r->text.bytes[0] == ' ' || (index.integers == index.rows && index.low >= 0));
   bool like_header = l->delimiter != ' ' || (r->count + 1 == l->width && over_index);
   return (!certain && (r->filled == 1 || l->rows[l->top]->after_blank || !like_header)) ||
-         io_fail(error,
-                 "%s, line %zu, column %zu: the header has %zu cells, but the rows have %zu; give "
-                 "--header no if it is a title%s",
-                 l->file, r->line, (r->count < l->width ? r->count : l->width) + 1, r->count,
-                 l->width, r->count + 1 == l->width ? ", or --index 1" : "");
+         IO_REFUSE(
+             l, r->line, (r->count < l->width ? r->count : l->width) + 1, error,
+             "the header has %zu cells, but the rows have %zu; give --header no for a title%s",
+             r->count, l->width, r->count + 1 == l->width ? ", or --index 1" : "");
 }
 
 static bool find_top(io_layout *l, io_error *error) {
@@ -213,23 +221,18 @@ static bool find_top(io_layout *l, io_error *error) {
       !find_header(l, line || l->header < l->top, error)) {
     return false;
   }
-  if ((options & IO_READ_HEADER) && l->header == l->top) {
-    if (++l->top < l->count && !find_header(l, true, error)) return false;
+  bool named = l->header < l->top, forced = (options & IO_READ_HEADER) && !named;
+  if (forced && ++l->top < l->count && !find_header(l, true, error)) return false;
+  if (!io_survey(l, l->top, 0).rows) {
+    return IO_REFUSE(l, l->rows[0]->line, 1, error, "there are no numbers");
   }
-  if (l->top >= l->count || !io_survey(l, l->top, 0).rows) {
-    return io_fail(error, "%s, line %zu, column 1: there are no numbers", l->file,
-                   l->rows[0]->line);
-  }
-  bool named = l->header < l->top;
-  if (line || (options & (IO_READ_HEADER | IO_READ_NO_HEADER | IO_READ_SHAPED)) ||
-      (named && !has_repeats(l->rows[l->top - 1])) || !may_be_header(l)) {
-    return true;
-  }
+  bool settled = line || (options & (IO_READ_HEADER | IO_READ_NO_HEADER | IO_READ_SHAPED));
   line = l->rows[l->top]->line;
-  return io_fail(error,
-                 "%s, line %zu, column 1: this row may name the columns or be a sample; give "
-                 "--header %zu if it is a header, or else --header %s",
-                 l->file, line, line, named ? "yes" : "no");
+  return settled || !may_be_header(l, named && !has_repeats(l->rows[l->top - 1])) ||
+         IO_REFUSE(l, line, 1, error,
+                   "this row may name the columns or be a sample; give --header %zu if it is a "
+                   "header, or else --header %s",
+                   line, named ? "yes" : "no");
 }
 
 /* Rows like 3,25 are two integers, unless something hints at one column with decimal commas. */
@@ -246,10 +249,9 @@ static bool check_lone_decimals(const io_layout *l, io_error *error) {
     hinted |= comma && ((comma[1] == '0' && comma[2]) || strncmp(text, "-0,", 3) == 0);
   }
   return !hinted || l->width != 2 ||
-         io_fail(error,
-                 "%s, line %zu, column 1: the comma may part two columns or mark decimals; say "
-                 "which with --decimal point or --decimal comma",
-                 l->file, l->rows[l->top]->line);
+         IO_REFUSE(l, l->rows[l->top]->line, 1, error,
+                   "the comma may part two columns or mark decimals; give --decimal point or "
+                   "--decimal comma");
 }
 
 bool io_find_rows(io_layout *l, io_row *sample, size_t count, io_error *error) {
@@ -261,8 +263,7 @@ bool io_find_rows(io_layout *l, io_row *sample, size_t count, io_error *error) {
   }
   if (!try_delimiter(l, sample, count, l->delimiter, &score, error)) return false;
   if (!l->typical->numbers) {
-    return io_fail(error, "%s, line %zu, column 1: there is text, but no row of numbers", l->file,
-                   sample->line);
+    return IO_REFUSE(l, sample->line, 1, error, "there is text, but no row of numbers");
   }
   for (const io_row *r = sample; r < sample + count; r++) {
     bool labelled = r->numbers && r->count == l->width && l->typical->cells->kind != IO_CELL_NUMBER;

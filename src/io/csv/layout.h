@@ -27,6 +27,11 @@ bool io_find_rows(io_layout *layout, io_row *sample, size_t count, io_error *err
 bool io_find_columns(io_layout *layout, io_error *error);
 bool io_ask_for_index(const io_layout *layout, size_t column, io_error *error);
 
+/* Puts a place in the file before the error's text, and is false. */
+bool io_fail_at(const io_layout *layout, size_t line, size_t column, io_error *error);
+#define IO_REFUSE(layout, line, column, error, ...) \
+  (io_describe(error, __VA_ARGS__), io_fail_at(layout, line, column, error))
+
 /* One column of the rows of numbers, from row `first` of the layout on. */
 typedef struct {
   size_t rows, filled, labels, dressed, numbers, integers;

@@ -8,7 +8,7 @@
 
 #include "io/names.h"
 
-enum { LONGEST_LINE = 1 << 30, SAMPLE_BYTES = 1 << 18, FEWEST_LONG_ROWS = 6, EXACT_DIGITS = 15 };
+enum { LONGEST_LINE = 1 << 30, SAMPLE_BYTES = 1 << 18, FEWEST_LONG_ROWS = 4, EXACT_DIGITS = 15 };
 
 static bool has(const io_csv *csv, unsigned option) { return csv->layout.reading.options & option; }
 
@@ -130,12 +130,11 @@ static bool is_exact(const io_cell *cell) {
   return strcmp(exact, cell->text + strspn(cell->text, "+-0")) == 0;
 }
 
-static const char *advice_for(const io_csv *csv, const io_row *row, const io_cell *cell) {
-  const io_layout *l = &csv->layout;
-  if (!io_is_utf8(cell->text)) return "; give the file's --encoding, such as latin1";
-  if (io_has_form(cell->text, IO_THOUSANDS)) return "; save it without thousands separators";
-  if (row != l->rows[l->top]) return "; --columns can leave a column out";
-  return "; --columns can leave a column out, and --header LINE marks a header";
+static const char *advice_for(const io_cell *cell, bool first_row) {
+  if (!io_is_utf8(cell->text)) return "give the file's --encoding, such as latin1";
+  if (io_has_form(cell->text, IO_THOUSANDS)) return "save it without thousands separators";
+  return first_row ? "--columns can leave it out, and --header LINE marks a header"
+                   : "--columns can leave it out";
 }
 
 static bool read_cell(io_csv *csv, const io_row *row, size_t j, double *value, io_error *error) {
@@ -152,7 +151,8 @@ static bool read_cell(io_csv *csv, const io_row *row, size_t j, double *value, i
            io_fail(error, "%s; --missing drop leaves such rows out", error->text);
   }
   if (cell->kind != IO_CELL_NUMBER) {
-    return io_fail(error, "'%.40s' is not a number%s", text, advice_for(csv, row, cell));
+    return io_fail(error, "'%.40s' is not a number; %s", text,
+                   advice_for(cell, row == csv->layout.rows[csv->layout.top]));
   }
   if (cell->number.mark && !follow_mark(csv, row, j, error)) return false;
   tally(&csv->storage, &cell->number);
@@ -164,34 +164,29 @@ static bool read_cell(io_csv *csv, const io_row *row, size_t j, double *value, i
   return !has(csv, IO_READ_FINITE) || io_fail(error, "the cell is infinite");
 }
 
-static bool fail_at(const io_csv *csv, size_t line, size_t column, io_error *error) {
-  return io_fail(error, "%s, line %zu, column %zu: %s", csv->layout.file, line, column,
-                 error->text);
-}
-
 static bool read_row(io_csv *csv, const io_row *row, double *values, io_error *error) {
   const io_layout *l = &csv->layout;
   if (csv->footers) {
-    io_describe(error, "the table ends here, but there are more numbers on line %zu", row->line);
-    return fail_at(csv, csv->footer_line, 1, error);
+    return IO_REFUSE(l, csv->footer_line, 1, error, "the table ends here, but line %zu has numbers",
+                     row->line);
   }
   if (row->count != l->width) {
-    io_describe(error, "the row has %zu cell%s, but the others have %zu", row->count,
-                row->count == 1 ? "" : "s", l->width);
-    return fail_at(csv, row->line, (row->count < l->width ? row->count : l->width) + 1, error);
+    return IO_REFUSE(l, row->line, (row->count < l->width ? row->count : l->width) + 1, error,
+                     "the row has %zu cell%s, but the others have %zu", row->count,
+                     row->count == 1 ? "" : "s", l->width);
   }
   bool labelled = !has(csv, IO_READ_LABELS);
   for (size_t j = 0; j < l->width; j++) {
     const io_cell *cell = &row->cells[j];
     io_place place = l->places[j];
     if (place >= 0 && !read_cell(csv, row, j, values + place, error)) {
-      return fail_at(csv, row->line, j + 1, error);
+      return io_fail_at(l, row->line, j + 1, error);
     }
-    if (!l->reading.columns &&
-        (place == IO_BLANK ? *cell->text : place == IO_LABELS && cell->number.digits)) {
-      io_describe(error, "'%.40s' is in a column that is %s in the first rows; give --columns",
-                  cell->text, place == IO_BLANK ? "empty" : "text");
-      return fail_at(csv, row->line, j + 1, error);
+    bool strays = place == IO_BLANK ? *cell->text : place == IO_LABELS && cell->number.digits;
+    if (strays && !l->reading.columns) {
+      return IO_REFUSE(l, row->line, j + 1, error,
+                       "'%.40s' is in a column that is %s above; give --columns", cell->text,
+                       place == IO_BLANK ? "empty" : "text");
     }
     if (labelled || (place != IO_INDEX && place != IO_LABELS)) continue;
     const char *label = io_name_unguarded(cell->text);
@@ -204,7 +199,8 @@ static bool read_row(io_csv *csv, const io_row *row, double *values, io_error *e
 /* Counts a row that is a comment or part of a footer. */
 static bool skip(io_csv *csv, const io_row *row) {
   const io_layout *l = &csv->layout;
-  bool shaped = row->count == l->width, numbered = false, labelled = l->places[0] < 0;
+  bool shaped = row->count == l->width, numbered = false;
+  bool labelled = l->places[0] == IO_INDEX || io_cell_is_label(l->typical->cells);
   for (size_t j = 0; shaped && j < l->width; j++) {
     numbered |= l->places[j] >= 0 && row->cells[j].kind == IO_CELL_NUMBER;
   }
@@ -215,7 +211,8 @@ static bool skip(io_csv *csv, const io_row *row) {
   }
   bool apart = row->after_blank || csv->footers ||
                (!row->numbers && (!shaped || (!labelled && row->filled == 1 && l->width > 1)));
-  bool prose = !numbered && row->labels > 0 && row->labels >= row->numbers + labelled;
+  bool wordy = !numbered || (!labelled && strchr(row->cells->text, ' '));
+  bool prose = wordy && row->labels > 0 && row->labels >= row->numbers + labelled;
   bool total = !has(csv, IO_READ_SHAPED) && !l->reading.index && row->count > 1 &&
                (!strcasecmp(row->cells->text, "total") || !strcasecmp(row->cells->text, "totals"));
   if (!total && !(apart && prose)) return false;
@@ -227,11 +224,10 @@ static bool finish(io_csv *csv, io_error *error) {
   csv->ended = true;
   if (csv->layout.rising) return io_ask_for_index(&csv->layout, csv->layout.rising, error);
   if (csv->mark && !csv->mark_certain) {
-    io_describe(error,
-                "the %s may mark decimals or thousands; give --decimal %s, or save the file "
-                "without thousands separators",
-                mark_name(csv->mark), mark_name(csv->mark));
-    return fail_at(csv, csv->mark_line, csv->mark_column, error);
+    return IO_REFUSE(&csv->layout, csv->mark_line, csv->mark_column, error,
+                     "the %s may mark decimals or thousands; give --decimal %s, or save the file "
+                     "without thousands separators",
+                     mark_name(csv->mark), mark_name(csv->mark));
   }
   mention(csv, csv->rows.comments, "comment", "");
   mention(csv, csv->rows.blanks, "blank row", "");

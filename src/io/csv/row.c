@@ -13,11 +13,15 @@ static bool starts(const char *text, const char *word) {
   return strncasecmp(text, word, strlen(word)) == 0;
 }
 
-/* Neither #N/A nor the number in "run #4" starts a comment, and "#4,1.5" may be a row. */
+/* Neither #N/A nor the mark in "run #4" starts a comment, and "#4,1.5" may be a row. */
 static bool starts_comment(const io_string *line, const char *hash) {
-  if (hash > line->bytes && !isblank((unsigned char)hash[-1])) return false;
-  if (io_has_form(hash, IO_SHEET_ERROR)) return false;
-  if (hash > line->bytes + strspn(line->bytes, " \t")) return !isdigit((unsigned char)hash[1]);
+  const char *end = hash;
+  while (end > line->bytes && isblank((unsigned char)end[-1])) end--;
+  if ((end == hash && end > line->bytes) || io_has_form(hash, IO_SHEET_ERROR)) return false;
+  if (end > line->bytes) {
+    return strchr("0123456789.\",;|", end[-1]) ||
+           !(isdigit((unsigned char)hash[1]) || strpbrk(hash, ",;\t"));
+  }
   return hash[1] == ' ' ||
          !(strpbrk(hash, ",;|\t") || isdigit((unsigned char)line->bytes[line->length - 1]));
 }
