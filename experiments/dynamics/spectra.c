@@ -6,7 +6,8 @@
 #include "dynamics/single.h"
 
 static void need_spectrum(const run_settings *s, workbench_needs *needs, size_t count) {
-  workbench_need(needs, count, aniso_spectrum_workspace(count, s->model->parameter_count, 0));
+  workbench_need(needs, count,
+                 aniso_spectrum_coarse_workspace(count, s->model->parameter_count, 0));
 }
 
 void spectra_needs(const run_settings *s, workbench_needs *needs) {
