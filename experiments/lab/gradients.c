@@ -30,7 +30,7 @@ static bool narrow(const char *path, const io_matrix *matrix, float *parameters,
 static bool read_parameters(const char *path, float *parameters, io_error *error) {
   io_matrix matrix = {0};
   io_output_protect(path);
-  bool read = io_matrix_read(path, IO_READ_FINITE, &matrix, error) &&
+  bool read = io_matrix_read(path, IO_READ_FINITE | IO_READ_SHAPED, &matrix, error) &&
               narrow(io_input_name(path), &matrix, parameters, error);
   io_matrix_free(&matrix);
   return read;

@@ -186,12 +186,12 @@ static void every_double_and_float_comes_back(void **state) {
   for (size_t i = 0; i < 2; i++) {
     io_matrix read;
     assert_true(io_matrix_write(paths[i], IO_FLOAT64, ROWS, COLUMNS, doubles, &error));
-    assert_true(io_matrix_read(paths[i], 0, &read, &error));
+    assert_true(io_matrix_read(paths[i], IO_READ_NO_HEADER, &read, &error));
     assert_true(read.rows == ROWS && read.columns == COLUMNS && read.storage.float_size == i * 8);
     assert_memory_equal(read.values, doubles, sizeof doubles);
     io_matrix_free(&read);
     assert_true(io_matrix_write(paths[i], IO_FLOAT32, CELLS, IO_VECTOR, floats, &error));
-    assert_true(io_matrix_read(paths[i], 0, &read, &error));
+    assert_true(io_matrix_read(paths[i], IO_READ_NO_HEADER, &read, &error));
     assert_true(read.rows == CELLS && read.columns == 1 && read.storage.float_size == i * 4);
     for (size_t j = 0; j < CELLS; j++) assert_true(read.values[j] == floats[j]);
     io_matrix_free(&read);

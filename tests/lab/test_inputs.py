@@ -198,6 +198,12 @@ class Gradients(LabTest):
                     for i in range(PARAMETERS))
         self.assertLess(worst, 1e-8)
 
+    def test_the_count_tells_a_first_parameter_of_0_from_a_header(self):
+        self.write("W.csv", "0\n" + "0.015625\n" * (PARAMETERS - 1))
+        self.lab("gradients --parameters W.csv --count 1 --out G.npy")
+        self.write("W.csv", "0\n" + "0.015625\n" * PARAMETERS)
+        self.assert_refused("gradients --parameters W.csv --count 1 --out G.npy", "is 11331×1")
+
     def test_no_input_is_overwritten(self):
         self.write("W.csv", "0\n" * PARAMETERS)
         (self.folder / "link.npy").symlink_to("W.csv")
