@@ -21,7 +21,7 @@ static spectrum spectrum_of(trial *t, size_t n, size_t d, const double *x, doubl
   spectrum s = {0, blank(t, m), blank(t, m * d)};
   describe_matrix(t, "X", n, d, x);
   EXPECT_OK(
-      t, aniso_spectrum_rounded(n, d, x, precision, 0, m, ANISO_DEFAULT_TOLERANCE, s.values,
+      t, aniso_spectrum_leading(n, d, x, precision, 0, m, 0, ANISO_DEFAULT_TOLERANCE, s.values,
                                 s.directions, &s.rank, WORK(t, aniso_spectrum_workspace(n, d, m))));
   describe_matrix(t, "values", 1, m, s.values);
   describe(t, "rank %zu\n", s.rank);
@@ -84,7 +84,7 @@ static double stored_as(int format, wide cell) {
 static void rounding_adds_no_direction(trial *t) {
   static const double precisions[] = {0, 0x1p-24, 5e-6}, offset_decades[] = {10, 3, 1.5};
   size_t free = t->size + 1, d = free + 2 + choose(t, choose(t, 4) ? 4 : 300);
-  size_t n = 2 * free + 4 + choose(t, choose(t, 4) ? 20 : 600);
+  size_t n = 2 * free + 4 + choose(t, d > 40 || choose(t, 4) ? 20 : 2000);
   double offset = choose(t, 2) ? choose_decades(t, 0, offset_decades[t->variant]) : 0;
   double *units = choose_units(t, free, choose_int(t, 0, 3)), *x = blank(t, n * d);
   wide *mix = widen(t, free * d, small_integers(t, free * d, 1));
@@ -101,6 +101,23 @@ static void rounding_adds_no_direction(trial *t) {
   if (exponent < 0) EXPECT(t, fabs(s.directions[free * d + d - 1]) > 0.999);
 }
 
+/* The leading values and the sum of the others are right whichever route the request allows. */
+static void leading_values_need_no_rank(trial *t) {
+  size_t n = t->size + 3, d = 2 + choose(t, 2 * n), m = smaller(n, d), leading = 1 + choose(t, m);
+  double *x = normals(t, n * d), *values = blank(t, m);
+  scale_columns(n, d, x, choose_units(t, d, choose_int(t, 0, 40)));
+  spectrum whole = spectrum_of(t, n, d, x, 0);
+  size_t rank = 0;
+  EXPECT_OK(t, aniso_spectrum_leading(n, d, x, 0, 0, 0, leading, ANISO_DEFAULT_TOLERANCE, values,
+                                      NULL, &rank, WORK(t, aniso_spectrum_workspace(n, d, 0))));
+  EXPECT(t, rank == whole.rank);
+  wide unit = powl(8 * m, 2) * EPS, rest = sum_of(m - leading, whole.values + leading);
+  for (size_t i = 0; i < leading; i++)
+    expect_ratio(t, "relative error / (64 d² ε)", values[i] - whole.values[i], unit * values[i]);
+  expect_ratio(t, "error in the rest / (64 d² ε)", sum_of(m - leading, values + leading) - rest,
+               unit * rest);
+}
+
 static void a_bad_precision_is_refused(trial *t) {
   static const double precisions[] = {-0x1p-24, 1, NAN, INFINITY};
   static const aniso_status statuses[] = {ANISO_BAD_ARGUMENT, ANISO_BAD_ARGUMENT, ANISO_NAN,
@@ -108,7 +125,7 @@ static void a_bad_precision_is_refused(trial *t) {
   size_t fault = choose(t, COUNT(precisions)), rank = 7;
   double value = 7;
   EXPECT_STATUS(t,
-                aniso_spectrum_rounded(3, 1, normals(t, 3), precisions[fault], 0, 0, -1, &value,
+                aniso_spectrum_leading(3, 1, normals(t, 3), precisions[fault], 0, 0, 0, -1, &value,
                                        NULL, &rank, WORK(t, aniso_spectrum_workspace(3, 1, 0))),
                 statuses[fault]);
   EXPECT(t, value == 7 && rank == 7);
@@ -120,6 +137,7 @@ static const property properties[] = {
     {"spectrum.offset_sums", rounding_adds_no_direction, 6, 24, DOUBLES},
     {"spectrum.float32_sums", rounding_adds_no_direction, 6, 24, SINGLES},
     {"spectrum.six_digit_sums", rounding_adds_no_direction, 6, 24, SIX_DIGITS},
+    {"spectrum.leading", leading_values_need_no_rank, 8, 30, 0},
     {"spectrum.bad_precision", a_bad_precision_is_refused, 1, 1, 0},
 };
 

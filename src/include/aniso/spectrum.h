@@ -40,9 +40,23 @@ ANISO_API aniso_status aniso_spectrum(size_t n, size_t d, const double *x, size_
                                       double tolerance, double *values, double *directions,
                                       size_t *rank, double *work, size_t work_size);
 
-/* The same for cells that were rounded to a relative `precision` in [0, 1), such as 2^-24 for
-   float32, or 5e-6 for six digits. A dependence that rounding broke then adds no direction. A
-   caller's tolerance overrides it. */
+/* The same, with two facts that refine the default tolerance.
+   - The cells were rounded to a relative `precision` in [0, 1), such as 2^-24 for float32, or 5e-6
+     for six digits. A dependence that this rounding broke then adds no direction.
+   - If `leading` is not 0, the caller needs only that many eigenpairs, or k if that is more, and
+     the sum of the other values. The Gram matrix then serves if it resolves those and the next.
+     The others err by about ε times the largest, and `rank` is the most that it could be. */
+/*@ behavior promise:
+    ensures sorted: \result == ANISO_OK ==> descending(values, smaller_side(n, d));
+    ensures nonnegative: \result == ANISO_OK ==>
+      \forall integer i; 0 <= i < smaller_side(n, d) ==> is_nonnegative(values[i]);
+    ensures rank: \result == ANISO_OK ==> *rank < n && *rank <= d; */
+ANISO_API aniso_status aniso_spectrum_leading(size_t n, size_t d, const double *x, double precision,
+                                              size_t ddof, size_t k, size_t leading,
+                                              double tolerance, double *values, double *directions,
+                                              size_t *rank, double *work, size_t work_size);
+
+/* aniso_spectrum_leading, with every eigenpair needed. */
 /*@ behavior promise:
     ensures sorted: \result == ANISO_OK ==> descending(values, smaller_side(n, d));
     ensures nonnegative: \result == ANISO_OK ==>

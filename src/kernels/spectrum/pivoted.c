@@ -11,21 +11,39 @@ const double *aniso_staircase_source(size_t n, size_t d, size_t m, const double 
   return n < d ? x : TRIANGLE;
 }
 
-/* Tall samples give way to their R, and the frame to one that reads it as it is. */
+/* The R of the rows from `top` to `end` into MATRIX. */
+/*@ requires are_samples(x, n, d, m) && m == d && top <= end <= n && \valid(WHOLE_ROOM);
+    assigns *WHOLE_ROOM; */
+static void fold_batch(size_t n, size_t d, size_t m, const double *x, size_t top, size_t end,
+                       double *room) {
+  double *triangle = MATRIX;
+  aniso_fill(cells(m, m), 0, triangle);
+  /*@ loop invariant top <= first <= end;
+      loop assigns first, *WHOLE_ROOM;
+      loop variant end - first; */
+  for (size_t first = top; first < end;) {
+    size_t count = block_length(end - first);
+    //@ assert fits_block(m, count);
+    aniso_load_block(n, d, x, room, first, count, 0, m, BLOCKS);
+    aniso_fold_rows(count, m, BLOCKS, triangle);
+    first += count;
+  }
+}
+
+/* Tall samples give way to their R, and the frame to one that reads it as it is. Each row that is
+   folded in rounds the whole triangle, so batches are folded apart. */
 /*@ requires are_samples(x, n, d, m) && m == d && \valid(WHOLE_ROOM);
     assigns *WHOLE_ROOM; */
 static void fold_samples(size_t n, size_t d, size_t m, const double *x, double *room) {
-  double *triangle = TRIANGLE;
-  aniso_fill(cells(m, m), 0, triangle);
+  aniso_fill(cells(m, m), 0, TRIANGLE);
   /*@ loop invariant 0 <= top <= n;
       loop assigns top, *WHOLE_ROOM;
       loop variant n - top; */
   for (size_t top = 0; top < n;) {
-    size_t count = block_length(n - top);
-    //@ assert fits_block(m, count);
-    aniso_load_block(n, d, x, room, top, count, 0, m, BLOCKS);
-    aniso_fold_rows(count, m, BLOCKS, triangle);
-    top += count;
+    size_t end = n - top > BLOCK * m ? top + BLOCK * m : n;
+    fold_batch(n, d, m, x, top, end, room);
+    aniso_fold_rows(m, m, MATRIX, TRIANGLE);
+    top = end;
   }
   aniso_fill(d, 0, ORIGINS);
   aniso_fill(d, 0, SHIFTS);

@@ -61,12 +61,14 @@ static spectrum_route pivoted_route(size_t n, size_t d, size_t m, const double *
 }
 
 spectrum_route aniso_fine_route(size_t n, size_t d, size_t m, const double *x, double precision,
-                                bool with_vectors, double *eigenvalues, double *room) {
+                                size_t enough, bool with_vectors, double *eigenvalues,
+                                double *room) {
   spectrum_route route =
       aniso_coarse_route(n, d, m, x, with_vectors, eigenvalues, room, whole_room_size(m, d));
   size_t most = aniso_possible_rank(n, d, room);
   route.count = most;
-  if (!route.converged || aniso_gram_resolves(n, d, m, most, precision, eigenvalues, room))
+  size_t needed = enough < most ? enough : most;
+  if (!route.converged || aniso_gram_resolves(n, d, m, needed, precision, eigenvalues, room))
     return route;
   if (n > d && only_units_differ(n, d, m, x, precision, most, eigenvalues, room))
     return graded_route(m, d, most, eigenvalues, room);

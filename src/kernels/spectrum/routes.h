@@ -23,13 +23,15 @@ typedef struct {
 spectrum_route aniso_coarse_route(size_t n, size_t d, size_t m, const double *x, bool with_vectors,
                                   double *eigenvalues, double *room, size_t size);
 
-/* As many eigenvalues as the rank, by the fastest route that resolves them. */
+/* As many eigenvalues as the rank, by the fastest route that resolves them. If the first
+   `enough` are resolved sooner, as many as the rank could be. */
 /*@ requires are_samples(x, n, d, m) && \valid(SPAN(eigenvalues, m)) && \valid(WHOLE_ROOM);
     requires \separated(x + CELLS(n, d), SPAN(eigenvalues, m), WHOLE_ROOM);
     assigns *SPAN(eigenvalues, m), *WHOLE_ROOM;
     ensures rank: \result.count <= m;
     ensures sorted: \result.converged ==> descending(eigenvalues, \result.count); */
 spectrum_route aniso_fine_route(size_t n, size_t d, size_t m, const double *x, double precision,
-                                bool with_vectors, double *eigenvalues, double *room);
+                                size_t enough, bool with_vectors, double *eigenvalues,
+                                double *room);
 
 #endif

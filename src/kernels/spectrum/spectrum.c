@@ -130,12 +130,14 @@ static size_t write_directions(size_t n, size_t d, size_t m, const double *x, sp
     ensures route: \result.count <= m && (\result.by_steps ==> size == whole_room(m, d));
     ensures sorted: \result.converged ==> descending(eigenvalues, \result.count); */
 static spectrum_route take_route(size_t n, size_t d, size_t m, const double *x, double precision,
-                                 size_t k, double tolerance, double *eigenvalues, double *room,
-                                 size_t size) {
+                                 size_t k, size_t leading, double tolerance, double *eigenvalues,
+                                 double *room, size_t size) {
   if (is_coarse_tolerance(tolerance, n, d))
     return aniso_coarse_route(n, d, m, x, k > 0, eigenvalues, room, size);
   double stored = precision > DOUBLE_PRECISION ? precision : DOUBLE_PRECISION;
-  return aniso_fine_route(n, d, m, x, tolerance < 0 ? stored : 0, k > 0, eigenvalues, room);
+  size_t wanted = leading > k ? leading : k;
+  size_t enough = tolerance < 0 && leading > 0 && wanted < m ? wanted + 1 : m;
+  return aniso_fine_route(n, d, m, x, tolerance < 0 ? stored : 0, enough, k > 0, eigenvalues, room);
 }
 
 /* The values are written last, so they may lie over x. */
@@ -156,10 +158,11 @@ static spectrum_route take_route(size_t n, size_t d, size_t m, const double *x, 
     ensures untouched: \result != ANISO_OK ==> unchanged{Pre, Post}(values, m) &&
       unchanged{Pre, Post}(directions, ix(d, k, 0)) && *rank == \old(*rank); */
 static aniso_status find_spectrum(size_t n, size_t d, size_t m, const double *x, double precision,
-                                  size_t ddof, size_t k, double tolerance, double *values,
-                                  double *directions, size_t *rank, double *eigenvalues,
-                                  double *room, size_t size) {
-  spectrum_route route = take_route(n, d, m, x, precision, k, tolerance, eigenvalues, room, size);
+                                  size_t ddof, size_t k, size_t leading, double tolerance,
+                                  double *values, double *directions, size_t *rank,
+                                  double *eigenvalues, double *room, size_t size) {
+  spectrum_route route =
+      take_route(n, d, m, x, precision, k, leading, tolerance, eigenvalues, room, size);
   if (!route.converged) return ANISO_NOT_CONVERGED;
   double divisor = (double)(n - ddof) * (QUARTER * QUARTER), unit = 1 / route.scale;
   if (!is_finite(unscaled(eigenvalues[0], divisor, unit, unit))) return ANISO_OVERFLOW;
@@ -220,9 +223,9 @@ static aniso_status check_settings(double precision, double tolerance) {
   return first_fault(status, precision >= 0 && precision < 1 ? ANISO_OK : ANISO_BAD_ARGUMENT);
 }
 
-aniso_status aniso_spectrum_rounded(size_t n, size_t d, const double *x, double precision,
-                                    size_t ddof, size_t k, double tolerance, double *values,
-                                    double *directions, size_t *rank, double *work,
+aniso_status aniso_spectrum_leading(size_t n, size_t d, const double *x, double precision,
+                                    size_t ddof, size_t k, size_t leading, double tolerance,
+                                    double *values, double *directions, size_t *rank, double *work,
                                     size_t work_size) {
   size_t m = n < d ? n : d;
   size_t needed = is_coarse_tolerance(tolerance, n, d) ? aniso_spectrum_coarse_workspace(n, d, k)
@@ -238,8 +241,8 @@ aniso_status aniso_spectrum_rounded(size_t n, size_t d, const double *x, double 
   if (status != ANISO_OK) return status;
   if (n <= ddof) return ANISO_TOO_FEW_SAMPLES;
   if (d > 0)
-    return find_spectrum(n, d, m, x, precision, ddof, k, tolerance, values, directions, rank, work,
-                         work + m, needed - m - 1);
+    return find_spectrum(n, d, m, x, precision, ddof, k, leading, tolerance, values, directions,
+                         rank, work, work + m, needed - m - 1);
   *rank = 0;
   return ANISO_OK;
 }
@@ -247,6 +250,14 @@ aniso_status aniso_spectrum_rounded(size_t n, size_t d, const double *x, double 
 aniso_status aniso_spectrum(size_t n, size_t d, const double *x, size_t ddof, size_t k,
                             double tolerance, double *values, double *directions, size_t *rank,
                             double *work, size_t work_size) {
-  return aniso_spectrum_rounded(n, d, x, 0, ddof, k, tolerance, values, directions, rank, work,
+  return aniso_spectrum_leading(n, d, x, 0, ddof, k, 0, tolerance, values, directions, rank, work,
                                 work_size);
+}
+
+aniso_status aniso_spectrum_rounded(size_t n, size_t d, const double *x, double precision,
+                                    size_t ddof, size_t k, double tolerance, double *values,
+                                    double *directions, size_t *rank, double *work,
+                                    size_t work_size) {
+  return aniso_spectrum_leading(n, d, x, precision, ddof, k, 0, tolerance, values, directions, rank,
+                                work, work_size);
 }
