@@ -42,8 +42,10 @@ static aniso_status by_tolerance(size_t d, const double *mean_p, const double *c
   //@ assert applied: tolerance_for(tolerance, d) == tolerance;
   if (!aniso_is_symmetric(d, cov_p, tolerance) || !aniso_is_symmetric(d, cov_q, tolerance))
     return ANISO_ASYMMETRIC;
-  aniso_status status =
-      aniso_kl_full_rank(d, mean_p, cov_p, mean_q, cov_q, real_sqrt(tolerance), 0, kl, work);
+  double margin = real_sqrt(tolerance);
+  /*@ assert clear: clearly_definite(cov_p, cov_q, d, tolerance) ==>
+        definite(cov_p, d, margin) && definite(cov_q, d, margin); */
+  aniso_status status = aniso_kl_full_rank(d, mean_p, cov_p, mean_q, cov_q, margin, 0, kl, work);
   if (status != ANISO_INDEFINITE) return status;
   //@ assert unclear: !clearly_definite{Pre}(cov_p, cov_q, d, tolerance);
   return aniso_kl_singular(d, mean_p, cov_p, mean_q, cov_q, tolerance, d + 1, kl, supports, work);

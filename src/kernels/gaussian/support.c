@@ -86,6 +86,14 @@ static bool leaves_remainder(size_t n, const double *f, double allowance, double
   return any_exceeds(cells(n, n), a, allowance);
 }
 
+/*@ requires is_pivoted(f, pivots, rank, n);
+    assigns \nothing;
+    ensures \result <= most && is_pivoted(f, pivots, \result, n); */
+static size_t first_pivots(size_t rank, size_t most)
+/*@ ghost (size_t n, const double *f, const double *pivots) */ {
+  return rank < most ? rank : most;
+}
+
 #define RANK_WORK(n) (ix(n, n, 0) + 3 * (n))
 
 /* The pivoted Cholesky factor f of a's correlation matrix. Returns the rank, or n + 1 if a is
@@ -108,7 +116,7 @@ static size_t reveal_rank(size_t n, const double *a, double tolerance, size_t kn
   size_t rank =
       aniso_cholesky_pivoted(n, work, known ? ANISO_EPSILON : tolerance, f, pivots, work + square);
   //@ assert pivoted: is_pivoted(f, pivots, rank, n);
-  if (known) return rank < known_rank ? rank : known_rank;
+  if (known) return first_pivots(rank, known_rank) /*@ ghost (n, f, pivots) */;
   return rank < n && leaves_remainder(n, f, allowance, work) ? n + 1 : rank;
 }
 
@@ -283,8 +291,11 @@ support_verdict aniso_compare_supports(size_t n, const double *mean_p, const dou
   margins within = choose_margins(n, tolerance, known_rank <= n);
   size_t rank_p =
       reveal_rank(n, p, tolerance, known_rank, within.angle, units_p, f_p, pivots_p, rest);
+  //@ ghost First:;
   size_t rank_q =
       reveal_rank(n, q, tolerance, known_rank, within.angle, units_q, f_q, pivots, rest);
+  //@ assert factor_kept: unchanged{First, Here}(f_p, n, n) && unchanged{First, Here}(pivots_p, n);
+  //@ assert pivoted: rank_p <= n ==> is_pivoted(f_p, pivots_p, rank_p, n);
   support_verdict verdict = {ANISO_RANKS_DIFFER, rank_p > n ? rank_p : rank_q};
   if (rank_p != rank_q || rank_q > n) return verdict;
   verdict.supports = compare_constants(n, mean_p, p, mean_q, q, within.steady);
