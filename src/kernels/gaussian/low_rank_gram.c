@@ -2,10 +2,10 @@
 
 #include "kernels/common/arrays.h"
 #include "kernels/common/givens.h"
+#include "kernels/gaussian/routes.h"
 #include "linalg/linalg.h"
 #ifdef __FRAMAC__
 #include "proofs/lemmas/common/sizes.acsl"
-#include "spec/kl.acsl"
 #endif
 
 /* The rows×width block of `from` (n×n) whose first cell is (top, left). */

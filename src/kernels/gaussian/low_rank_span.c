@@ -123,16 +123,22 @@ static void whiten(size_t m, size_t width, const double *l, double *a) {
 }
 
 /* E = L_q⁻¹ (P - Q) L_q⁻ᵀ into e. Each term is whitened before it is squared, which takes the root
-   of the condition number. The columns of `basis` and `partners` (m×n) are y and v, and `floors`
-   is I times the root of the floors' gap. All three are destroyed. */
-/*@ requires order(n) && order(m) && shape(m, n) && m <= n && -1 <= mode <= 1;
-    requires \valid_read(SQUARE(lq, n)) && is_triangle(lq, m);
+   of the condition number. The columns of `basis` (m×n), which is destroyed, are the rows y. The
+   floors differ by mode·root_gap². */
+/*@ requires order(n) && order(m) && shape(m, n) && shape(n, m) && m <= n && -1 <= mode <= 1;
+    requires \valid_read(SQUARE(lq, n)) && is_triangle(lq, m) && \valid_read(SQUARE(v, n));
     requires APART_SQUARES(basis, partners, floors, e);
-    requires \separated(SQUARE(lq, n), \union(SQUARE(basis, n), SQUARE(partners, n), SQUARE(floors, n)));
+    requires \separated(SQUARE(v, n), SQUARE(partners, n));
+    requires \separated(SQUARE(lq, n),
+                        \union(SQUARE(basis, n), SQUARE(partners, n), SQUARE(floors, n)));
     assigns *SQUARE(basis, n), *SQUARE(partners, n), *SQUARE(floors, n), *SQUARE(e, n); */
-static void whitened_difference(size_t n, size_t m, const double *lq, double *basis,
-                                double *partners, double *floors, int mode, double *e) {
-  //@ assert sizes: ix(m, m, 0) <= ix(n, m, 0) <= ix(n, n, 0);
+static void whitened_difference(size_t n, size_t m, const double *lq, const double *v,
+                                double root_gap, int mode, double *basis, double *partners,
+                                double *floors, double *e) {
+  //@ assert sizes: ix(m, m, 0) <= ix(n, m, 0) == ix(m, n, 0) <= ix(n, n, 0);
+  aniso_transpose(n, m, v, partners);
+  aniso_scaled_identity(m, root_gap, floors);
+  //@ assert kept: unchanged{Pre, Here}(lq, m, m);
   whiten(m, n, lq, basis);
   whiten(m, n, lq, partners);
   whiten(m, m, lq, floors);
@@ -173,11 +179,9 @@ static double inside_kl(size_t n, size_t m, size_t k_q, double *basis, const dou
   factor_both(n, m, k_q, y, v, root_p, root_q, lp, lq, a, spare);
   //@ ghost Factored:;
   double kl = aniso_kl_ratio(m, lp, lq, a, z);
-  if (!is_close_pair(m, kl)) return kl;
-  aniso_transpose(n, m, v, y);
-  aniso_scaled_identity(m, root_gap, lp);
   //@ assert kept: unchanged{Factored, Here}(lq, m, m);
-  whitened_difference(n, m, lq, basis, y, lp, mode, a);
+  if (!is_close_pair(m, kl)) return kl;
+  whitened_difference(n, m, lq, v, root_gap, mode, basis, y, lp, a);
   return close_kl(m, z, kl, a, lq, spare, v);
 }
 
