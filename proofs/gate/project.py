@@ -28,7 +28,7 @@ class Pass:
     about: str = "over the reals"
     model: str = "real"
     provers: str = "z3uf,z3qf,z3nl,cvc5"
-    smoke_prover: str = "z3smoke"
+    smoke_prover: str = "z3quick"
     defines: str = ""
     options: str = ""
 

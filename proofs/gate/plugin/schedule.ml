@@ -14,45 +14,40 @@ let copy (goal : Wpo.t) = match goal.po_formula with
     let fresh = Wpo.GOAL.make (Wpo.GOAL.get_descr vc.goal) in
     { goal with po_formula = GoalAnnot { vc with goal = fresh } }
 
-let formula (goal : Wpo.t) = match goal.po_formula with
-  | GoalLemma vc -> vc.lemma.l_lemma
-  | GoalAnnot vc -> Wpo.GOAL.compute_proof ~pid:goal.po_pid vc.goal
+(* These steps take three quarters of Qed's time, and few goals need them. *)
+let simplify_fully on =
+  List.iter (fun set -> set on)
+    Wp_parameters.[Prune.set; Ground.set; Reduce.set; Parasite.set; FilterInit.set]
 
-(* Pruning branches takes half of Qed's time and few goals need it, so the first prover gets a
-   quick attempt without it. *)
-type attempt = { prover : string; pruned : bool }
+(* One quick attempt closes most goals. The other provers get the goal simplified fully. *)
+let quick = "z3quick"
 
 let attempts winner =
-  let provers = Options.Provers.get () in
-  let all = { prover = List.hd provers; pruned = false }
-            :: List.map (fun prover -> { prover; pruned = true }) provers in
-  let first, rest = List.partition (fun a -> a.pruned && Some a.prover = winner) all in
+  let provers = quick :: Options.Provers.get () in
+  let first, rest = List.partition (fun prover -> Some prover = winner) provers in
   first @ rest
 
 let print goal = if Options.Print.get () then Options.result "%a" Wpo.pp_goal_flow goal
 
 let prove_directly winner (goal : Wpo.t) =
-  let quick = copy goal and tried = ref [] in
-  let succeeds { prover; pruned } =
-    let version = if pruned then goal else quick in
-    Wp_parameters.Prune.set pruned;
-    Wpo.resolve version ||
-    let same (other, text) = other = prover && text == formula version in
-    not (List.exists same !tried) && begin
-      tried := (prover, formula version) :: !tried;
-      let result = run version prover in
-      if result.verdict = Failed then Options.result "%s broke: %s" prover result.prover_errmsg;
-      VCS.is_valid result
-    end in
+  let for_quick = copy goal in
+  let version prover = if prover = quick then for_quick else goal in
+  let succeeds prover =
+    simplify_fully (prover <> quick);
+    Wpo.resolve (version prover) ||
+    let result = run (version prover) prover in
+    if result.verdict = Failed then Options.result "%s broke: %s" prover result.prover_errmsg;
+    VCS.is_valid result in
   let found = List.find_opt succeeds (attempts winner) in
-  print (match found with Some { pruned = false; _ } -> quick | _ -> goal);
-  found |> Option.map @@ fun { prover; pruned } ->
-  if pruned then Options.result "Winner %s: %s" goal.po_sid prover;
+  print (Option.fold found ~none:goal ~some:version);
+  found |> Option.map @@ fun prover ->
+  if prover <> quick then Options.result "Winner %s: %s" goal.po_sid prover;
   if VCS.is_valid (Wpo.get_result goal Qed) then "qed" else prover
 
 (* The gate has left WP a script for this lemma. *)
 let prove_by_induction goal =
-  Wp_parameters.Provers.set ("script" :: Options.Provers.get ());
+  simplify_fully true;
+  Wp_parameters.Provers.set ("script" :: quick :: Options.Provers.get ());
   VC.command (Bag.list (VC.proof (Wpo.get_property goal)));
   Wp_parameters.Provers.set ["none"];
   print goal;
