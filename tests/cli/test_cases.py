@@ -31,8 +31,8 @@ class HardCases(unittest.TestCase):
         if largest in (0, math.inf):
             self.assertEqual(got, expected)
             return
-        units = [math.sqrt(row[i] if case.get("graded") else largest)
-                 for i, row in enumerate(expected)]
+        units = ([math.sqrt(row[i]) for i, row in enumerate(expected)] if case.get("graded")
+                 else [math.sqrt(largest)] * (len(expected) + len(expected[0])))
         error = math.dist(cells(got, units), cells(expected, units))
         self.assertLessEqual(error, case["rtol"] * math.hypot(*cells(expected, units)))
 

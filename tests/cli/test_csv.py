@@ -81,6 +81,8 @@ SAME = {
     "more labels than numbers": (each_line("oak;ash;elm;{0}", SEMICOLONS), "3 label columns"),
     "labels with spaces": (each_line("item {2},{0}").replace(",", "\t"), "label column"),
     "quoted labels": (each_line('"Smith, ""J"" {2}",{0}'), "label column"),
+    "pandas, spaces, years": (" 2019 2020\n" + each_line("x{1},{0}").replace(",", " "), "header"),
+    "numbered under a named index": ("name,0,1\n" + each_line("x{1},{0}"), "header on line 1"),
     "named index": ("id,a,b\n" + each_line("{1},{0}"), "1 index column: 1 (id)"),
     "named index, filtered": ("PassengerId,a,b\n" + each_line("{2}{2},{0}"), "index column"),
     "# in every label": (",a,b\n" + each_line("#{2},{0}"), "index column"),
@@ -231,6 +233,7 @@ class Csv(ProgramTest):
         for header, index, rows in [("", range(3), fractions), ("n,a,b\n", range(1, 9), integers),
                                     ("year,a,b\n", range(2024, 2016, -1), fractions),
                                     ("n,a,b\n", sorted(shuffled), fractions),
+                                    ("n,a,b\n", [3, 0, 6, 2, 7, 4, 1, 5], fractions),
                                     ("", shuffled, fractions), ("id,a,b\n", shuffled, integers)]:
             with self.subTest(header=header, index=index):
                 whole = [[i] + row for i, row in zip(index, rows)]
@@ -238,6 +241,10 @@ class Csv(ProgramTest):
                 self.assert_refused("cov x.csv", "give --index 1 or --index none")
                 self.assert_prints("cov x.csv --index 1", covariance(rows[:len(whole)]))
                 self.assert_prints("cov x.csv --index none", covariance(whole))
+
+    def test_the_inner_level_of_an_index_is_asked_about(self):
+        self.write("x.csv", "".join(f"g{i // 5},{i % 5},{i * i % 7}\n" for i in range(10)))
+        self.assert_refused("cov x.csv", "give --index 2")
 
     def test_plain_samples_raise_no_question(self):
         generator = random.Random(1)

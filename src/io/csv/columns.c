@@ -51,14 +51,15 @@ static bool judge_index(io_layout *l, size_t j, io_error *error) {
   }
   if (!others || c.integers < c.numbers || c.low < 0 || c.numbers < 2) return true;
   bool sorted = c.rises + 1 == c.numbers || c.falls + 1 == c.numbers, many = c.numbers >= 6;
-  bool counts = c.counts + 1 == c.numbers && c.numbers >= 3;
+  bool counts = c.numbers >= 3 && 4 * c.counts >= 3 * (c.numbers - 1);
   bool key = l->names && io_has_form(l->names[j], IO_KEY);
   if (key && sorted) l->places[j] = IO_INDEX;
   if ((key && sorted) || (l->reading.options & IO_READ_SHAPED)) return true;
   if (c.rises + 1 == c.numbers && (many || (counts && c.first == 0))) l->rising = j + 1;
-  bool shuffled = c.rises + c.falls + 1 == c.numbers && c.high - c.low + 1 >= (double)c.numbers;
-  bool stands_out = counts || (many && (sorted || (shuffled && !l->names)));
-  return !(key || (fractions && stands_out)) || io_ask_for_index(l, j + 1, error);
+  double gaps = c.high - c.low + 1 - (double)c.numbers;
+  bool shuffled = c.rises + c.falls + 1 == c.numbers && gaps >= 0 && (!l->names || gaps == 0);
+  bool stands_out = counts || (many && (sorted || shuffled));
+  return !(key || (stands_out && (fractions || j > 0))) || io_ask_for_index(l, j + 1, error);
 }
 
 bool io_find_columns(io_layout *l, io_error *error) {

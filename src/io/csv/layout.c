@@ -87,12 +87,13 @@ static bool is_data(const io_layout *l, const io_row *r) {
   return r->numbers && (!r->labels || (like && l->typical->labels));
 }
 
+/* Reads 0, 1, 2 and so on, after any labels. */
 static bool counts_from_zero(const io_row *r) {
-  for (size_t j = r->margin; j < r->end; j++) {
+  for (size_t first = r->margin + r->labels, j = first; j < r->end; j++) {
     const io_number *number = &r->cells[j].number;
-    if (!number->integer || number->value != (double)(j - r->margin)) return false;
+    if (!number->integer || number->value != (double)(j - first)) return false;
   }
-  return r->filled > 0;
+  return r->numbers > 0;
 }
 
 /* One cell alone in a row of the table's width: a title, or the name of pandas' index. */
@@ -123,7 +124,8 @@ static double share_of_fractions(const io_layout *l, size_t first) {
 static bool heads(const io_layout *l, size_t i) {
   const io_row *r = l->rows[i], *typical = l->typical;
   bool counts = counts_from_zero(r), quoted = ends_quoted(r) && !ends_quoted(typical);
-  if (r->count + 1 == l->width) return quoted || (counts && r->text.bytes[0] == ' ');
+  bool indented = r->text.bytes[0] == ' ' && typical->text.bytes[0] != ' ';
+  if (r->count + 1 == l->width) return quoted || (indented && (counts || typical->labels));
   if (r->count != l->width || r == typical) return false;
   io_column index = io_survey(l, i + 1, typical->margin);
   if (r->margin > typical->margin && r->filled == r->end - r->margin) {
@@ -137,7 +139,7 @@ static bool heads(const io_layout *l, size_t i) {
   return (quoted && r->integers == r->numbers && r->text.bytes[0] == '"') ||
          (r->cells->kind == IO_CELL_WORD && typical->cells->kind == IO_CELL_DATE &&
           !is_hashed(r)) ||
-         (counts && r->filled > 1 && share_of_fractions(l, i + 1) == 1);
+         (counts && r->numbers > 1 && share_of_fractions(l, i + 1) == 1);
 }
 
 static bool has_repeats(const io_row *r) {
@@ -160,9 +162,9 @@ static bool may_be_header(const io_layout *l, bool named) {
     double value = r->cells[j].number.value, reach = 10 * (c.high - c.low);
     years &= is_year(value) && !(is_year(c.low) && is_year(c.high) && c.integers == c.numbers);
     far &= c.numbers >= 3 && reach > 0 && (value < c.low - reach || value > c.high + reach);
-    small = c.integers == c.numbers && c.low <= 1;
+    small = c.integers > 0 && c.low <= 1;
   }
-  if (named) return r->integers > 1 && (years || far);
+  if (named) return (years || far) && (r->integers > 1 || is_year(r->cells->number.value));
   if (counts_from_zero(r)) return r->numbers > 1 || !small;
   if (r->integers < r->numbers) return far && r->numbers >= 3;
   return years || far ||
