@@ -101,14 +101,23 @@ def definitions(tokens: list[str]) -> set[tuple[str, str]]:
     return found
 
 
+def is_unused_type(text: str, used: set[str]) -> bool:
+    """Whether this is a typedef whose name and constants no shared code mentions."""
+    typedef = re.fullmatch(r"typedef (?:struct|union|enum) \{(.*)\} (\w+) ;", text)
+    if not typedef:
+        return False
+    constants = re.findall(r"[A-Za-z_]\w*", typedef[1]) if "enum" in text.split() else []
+    return used.isdisjoint([typedef[2], *constants])
+
+
 def switch_faults(unit: Unit) -> Iterator[str]:
     switches = ("-D__FRAMAC__", *unit.proof_pass.defines.split())
     proved = definitions(project_tokens(unit.file, switches))
     compiled = definitions(project_tokens(unit.file, AS_COMPILED))
-    # A function with no body in the proof is trusted, or else the audit of coverage refuses it. A
-    # type that only the compiler knows can serve only such a function.
+    # A function with no body in the proof is trusted, or else the audit of coverage refuses it.
     seen = {"", *(function for function, _ in proved)}
-    differing = (proved - compiled) | {(function, text) for function, text in compiled - proved
-                                       if function in seen and not text.startswith("typedef ")}
+    used = {word for _, text in proved & compiled for word in text.split()}
+    differing = {(function, text) for function, text in proved ^ compiled
+                 if function in seen and not is_unused_type(text, used)}
     for what in sorted({function or f"`{text}`" for function, text in differing}):
         yield f"{unit.label}: {what} differs between Frama-C and the compiler"

@@ -55,7 +55,7 @@ class Preprocessor(GateTest):
               KERNEL.replace("> 3", "> (number)THREE") for proved, compiled in (
                 ("typedef int number;\n#define THREE 3", "typedef int number;\n#define THREE 4"),
                 ("typedef int number;", "typedef char number;"),
-                ("enum { THREE = 3 };", "enum { THREE = 4 };"),
+                ("typedef enum { THREE = 3 } a;", "typedef enum { THREE = 4 } a;"),
                 ("static const int THREE = 3;", "static const int THREE = 4;"),
                 ("static int spare(void) { return 1; }", "int spare(void);"))),
         ):
@@ -84,7 +84,8 @@ class Preprocessor(GateTest):
     def test_trusted_differences_and_annotations_pass(self):
         head = "#if defined(__GNUC__) && \\\n  !defined(__FRAMAC__)\n" \
             "#define ANISO_INLINE static inline __attribute__((always_inline))\n" \
-            "#else\n#define ANISO_INLINE static inline\n#endif\n"
+            "#else\n#define ANISO_INLINE static inline\n#endif\n" \
+            "#ifdef __FRAMAC__\ntypedef struct { int n; } unused;\n#endif\n"
         source = KERNEL.replace("int twice", "ANISO_INLINE int twice").replace(
             RETURN, "#ifdef __FRAMAC__\n  //@ assert n >= 0;\n#endif\n" + RETURN)
         self.assertEqual(self.faults(head + source), "")
