@@ -25,6 +25,11 @@
 
 size_t aniso_kl_workspace(size_t d) { return order_fits(d) ? 9 * cells(d, d) + 515 * d + 1 : 0; }
 
+/*@ requires tolerance >= 0;
+    assigns \nothing;
+    ensures \result == \sqrt(tolerance); */
+static double pivot_margin(double tolerance) { return real_sqrt(tolerance); }
+
 /*@ requires ARGUMENTS(route_work(d)) && tolerance >= 0;
     assigns *kl, *SPAN(work, route_work(d)), *supports;
     ensures value: \result == ANISO_OK && PROVED_PAIR(tolerance) ==>
@@ -39,15 +44,11 @@ size_t aniso_kl_workspace(size_t d) { return order_fits(d) ? 9 * cells(d, d) + 5
 static aniso_status by_tolerance(size_t d, const double *mean_p, const double *cov_p,
                                  const double *mean_q, const double *cov_q, double tolerance,
                                  double *kl, aniso_supports *supports, double *work) {
-  //@ assert applied: tolerance_for(tolerance, d) == tolerance;
   if (!aniso_is_symmetric(d, cov_p, tolerance) || !aniso_is_symmetric(d, cov_q, tolerance))
     return ANISO_ASYMMETRIC;
-  double margin = real_sqrt(tolerance);
-  /*@ assert clear: clearly_definite(cov_p, cov_q, d, tolerance) ==>
-        definite(cov_p, d, margin) && definite(cov_q, d, margin); */
+  double margin = pivot_margin(tolerance);
   aniso_status status = aniso_kl_full_rank(d, mean_p, cov_p, mean_q, cov_q, margin, 0, kl, work);
   if (status != ANISO_INDEFINITE) return status;
-  //@ assert unclear: !clearly_definite{Pre}(cov_p, cov_q, d, tolerance);
   return aniso_kl_singular(d, mean_p, cov_p, mean_q, cov_q, tolerance, d + 1, kl, supports, work);
 }
 

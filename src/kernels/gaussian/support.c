@@ -117,7 +117,11 @@ static size_t reveal_rank(size_t n, const double *a, double tolerance, size_t kn
       aniso_cholesky_pivoted(n, work, known ? ANISO_EPSILON : tolerance, f, pivots, work + square);
   //@ assert pivoted: is_pivoted(f, pivots, rank, n);
   if (known) return first_pivots(rank, known_rank) /*@ ghost (n, f, pivots) */;
-  return rank < n && leaves_remainder(n, f, allowance, work) ? n + 1 : rank;
+  //@ ghost Factored:;
+  bool indefinite = rank < n && leaves_remainder(n, f, allowance, work);
+  //@ assert kept: unchanged{Factored, Here}(f, n, n) && unchanged{Factored, Here}(pivots, n);
+  //@ assert still: is_pivoted(f, pivots, rank, n);
+  return indefinite ? n + 1 : rank;
 }
 
 /* The pivots' rows of `from` (n×m), cut to their first `width` cells. */

@@ -64,6 +64,8 @@ aniso_status aniso_sqrt_rounded(size_t d, const double *a, aniso_precision preci
   double cut = admitted.finding.rank == d ? 0 : aniso_rounding_share(d);
   status =
       square_root(d, matrix, resolve_tolerance(tolerance, d), cut, root, dd, v, roots, roots + d);
+  //@ assert input: unchanged{Admitted, Here}(a, d, d);
+  //@ assert repair: unchanged{Admitted, Here}(mended, d, d);
   //@ assert kept: both_unchanged{Admitted, Here}(mended, a, d);
   return status;
 }

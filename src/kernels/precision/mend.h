@@ -23,7 +23,7 @@ typedef struct {
 static inline size_t mend_work_size(size_t d) { return 3 * cells(d, d) + 515 * d; }
 
 /*@ assigns \nothing;
-    ensures \result.rounding == 0 && \result.leeway == 0 && \result.absolute == 0; */
+    ensures is_zero(\result.rounding) && is_zero(\result.leeway) && is_zero(\result.absolute); */
 static inline aniso_precision exact_doubles(void) {
   aniso_precision exact = {0, 0, 0};
   return exact;
