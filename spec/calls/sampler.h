@@ -13,17 +13,11 @@ ANISO_API size_t aniso_sampler_workspace(size_t n, size_t d, aniso_fit fit, size
     ensures accepted: \result == ANISO_OK ==> valid_fit(d, fit) && enough_rows(n, fit) &&
       finite(tolerance) && all_finite{Pre}(gradients, ix(d, n, 0));
     ensures cause: \result != ANISO_OK ==>
-      (\result == ANISO_TOO_LARGE && !sampler_fits(n, d, fit, 0)) ||
-      (\result == ANISO_NULL_POINTER &&
-       (sampler == \null || work == \null || missing(gradients, ix(d, n, 0)))) ||
-      (\result == ANISO_WORKSPACE_TOO_SMALL && work_size < sampler_work(n, d, fit, 0)) ||
-      (\result == ANISO_BAD_ARGUMENT && !valid_fit(d, fit)) ||
-      (\result == ANISO_TOO_FEW_SAMPLES && !enough_rows(n, fit)) ||
-      (not_finite_status(\result) &&
-       !(finite(tolerance) && all_finite{Pre}(gradients, ix(d, n, 0)))) ||
+      fit_refused(\result, sampler, n, d, gradients, fit, tolerance, work, work_size) ||
+      (not_finite_status(\result) && !all_finite{Pre}(gradients, ix(d, n, 0))) ||
       \result == ANISO_NOT_CONVERGED;
     ensures untouched: \result != ANISO_OK && \result != ANISO_NOT_CONVERGED ==>
-      *sampler == \old(*sampler) &&
+      same_noise{Pre, Post}(sampler) && same_fit{Pre, Post}(sampler) &&
       unchanged{Pre, Post}(work, sampler_state(d, fit_capacity(n, d, fit))); */
 ANISO_API aniso_status aniso_sampler_fit(aniso_sampler *sampler, size_t n, size_t d,
                                          const double *gradients, aniso_fit fit, double tolerance,

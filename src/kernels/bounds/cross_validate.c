@@ -24,16 +24,15 @@ size_t aniso_cross_validate_workspace(size_t n, size_t d, aniso_fit fit) {
     ensures \result >= 0; */
 static double weighted(double weight, double kl) { return weight * kl; }
 
-/*@ requires shape < ANISO_NOISE_SHAPES && \valid(SPAN(sums, SUMS));
-    requires weight >= 0 && no_negative(sums, SUMS);
-    assigns *SPAN(sums, SUMS);
-    ensures no_negative(sums, SUMS); */
-static void add_kls(size_t shape, double weight, double *sums) {
-  /*@ loop invariant 0 <= e <= ANISO_KLS && no_negative(sums, SUMS);
-      loop assigns e, *SPAN(sums, SUMS);
-      loop variant ANISO_KLS - e; */
-  for (size_t e = 0; e < ANISO_KLS; e++)
-    sums[ANISO_KLS * shape + e] += weighted(weight, sums[TABLE + e]);
+/*@ requires shape < ANISO_NOISE_SHAPES && \valid(SPAN(sums, TABLE)) && no_negative(sums, TABLE);
+    requires weight >= 0 && greedy >= 0 && posterior >= 0 && prior >= 0;
+    assigns *SPAN(sums, TABLE);
+    ensures no_negative(sums, TABLE); */
+static void add_kls(size_t shape, double weight, double greedy, double posterior, double prior,
+                    double *sums) {
+  sums[ANISO_KLS * shape + ANISO_KL_GREEDY] += weighted(weight, greedy);
+  sums[ANISO_KLS * shape + ANISO_KL_POSTERIOR_FROM_PRIOR] += weighted(weight, posterior);
+  sums[ANISO_KLS * shape + ANISO_KL_PRIOR_FROM_POSTERIOR] += weighted(weight, prior);
 }
 
 /* Judges every shape on the h rows x, out of n. */
@@ -47,6 +46,7 @@ static aniso_status judge_shapes(aniso_sampler *s, aniso_step step, double trace
                                  size_t h, const double *x, double *sums) {
   /* About the mean of r other rows, a row has the second moment Σ (r + 1) / r. */
   double others = (double)(n - h), weight = greater((double)h / (double)n, 0);
+  double *kls = sums + TABLE;
   aniso_step shortened = step;
   shortened.eta = step.eta * real_sqrt(greater(others / (others + 1), 0));
   size_t shapes = step.sigma > 0 ? ANISO_NOISE_SHAPES : ANISO_NOISE_FIXED_PRIOR;
@@ -58,9 +58,9 @@ static aniso_status judge_shapes(aniso_sampler *s, aniso_step step, double trace
     aniso_status status = shape == ANISO_NOISE_FIXED_PRIOR
                               ? aniso_sampler_shape_for_prior(s, step, trace)
                               : aniso_sampler_shape(s, (aniso_noise_shape)shape, trace);
-    if (status == ANISO_OK) status = aniso_sampler_kls(s, shortened, h, x, sums + TABLE);
+    if (status == ANISO_OK) status = aniso_sampler_kls(s, shortened, h, x, kls);
     if (status != ANISO_OK) return status;
-    add_kls(shape, weight, sums);
+    add_kls(shape, weight, kls[0], kls[1], kls[2], sums);
   }
   return ANISO_OK;
 }
@@ -92,9 +92,9 @@ static aniso_status judge_folds(size_t n, size_t d, const double *x, aniso_fit f
                                 double tolerance, aniso_step step, double trace, double *work,
                                 size_t work_size) {
   double *ones = work + SUMS;
-  aniso_fill(TABLE, 0, work);
   aniso_fill(d, 1, ones);
-  if (step.sigma <= 0) aniso_fill(ANISO_KLS, plus_infinity(), work + TABLE - ANISO_KLS);
+  aniso_fill(TABLE, plus_infinity(), work);
+  aniso_fill(step.sigma > 0 ? TABLE : TABLE - ANISO_KLS, 0, work);
   /*@ loop invariant 0 <= fold <= FOLDS && no_negative(work, TABLE);
       loop assigns fold, *SPAN(work, work_size);
       loop variant FOLDS - fold; */

@@ -51,7 +51,7 @@ size_t aniso_sampler_workspace(size_t n, size_t d, aniso_fit fit, size_t m) {
     requires \valid(SPAN(work, work_size)) && \separated(s, SPAN(work, work_size));
     requires work_size >= sampler_state(d, k) + folds_work(n, d) + moments_work(block, d, k);
     assigns *s;
-    ensures kept: unchanged{Pre, Post}(work, work_size);
+    ensures kept: unchanged{Pre, Post}(s->scratch, d);
     ensures laid_out(s) && s->d == d && s->capacity == k && s->block == block;
     ensures s->anchor == work && s->work_size == work_size;
     ensures !s->shaped && !s->diagonal && s->k == 0; */
@@ -140,6 +140,7 @@ static void settle(aniso_sampler *s, size_t n, double scale, aniso_floor rule, v
     requires \valid_read(x + CELLS(n, s->d)) && \separated(x + CELLS(n, s->d), SAMPLER_CELLS(s));
     requires s->scratch_size >= folds_work(n, s->d) + moments_work(s->block, s->d, s->capacity);
     assigns s->rank, s->kept, s->scale, s->total, s->tail, s->rest, *SAMPLER_CELLS(s);
+    ensures still: laid_out(s);
     ensures rank: \result ==> s->kept <= s->rank <= s->d && s->scale == scale;
     ensures variances: \result && scale == 1 && fit.floor != ANISO_FLOOR_VALIDATED ==>
       \forall integer j; 0 <= j < s->d ==> s->variances[j] == \old(s->scratch[j]);
@@ -168,37 +169,69 @@ static bool fit_rows(aniso_sampler *s, size_t n, const double *x, double scale, 
   return done;
 }
 
-/* `variances` is null if they overflowed. */
-/*@ requires shape(n, d) && n > 0 && \valid_read(x + CELLS(n, d)) && NULL_OR_READABLE(variances, d);
+typedef struct {
+  aniso_status status;
+  double scale;
+} survey;
+
+/* The pass that finds the variances also checks the rows, and mostly settles their scale. */
+/*@ requires shape(n, d) && n > ddof && d > 0 && \valid_read(x + CELLS(n, d)) && x != \null;
+    requires \valid(SPAN(variances, d + variances_work(d)));
+    requires APART(x, ix(d, n, 0), variances, d + variances_work(d));
+    assigns *SPAN(variances, d + variances_work(d));
+    ensures accepted: \result.status == ANISO_OK ==> all_finite{Pre}(x, ix(d, n, 0));
+    ensures cause: \result.status != ANISO_OK ==>
+      not_finite_status(\result.status) && !all_finite{Pre}(x, ix(d, n, 0));
+    ensures variances: \result.status == ANISO_OK && is_same(\result.scale, 1.0) ==>
+      \forall integer j; 0 <= j < d ==>
+        variances[j] == sample_covariance{Pre}(x, \null, n, d, ddof, j, j); */
+static survey survey_rows(size_t n, size_t d, const double *x, size_t ddof, double *variances) {
+  aniso_status status =
+      aniso_variances(n, d, x, ddof, variances, variances + d, aniso_variances_workspace(d));
+  //@ assert part_of(n, d, n, d) && unchanged{Pre, Here}(x, ix(d, n, 0));
+  if (status == ANISO_OVERFLOW)
+    return (survey){aniso_check_finite(cells(n, d), x),
+                    lesser(aniso_scale_of_gaps(n, d, x, x), 0.5)};
+  if (status != ANISO_OK) return (survey){status, 0};
+  double total = aniso_span_sum(variances, 0, d);
+  bool moderate = total >= 0x1p-64 && total <= 0x1p64;
+  return (survey){ANISO_OK, moderate ? 1 : aniso_scale_of_gaps(n, d, x, x)};
+}
+
+/*@ requires APART(x, ix(d, n, 0), work, work_size);
     assigns \nothing;
-    ensures \result > 0 && (variances == \null ==> \result < 1); */
-static double choose_scale(size_t n, size_t d, const double *x, const double *variances) {
-  double total = variances ? aniso_span_sum(variances, 0, d) : 0;
-  if (total >= 0x1p-64 && total <= 0x1p64) return 1;
-  //@ assert part_of(n, d, n, d);
-  double scale = aniso_scale_of_gaps(n, d, x, x);
-  return variances ? scale : lesser(scale, 0.5);
+    ensures accepted: \result == ANISO_OK ==> s != \null && x != \null && work != \null &&
+      valid_fit(d, fit) && enough_rows(n, fit) && finite(tolerance) && shape(n, d) &&
+      \let k = fit_capacity(n, d, fit); 0 <= ix(d, k, 0) && 0 <= ix(d, n, 0) &&
+      0 <= moments_work(smaller_side(n, BLOCK_ROWS), d, k) &&
+      work_size >= sampler_state(d, k) + folds_work(n, d) + variances_work(d) +
+                   moments_work(smaller_side(n, BLOCK_ROWS), d, k);
+    ensures cause: \result != ANISO_OK ==>
+      fit_refused(\result, s, n, d, x, fit, tolerance, work, work_size); */
+static aniso_status check_call(const aniso_sampler *s, size_t n, size_t d, const double *x,
+                               aniso_fit fit, double tolerance, const double *work,
+                               size_t work_size) {
+  size_t needed = aniso_sampler_workspace(n, d, fit, 0);
+  if (needed == 0) return ANISO_TOO_LARGE;
+  if (!s || !work || is_missing(x, cells(n, d))) return ANISO_NULL_POINTER;
+  if (work_size < needed) return ANISO_WORKSPACE_TOO_SMALL;
+  /*@ assert \let k = fit_capacity(n, d, fit); \let block = smaller_side(n, BLOCK_ROWS);
+        part_of(k, d, n, d) && part_of(block, d, n, d) && part_of(block, k, n, d) &&
+        part_of(n, d, n, d) && part_of(smaller_side(n, d), smaller_side(n, d), n, d); */
+  aniso_status status = unless_directed_rounding(aniso_check_fit(n, d, fit));
+  status = unless_overlapping(status, x, cells(n, d), work, work_size);
+  return first_fault(status, aniso_check_scalar(tolerance));
 }
 
 aniso_status aniso_sampler_fit(aniso_sampler *sampler, size_t n, size_t d, const double *gradients,
                                aniso_fit fit, double tolerance, double *work, size_t work_size) {
-  size_t needed = aniso_sampler_workspace(n, d, fit, 0);
-  if (needed == 0) return ANISO_TOO_LARGE;
-  if (!sampler || !work || is_missing(gradients, cells(n, d))) return ANISO_NULL_POINTER;
-  if (work_size < needed) return ANISO_WORKSPACE_TOO_SMALL;
-  aniso_status status = unless_directed_rounding(aniso_check_fit(n, d, fit));
-  status = unless_overlapping(status, gradients, cells(n, d), work, work_size);
-  if (status == ANISO_OK) status = aniso_check_scalar(tolerance);
+  aniso_status status = check_call(sampler, n, d, gradients, fit, tolerance, work, work_size);
   if (status != ANISO_OK) return status;
-  size_t k = capacity_for(n, d, fit), block = fewer_of(n, BLOCK_ROWS);
-  //@ assert part_of(k, d, n, d) && part_of(block, d, n, d) && part_of(block, k, n, d);
-  double *variances = work + 5 * d + cells(k, d);
-  status = aniso_variances(n, d, gradients, fit.ddof, variances, variances + d,
-                           aniso_variances_workspace(d));
-  bool found = status == ANISO_OK;
-  if (status == ANISO_OVERFLOW) status = aniso_check_finite(cells(n, d), gradients);
-  if (status != ANISO_OK) return status;
-  double scale = choose_scale(n, d, gradients, found ? variances : NULL);
-  lay_out(sampler, n, d, k, block, work, work_size);
-  return fit_rows(sampler, n, gradients, scale, fit, tolerance) ? ANISO_OK : ANISO_NOT_CONVERGED;
+  size_t k = capacity_for(n, d, fit);
+  //@ assert part_of(k, d, n, d);
+  survey found = survey_rows(n, d, gradients, fit.ddof, work + (5 * d + cells(k, d)));
+  if (found.status != ANISO_OK) return found.status;
+  lay_out(sampler, n, d, k, fewer_of(n, BLOCK_ROWS), work, work_size);
+  bool done = fit_rows(sampler, n, gradients, found.scale, fit, tolerance);
+  return done ? ANISO_OK : ANISO_NOT_CONVERGED;
 }
