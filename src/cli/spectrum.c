@@ -17,14 +17,18 @@ static bool spectrum(cli_job *job) {
   if (!job_check_order(job, g->name, order) ||
       !JOB_TAKE(job, "the spectrum", {&values, cells(1, count > order ? count : order)},
                 {&directions, cells(k, d)}, {&work, cells(1, work_size)}) ||
-      !job_check(job, g->name,
-                 aniso_spectrum_rounded(n, d, g->values, gradients.fit.precision,
-                                        gradients.fit.ddof, k, gradients.tolerance, values,
-                                        directions, &rank, work, work_size))) {
+      !job_check(
+          job, g->name,
+          aniso_spectrum_leading(n, d, g->values, gradients.fit.precision, gradients.fit.ddof, k,
+                                 gradients.fit.rank, gradients.tolerance, values, directions, &rank,
+                                 work, work_size))) {
     return false;
   }
-  io_note("the numerical rank is %zu%s", rank,
-          rank < count ? "; the eigenvalues past it count as zero" : "");
+  if (rank < count) {
+    io_note("the numerical rank is %zu; the eigenvalues past it count as zero", rank);
+  } else if (!gradients.fit.rank) {
+    io_note("the numerical rank is %zu", rank);
+  }
   return (!path || job_write_to(job, path, k, d, directions, (io_labels){NULL, g->names})) &&
          job_write_labelled(job, count, IO_VECTOR, values,
                             (io_labels){NULL, (const char *[]){"eigenvalue"}});
@@ -37,9 +41,7 @@ const io_command spectrum_command = {
     .usage = "G [--rank K] [--directions FILE]",
     .summary = "The eigenvalues of the covariance of G's rows, largest first.",
     .details =
-        "It works on the smaller of the covariance and Gram matrices, and gives the numerical "
-        "rank\n"
-        "on standard error.",
+        "It gives the numerical rank on standard error; with --rank, only if that is below K.",
     .example = "aniso spectrum gradients.npy --rank 100 --directions top.npy",
     .flags =
         (const io_flag[]){

@@ -56,7 +56,8 @@ typedef struct {
   /* The fit, of the rows times `scale`: a power of two, and 1 unless their squares need another.
      Their mean is anchor·scale + centre. `values` holds `rank` eigenvalues that are not zero, and
      `directions` (kept×d) the first of their eigenvectors. The other eigenvalues sum to `tail`,
-     and all to `total`. The fit assumes the sum `rest` in place of `tail`. */
+     and all to `total`. The fit assumes the sum `rest` in place of `tail`. When n ≤ d, `rank` may
+     be too high if that does not bear on the directions kept, as in aniso_spectrum_leading. */
   size_t d, rank, kept;
   double scale, total, tail, rest;
   double *anchor, *centre, *variances, *values, *directions;

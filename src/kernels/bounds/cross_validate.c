@@ -6,6 +6,7 @@
 #include "kernels/noise/estimate.h"
 #include "kernels/noise/rows.h"
 #include "kernels/noise/step.h"
+#include "kernels/noise/validate.h"
 #ifdef __FRAMAC__
 #include "proofs/lemmas/noise/rows.acsl"
 #endif
@@ -76,6 +77,7 @@ static aniso_status judge_fold(size_t n, size_t d, size_t fitted, aniso_fit fit,
   //@ assert part_of(fitted, d, n, d);
   size_t used = SUMS + d + cells(n, d);
   double *rows = work + SUMS + d;
+  if (fit.floor == ANISO_FLOOR_VALIDATED) tolerance = aniso_fold_tolerance(n, d, tolerance);
   aniso_sampler sampler;
   aniso_status status =
       aniso_sampler_fit(&sampler, fitted, d, rows, fit, tolerance, work + used, work_size - used);

@@ -23,8 +23,10 @@ bool aniso_estimate_spectrum(aniso_sampler *s, size_t n, const double *x, aniso_
   aniso_copy(d, x, s->anchor);
   aniso_mean_gap(n, d, x, s->centre);
   s->rank = 0;
+  /* Where Σ can have full rank, callers need to know whether it does. */
+  size_t leading = n > d ? 0 : fit.rank;
   return fit.extent == ANISO_FIT_AXES ||
-         aniso_spectrum_rounded(n, d, x, fit.precision, fit.ddof, k, tolerance, s->values,
+         aniso_spectrum_leading(n, d, x, fit.precision, fit.ddof, k, leading, tolerance, s->values,
                                 s->directions, &s->rank, s->scratch + reserved,
                                 s->scratch_size - reserved) == ANISO_OK;
 }

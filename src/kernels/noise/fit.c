@@ -157,6 +157,7 @@ static bool fit_rows(aniso_sampler *s, size_t n, const double *x, double scale, 
   if (validated) {
     aniso_column_factors(n, d, x, scale, s->levels);
     choice = aniso_validate(s, n, x, fit, fewer_of(s->capacity, d - 1), tolerance);
+    fit.rank = choice.rank > 0 ? choice.rank : 1;
   }
   size_t k = fewer_of(choice.rank, s->capacity);
   if (scale == 1 && !validated) {
@@ -232,6 +233,8 @@ aniso_status aniso_sampler_fit(aniso_sampler *sampler, size_t n, size_t d, const
   survey found = survey_rows(n, d, gradients, fit.ddof, work + (5 * d + cells(k, d)));
   if (found.status != ANISO_OK) return found.status;
   lay_out(sampler, n, d, k, fewer_of(n, BLOCK_ROWS), work, work_size);
+  /*@ assert variances: is_same(found.scale, 1.0) ==> \forall integer j; 0 <= j < d ==>
+        sampler->scratch[j] == sample_covariance{Pre}(gradients, \null, n, d, fit.ddof, j, j); */
   bool done = fit_rows(sampler, n, gradients, found.scale, fit, tolerance);
   return done ? ANISO_OK : ANISO_NOT_CONVERGED;
 }

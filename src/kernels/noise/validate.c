@@ -21,6 +21,10 @@ double aniso_least_variance(size_t n, size_t d, double total) {
   return greater(total / count / count, 0x1p-400);
 }
 
+double aniso_fold_tolerance(size_t n, size_t d, double tolerance) {
+  return greater(tolerance, ((double)n + (double)d + 16) * ANISO_EPSILON);
+}
+
 /*@ assigns \nothing; */
 static double root_of_larger(double variance, double least) {
   return real_sqrt(greater(variance, greater(least, 0)));
@@ -120,6 +124,7 @@ validation aniso_validate(aniso_sampler *s, size_t n, const double *x, aniso_fit
   size_t d = s->d, reserved = cells(n, d) + 2 * d + AXIS_FLOORS;
   double *sums = s->scratch + cells(n, d), seen = 0;
   fit.ddof = 0;
+  tolerance = aniso_fold_tolerance(n, d, tolerance);
   aniso_fill(2 * d + AXIS_FLOORS, 0, sums);
   /*@ loop invariant 0 <= fold <= FOLDS && laid_out(s);
       loop assigns fold, seen, s->rank, *SAMPLER_CELLS(s);

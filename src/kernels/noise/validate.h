@@ -18,6 +18,11 @@ typedef struct {
     ensures \result > 0; */
 double aniso_least_variance(size_t n, size_t d, double total);
 
+/* A tolerance that keeps aniso_spectrum to its quick route. What that cannot resolve is too small
+   to change the cost of noise that has a floor. */
+/*@ assigns \nothing; */
+double aniso_fold_tolerance(size_t n, size_t d, double tolerance);
+
 /* Chooses a rank up to `most`, or takes `most` if the fit names one. s->levels holds the factor of
    each column. The sampler's own arrays serve for the folds. */
 /*@ requires laid_out(s) && shape(n, s->d) && \valid_read(x + CELLS(n, s->d));
