@@ -128,10 +128,31 @@ static void rank_is_found_at_any_scale(trial *t) {
   EXPECT(t, s.rank == rank);
 }
 
+/* Vandermonde's matrix, whose neighbouring columns are nearly dependent. */
+static double *powers(trial *t, size_t n, size_t d) {
+  double *x = blank(t, n * d);
+  for (size_t e = 0; e < n * d; e++) x[e] = e % d == 0 ? uniform(t) : x[e - 1] * x[e - e % d];
+  return x;
+}
+
+/* Samples whose R is Kahan's matrix, whose least singular value no pivot shows. */
+static void kahans_matrix_matches_svd(trial *t) {
+  size_t d = t->size + 30;
+  spectrum s = {.n = 2 * d, .d = d, .k = d, .tolerance = ANISO_DEFAULT_TOLERANCE};
+  double cosine = choose_real(t, 0.3, 0.7), length = 1;
+  s.x = filled(t, s.n * d, 0);
+  for (size_t i = 0; i < d; i++, length *= sqrt(1 - cosine * cosine))
+    for (size_t j = i; j < d; j++) {
+      s.x[2 * i * d + j] = length * (j == i ? 1 : -cosine) * (1 - 1e-7 * (double)j);
+      s.x[(2 * i + 1) * d + j] = -s.x[2 * i * d + j];
+    }
+  expect_spectrum(t, &s);
+}
+
 /* Even where the spectrum falls through the rounding, so that the rank is a close call. */
 static void rank_ignores_units(trial *t) {
   spectrum s = choose_shape(t);
-  s.x = mixed_rows(t, s.n, s.d, smaller(s.n, s.d), 20);
+  s.x = choose(t, 2) ? mixed_rows(t, s.n, s.d, smaller(s.n, s.d), 20) : powers(t, s.n, s.d);
   EXPECT_OK(t, compute(t, &s));
   size_t rank = s.rank;
   scale_columns(s.n, s.d, s.x, choose_units(t, s.d, choose_int(t, 1, 400)));
@@ -190,6 +211,7 @@ static const property properties[] = {
     {"spectrum.rank_broad", rank_is_found_at_any_scale, 8, 40, BROAD},
     {"spectrum.any_units_tall", rank_ignores_units, 8, 40, TALL},
     {"spectrum.any_units_broad", rank_ignores_units, 8, 40, BROAD},
+    {"spectrum.kahan", kahans_matrix_matches_svd, 4, 40, 0},
     {"spectrum.in_place", outputs_may_lie_over_the_samples, 4, 8, 0},
     {"scale.catalogue", scaling_gives_the_trace, 12, 140, 0},
 };

@@ -52,9 +52,11 @@ static void small_units_keep_their_digits(trial *t) {
   size_t copies = choose(t, 2) ? 0 : choose(t, d);
   for (size_t e = 0; e < n * d; e++)
     if (e % d <= copies) x[e] = x[e - e % d];
+  size_t constants = copies + 1 < d && choose(t, 3) == 0;
+  for (size_t i = 0; constants > 0 && i < n; i++) x[i * d + d - 1] = 0.1;
   scale_columns(n, d, x, choose_units(t, d, bits));
   spectrum s = spectrum_of(t, n, d, x, 0);
-  EXPECT(t, s.rank == smaller(n - 1, d - copies));
+  EXPECT(t, s.rank == smaller(n - 1, d - copies - constants));
 
   wide *rows = exact_centring(t, n, d, x, NULL, 0).deviations, *vectors = wide_zeros(t, d * d);
   wide condition = 1, size = order(shorter) + sqrtl(longer);

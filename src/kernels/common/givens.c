@@ -82,3 +82,22 @@ void aniso_scaled_identity(size_t m, double level, double *a) {
       loop variant m - i; */
   for (size_t i = 0; i < m; i++) a[idx(m, m, i, i)] = level;
 }
+
+void aniso_lower_factor(size_t m, const double *upper, double least, double *l) {
+  /*@ loop invariant 0 <= i <= m;
+      loop invariant \forall integer p, q; 0 <= p < i && p < q < m ==> is_zero(AT(l, m, p, q));
+      loop invariant \forall integer p; 0 <= p < i ==> is_positive(AT(l, m, p, p));
+      loop assigns i, *SQUARE(l, m);
+      loop variant m - i; */
+  for (size_t i = 0; i < m; i++)
+    /*@ loop invariant 0 <= j <= m;
+        loop invariant \forall integer p, q; 0 <= p <= i && p < q < (p < i ? m : j) ==>
+          is_zero(AT(l, m, p, q));
+        loop invariant \forall integer p; 0 <= p < i || p == i < j ==> is_positive(AT(l, m, p, p));
+        loop assigns j, *SQUARE(l, m);
+        loop variant m - j; */
+    for (size_t j = 0; j < m; j++) {
+      double cell = upper[idx(m, m, j, i)];
+      l[idx(m, m, i, j)] = j > i ? 0 : j < i || cell > least ? cell : least;
+    }
+}

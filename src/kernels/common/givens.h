@@ -1,5 +1,5 @@
 /* QR by Givens rotations. They never form a square, so a short row keeps its digits beside a long
-   one. These contracts cover safety alone. */
+   one. These contracts cover safety and shape alone. */
 #ifndef ANISO_KERNELS_COMMON_GIVENS_H
 #define ANISO_KERNELS_COMMON_GIVENS_H
 
@@ -18,6 +18,12 @@ void aniso_fold_rows(size_t count, size_t m, double *rows, double *upper);
     requires \valid(SQUARE(a, m)) && \valid(SQUARE(companion, m));
     assigns *SQUARE(a, m), *SQUARE(companion, m); */
 void aniso_clear_column(size_t m, size_t top, size_t column, double *a, double *companion);
+
+/* The transpose of R, with any diagonal cell under `least` raised to that. */
+/*@ requires order(m) && least > 0 && \valid_read(SQUARE(upper, m)) && \valid(SQUARE(l, m));
+    assigns *SQUARE(l, m);
+    ensures triangle: lower_triangular(l, m) && positive_diagonal(l, m); */
+void aniso_lower_factor(size_t m, const double *upper, double least, double *l);
 
 /* level·I (m×m), from which a triangle or a product of rotations starts. */
 /*@ requires order(m) && \valid(SQUARE(a, m));

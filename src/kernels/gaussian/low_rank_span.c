@@ -54,29 +54,6 @@ static size_t gather_directions(size_t n, double *upper) {
   return m;
 }
 
-/* The transpose of a triangle whose diagonal is at least `root`, but for rounding. */
-/*@ requires order(m) && root > 0 && \valid_read(SQUARE(upper, m)) && \valid(SQUARE(l, m));
-    assigns *SQUARE(l, m);
-    ensures is_triangle(l, m); */
-static void lower_factor(size_t m, const double *upper, double root, double *l) {
-  /*@ loop invariant 0 <= i <= m;
-      loop invariant \forall integer p, q; 0 <= p < i && p < q < m ==> is_zero(AT(l, m, p, q));
-      loop invariant \forall integer p; 0 <= p < i ==> is_positive(AT(l, m, p, p));
-      loop assigns i, *SQUARE(l, m);
-      loop variant m - i; */
-  for (size_t i = 0; i < m; i++)
-    /*@ loop invariant 0 <= j <= m;
-        loop invariant \forall integer p, q; 0 <= p <= i && p < q < (p < i ? m : j) ==>
-          is_zero(AT(l, m, p, q));
-        loop invariant \forall integer p; 0 <= p < i || p == i < j ==> is_positive(AT(l, m, p, p));
-        loop assigns j, *SQUARE(l, m);
-        loop variant m - j; */
-    for (size_t j = 0; j < m; j++) {
-      double cell = upper[idx(m, m, j, i)];
-      l[idx(m, m, i, j)] = j > i ? 0 : j < i || cell > root ? cell : root;
-    }
-}
-
 /* The Cholesky factor of FᵀF + root²·I for the k rows of F, by a QR that cannot fail. */
 /*@ requires order(m) && shape(k, m) && root > 0 && \valid_read(rows + CELLS(k, m));
     requires \valid(SQUARE(l, m)) && \valid(SQUARE(upper, m)) && \valid(spare + CELLS(k, m));
@@ -88,7 +65,7 @@ static void factor_covariance(size_t m, size_t k, const double *rows, double roo
   aniso_copy(cells(k, m), rows, spare);
   aniso_scaled_identity(m, root, upper);
   aniso_fold_rows(k, m, spare, upper);
-  lower_factor(m, upper, root, l);
+  aniso_lower_factor(m, upper, root, l);
 }
 
 #define APART_SQUARES(a, b, c, e) \
@@ -157,7 +134,7 @@ static void whitened_difference(size_t n, size_t m, const double *lq, const doub
 static double close_kl(size_t m, const double *z, double estimate, double *e, double *identity,
                        double *spare, double *excess) {
   aniso_fill(cells(m, m), 0, spare);
-  lower_factor(m, spare, 1, identity);
+  aniso_lower_factor(m, spare, 1, identity);
   return aniso_kl_whitened(m, identity, z, estimate, e, spare, excess);
 }
 

@@ -3,8 +3,10 @@
 #include "kernels/common/arrays.h"
 #include "kernels/common/givens.h"
 
-/* How often the noise is halved before the rank gives way. */
-#define MOST_RETRIES 4
+/* How often the noise is lowered before the rank gives way. */
+#define MOST_RETRIES 5
+/* Below any step, and with a square above 0. */
+#define LEAST_PIVOT 0x1p-520
 
 const double *aniso_staircase_source(size_t n, size_t d, size_t m, const double *x,
                                      const double *room) {
@@ -60,7 +62,7 @@ static size_t count_steps(size_t m, size_t d, const double *source, size_t most,
       loop assigns j, *SPAN(weights, d);
       loop variant d - j; */
   for (size_t j = 0; j < d; j++) weights[j] = 1 / noise[j];
-  return aniso_build_staircase(m, d, source, most, room);
+  return aniso_build_staircase(m, d, source, most, 1, room);
 }
 
 /*@ requires \valid(SPAN(noise, d));
@@ -78,13 +80,15 @@ static void lower_noise(size_t d, double *noise) {
     ensures \result <= rank; */
 static size_t grade_steps(size_t m, size_t d, const double *source, size_t rank, double *room) {
   aniso_frame_units(d, room, WEIGHTS);
-  size_t steps = aniso_build_staircase(m, d, source, rank, room);
+  size_t steps = aniso_build_staircase(m, d, source, rank, 1, room);
+  double caution = 0x1p-4;
   /*@ loop invariant 0 <= retry <= MOST_RETRIES && steps <= rank;
-      loop assigns retry, steps, *WHOLE_ROOM;
+      loop assigns retry, steps, caution, *WHOLE_ROOM;
       loop variant MOST_RETRIES - retry; */
   for (int retry = 0; retry < MOST_RETRIES && steps < rank; retry++) {
     lower_noise(d, NOISE);
-    steps = aniso_build_staircase(m, d, source, rank, room);
+    caution *= caution;
+    steps = aniso_build_staircase(m, d, source, rank, caution, room);
   }
   return steps;
 }
@@ -98,19 +102,11 @@ size_t aniso_reveal_rank(size_t n, size_t d, size_t m, const double *x, double p
   return grade_steps(m, d, source, count_steps(m, d, source, most, room), room);
 }
 
-/* Turns L Lᵀ into LᵀL, and gives L⁻¹. */
-/*@ requires order(r) && \valid(SQUARE(a, r)) && \valid(SQUARE(l, r)) && \valid(SQUARE(inverse, r));
-    requires \separated(SQUARE(a, r), SQUARE(l, r), SQUARE(inverse, r));
-    assigns *SQUARE(a, r), *SQUARE(l, r), *SQUARE(inverse, r); */
-static bool swap_factors(size_t r, double *a, double *l, double *inverse) {
-  aniso_scaled_identity(r, 1, inverse);
-  if (!aniso_cholesky(r, a, l)) return false;
-  aniso_solve(r, r, l, inverse);
-  aniso_syrk_columns(r, r, l, ANISO_STORE, a);
-  return true;
-}
-
-bool aniso_factor_steps(size_t m, size_t d, const double *source, size_t steps, double *room) {
+/* The Gram matrix of the steps into MATRIX, or with `by_rotations` the R of their transpose. */
+/*@ requires can_climb(source, m, d, room) && steps <= m;
+    assigns *WHOLE_ROOM; */
+static void reduce_steps(size_t m, size_t d, const double *source, size_t steps, bool by_rotations,
+                         double *room) {
   //@ assert lies_within(steps, steps, m, m);
   double *matrix = MATRIX;
   aniso_fill(cells(steps, steps), 0, matrix);
@@ -121,8 +117,53 @@ bool aniso_factor_steps(size_t m, size_t d, const double *source, size_t steps, 
     size_t count = block_length(d - left);
     //@ assert fits_block(steps, count);
     aniso_load_steps(m, d, source, steps, left, count, room);
-    aniso_syrk_rows(steps, count, SECOND_BLOCK, ANISO_ADD, matrix);
+    if (by_rotations) {
+      aniso_transpose(steps, count, SECOND_BLOCK, BLOCKS);
+      aniso_fold_rows(count, steps, BLOCKS, matrix);
+    } else {
+      aniso_syrk_rows(steps, count, SECOND_BLOCK, ANISO_ADD, matrix);
+    }
     left += count;
   }
-  return swap_factors(steps, matrix, VECTORS, UNDO_STEPS);
+}
+
+/* The trace of the inverse of A's correlations, from A and the inverse of its Cholesky factor. */
+/*@ requires order(r) && \valid_read(SQUARE(a, r)) && \valid_read(SQUARE(inverse, r));
+    assigns \nothing; */
+static double dependence(size_t r, const double *a, const double *inverse) {
+  double sum = 0;
+  /*@ loop invariant 0 <= i <= r;
+      loop assigns i, sum;
+      loop variant r - i; */
+  for (size_t i = 0; i < r; i++)
+    /*@ loop invariant 0 <= j <= r;
+        loop assigns j, sum;
+        loop variant r - j; */
+    for (size_t j = 0; j < r; j++)
+      sum += a[idx(r, r, j, j)] * inverse[idx(r, r, i, j)] * inverse[idx(r, r, i, j)];
+  return sum;
+}
+
+/* L and L⁻¹ from what reduce_steps left in a. Returns whether a Gram matrix was good enough. */
+/*@ requires order(r) && \valid(SQUARE(a, r)) && \valid(SQUARE(l, r)) && \valid(SQUARE(inverse, r));
+    requires \separated(SQUARE(a, r), SQUARE(l, r), SQUARE(inverse, r));
+    assigns *SQUARE(l, r), *SQUARE(inverse, r); */
+static bool find_factor(size_t r, const double *a, bool by_rotations, double *l, double *inverse) {
+  aniso_scaled_identity(r, 1, inverse);
+  if (by_rotations) aniso_lower_factor(r, a, LEAST_PIVOT, l);
+  if (!by_rotations && !aniso_cholesky(r, a, l)) return false;
+  aniso_solve(r, r, l, inverse);
+  return by_rotations || dependence(r, a, inverse) <= 64 * (double)r * (double)r;
+}
+
+void aniso_factor_steps(size_t m, size_t d, const double *source, size_t steps, double *room) {
+  //@ assert lies_within(steps, steps, m, m);
+  double *matrix = MATRIX, *l = VECTORS, *inverse = UNDO_STEPS;
+  reduce_steps(m, d, source, steps, false, room);
+  /* Pivoting leaves the steps far from dependent, but for rare samples such as Kahan's matrix. */
+  if (!find_factor(steps, matrix, false, l, inverse)) {
+    reduce_steps(m, d, source, steps, true, room);
+    find_factor(steps, matrix, true, l, inverse);
+  }
+  aniso_syrk_columns(steps, steps, l, ANISO_STORE, matrix);
 }

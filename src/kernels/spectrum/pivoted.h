@@ -20,9 +20,9 @@ size_t aniso_reveal_rank(size_t n, size_t d, size_t m, const double *x, double p
                          size_t most, double *room);
 
 /* The steps are L times orthonormal rows. This leaves L⁻¹ in UNDO_STEPS, and in MATRIX the lower
-   triangle of LᵀL, which is graded and has the spectrum. Returns false if they are dependent. */
+   triangle of LᵀL, which is graded and has the spectrum. */
 /*@ requires can_climb(source, m, d, room) && steps <= m;
     assigns *WHOLE_ROOM; */
-bool aniso_factor_steps(size_t m, size_t d, const double *source, size_t steps, double *room);
+void aniso_factor_steps(size_t m, size_t d, const double *source, size_t steps, double *room);
 
 #endif

@@ -27,7 +27,7 @@
 #define VECTORS (room + gram_room_size(m, d))
 #define EIGEN_WORK (VECTORS + cells(m, m))
 
-/* The staircase: d cells each, then m each, then m×m each. */
+/* The staircase: d cells each, then m each, then two numbers, then m×m each. */
 #define NOISE (room + vector_room_size(m, d))
 #define WEIGHTS (NOISE + d)
 #define LIMITS (NOISE + 2 * d)
@@ -37,7 +37,9 @@
 #define POOL_WEIGHTS (POOL_NOISE + m)
 #define POOL_LIMITS (POOL_NOISE + 2 * m)
 #define POOL_SCORES (POOL_NOISE + 3 * m)
-#define TURN (POOL_NOISE + 4 * m)
+#define CAUTION POOL_NOISE[4 * m]
+#define CEILING POOL_NOISE[4 * m + 1]
+#define TURN (POOL_NOISE + 4 * m + 2)
 #define STEP_NOISE (TURN + cells(m, m))
 #define TRIANGLE (TURN + 2 * cells(m, m))
 #define UNDO_STEPS (TURN + 3 * cells(m, m))
@@ -64,7 +66,7 @@ static inline size_t vector_room_size(size_t m, size_t d) {
     assigns \nothing;
     ensures \result == whole_room(m, d); */
 static inline size_t whole_room_size(size_t m, size_t d) {
-  return vector_room_size(m, d) + 4 * cells(m, m) + 5 * d + 4 * m;
+  return vector_room_size(m, d) + 4 * cells(m, m) + 5 * d + 4 * m + 2;
 }
 
 #endif

@@ -54,8 +54,8 @@ static spectrum_route pivoted_route(size_t n, size_t d, size_t m, const double *
                                     size_t most, double *eigenvalues, double *room) {
   size_t rank = aniso_reveal_rank(n, d, m, x, precision, most, room);
   double scale = aniso_frame_units(d, room, WEIGHTS);
-  bool converged = aniso_factor_steps(m, d, aniso_staircase_source(n, d, m, x, room), rank, room) &&
-                   aniso_gram_eigen(m, d, rank, true, eigenvalues, room);
+  aniso_factor_steps(m, d, aniso_staircase_source(n, d, m, x, room), rank, room);
+  bool converged = aniso_gram_eigen(m, d, rank, true, eigenvalues, room);
   spectrum_route route = {converged, true, rank, scale};
   return route;
 }

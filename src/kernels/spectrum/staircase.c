@@ -2,6 +2,7 @@
 
 #include "kernels/common/arrays.h"
 #include "kernels/common/givens.h"
+#include "kernels/common/guards.h"
 
 /* Pivots come from a pool of the m longest columns, which is refilled only when the best in it is
    this far below the best left out. That keeps the passes over the source few. */
@@ -30,12 +31,19 @@ static void squares_below(size_t m, size_t count, size_t top, const double *tabl
 
 /* The squared noise of what is left of each column: its own, and what it inherits (m×count). */
 /*@ requires shape(m, count) && \valid_read(inherited + CELLS(m, count));
-    requires \valid_read(SPAN(noise, count)) && \valid(SPAN(limits, count));
+    requires \valid_read(SPAN(noise, count)) && \valid_read(SPAN(weights, count));
+    requires \valid(SPAN(limits, count));
     assigns *SPAN(limits, count); */
 static void find_limits(size_t m, size_t count, const double *inherited, const double *noise,
-                        double *limits) {
+                        const double *weights, double caution, double ceiling, double *limits) {
   squares_below(m, count, 0, inherited, limits);
-  add_squares(count, noise, limits);
+  /*@ loop invariant 0 <= j <= count;
+      loop assigns j, *SPAN(limits, count);
+      loop variant count - j; */
+  for (size_t j = 0; j < count; j++) {
+    double most = ceiling / weights[j];
+    limits[j] = noise[j] * noise[j] + lesser(caution * limits[j], most * most);
+  }
 }
 
 /* Turns squared lengths into weighted lengths, or 0 for the columns that are spent. */
@@ -73,7 +81,7 @@ static void turn_block(size_t m, size_t d, const double *source, size_t steps, s
   aniso_load_block(m, d, source, room, 0, m, left, count, BLOCKS);
   aniso_gemm(m, count, m, TURN, BLOCKS, ANISO_STORE, SECOND_BLOCK);
   aniso_gemm_columns(m, count, steps, STEP_NOISE, SECOND_BLOCK, ANISO_STORE, BLOCKS);
-  find_limits(m, count, BLOCKS, NOISE + left, LIMITS + left);
+  find_limits(m, count, BLOCKS, NOISE + left, WEIGHTS + left, CAUTION, CEILING, LIMITS + left);
 }
 
 /*@ requires can_climb(source, m, d, room) && steps <= m;
@@ -105,7 +113,7 @@ static void draft_column(size_t m, size_t d, const double *source, size_t slot, 
   double *column = VECTORS + row_start(m, m, slot);
   //@ assert one_column(m);
   aniso_load_block(m, d, source, room, 0, m, j, 1, column);
-  POOL_WEIGHTS[slot] = SCORES[j] > 0 ? WEIGHTS[j] : 0;
+  POOL_WEIGHTS[slot] = WEIGHTS[j];
   POOL_NOISE[slot] = NOISE[j];
   SCORES[j] = slot_mark(slot);
 }
@@ -159,7 +167,7 @@ static void spread_noise(size_t m, size_t d, size_t step, size_t pivot, double *
 static bool take_step(size_t m, size_t d, size_t step, double least, double *room) {
   double *scores = POOL_SCORES, *limits = POOL_LIMITS;
   //@ assert lies_within(step, m, m, m);
-  find_limits(step, m, VECTORS, POOL_NOISE, limits);
+  find_limits(step, m, VECTORS, POOL_NOISE, POOL_WEIGHTS, CAUTION, CEILING, limits);
   squares_below(m, m, step, MATRIX, scores);
   score_squares(m, limits, POOL_WEIGHTS, scores);
   size_t pivot = best_of(m, scores);
@@ -170,9 +178,25 @@ static bool take_step(size_t m, size_t d, size_t step, double least, double *roo
   return true;
 }
 
-size_t aniso_build_staircase(size_t m, size_t d, const double *source, size_t most, double *room) {
+/* Pivots that are nearly dependent pass on so much noise that every column would seem spent. So
+   none inherits more, once it is weighted, than a few times the largest noise. */
+/*@ requires \valid_read(SPAN(noise, d)) && \valid_read(SPAN(weights, d));
+    assigns \nothing; */
+static double noise_ceiling(size_t m, size_t d, const double *noise, const double *weights) {
+  double largest = 0;
+  /*@ loop invariant 0 <= j <= d;
+      loop assigns j, largest;
+      loop variant d - j; */
+  for (size_t j = 0; j < d; j++) largest = greater(largest, noise[j] * weights[j]);
+  return (8 + 2 * real_sqrt((double)m)) * largest;
+}
+
+size_t aniso_build_staircase(size_t m, size_t d, const double *source, size_t most, double caution,
+                             double *room) {
   aniso_scaled_identity(m, 1, TURN);
   aniso_fill(d, 0, HEIGHTS);
+  CAUTION = caution;
+  CEILING = noise_ceiling(m, d, NOISE, WEIGHTS);
   size_t steps = 0;
   /*@ loop invariant 0 <= steps <= most;
       loop assigns steps, *WHOLE_ROOM;

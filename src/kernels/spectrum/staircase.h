@@ -11,11 +11,12 @@
       sides(m, d) && \valid_read(source + CELLS(m, d)) && \valid(WHOLE_ROOM); */
 
 /* Pivots on the longest column, times its WEIGHT, until all are spent or there are `most` steps.
-   Returns the number of steps. */
+   The square of inherited noise counts `caution` times. Returns the number of steps. */
 /*@ requires can_climb(source, m, d, room) && most <= m;
     assigns *WHOLE_ROOM;
     ensures \result <= most; */
-size_t aniso_build_staircase(size_t m, size_t d, const double *source, size_t most, double *room);
+size_t aniso_build_staircase(size_t m, size_t d, const double *source, size_t most, double caution,
+                             double *room);
 
 /* The steps' cells in `count` columns from `left` on, times their WEIGHTS, into SECOND_BLOCK. */
 /*@ requires can_climb(source, m, d, room) && steps <= m && count <= BLOCK && left + count <= d;
