@@ -74,21 +74,18 @@ static void lower_noise(size_t d, double *noise) {
   for (size_t j = 0; j < d; j++) noise[j] /= 2;
 }
 
-/* In the user's units the pivots differ, and a step near the noise may seem to be within it. */
-/*@ requires can_climb(source, m, d, room) && rank <= m;
-    assigns *WHOLE_ROOM;
-    ensures \result <= rank; */
-static size_t grade_steps(size_t m, size_t d, const double *source, size_t rank, double *room) {
-  aniso_frame_units(d, room, WEIGHTS);
-  size_t steps = aniso_build_staircase(m, d, source, rank, 1, room);
+size_t aniso_grade_steps(size_t m, size_t d, const double *source, size_t rank, size_t most,
+                         double *room) {
+  size_t steps = aniso_build_staircase(m, d, source, most, 1, room);
+  /* With other pivots, a step near the noise may seem to be within it. */
   double caution = 0x1p-4;
-  /*@ loop invariant 0 <= retry <= MOST_RETRIES && steps <= rank;
+  /*@ loop invariant 0 <= retry <= MOST_RETRIES && steps <= most;
       loop assigns retry, steps, caution, *WHOLE_ROOM;
       loop variant MOST_RETRIES - retry; */
   for (int retry = 0; retry < MOST_RETRIES && steps < rank; retry++) {
     lower_noise(d, NOISE);
     caution *= caution;
-    steps = aniso_build_staircase(m, d, source, rank, caution, room);
+    steps = aniso_build_staircase(m, d, source, most, caution, room);
   }
   return steps;
 }
@@ -98,8 +95,7 @@ size_t aniso_reveal_rank(size_t n, size_t d, size_t m, const double *x, double p
   aniso_equilibrate_frame(d, room);
   aniso_measure_noise(n, d, m, x, precision, room, NOISE, WEIGHTS);
   if (n >= d) fold_samples(n, d, m, x, room);
-  const double *source = aniso_staircase_source(n, d, m, x, room);
-  return grade_steps(m, d, source, count_steps(m, d, source, most, room), room);
+  return count_steps(m, d, aniso_staircase_source(n, d, m, x, room), most, room);
 }
 
 /* The Gram matrix of the steps into MATRIX, or with `by_rotations` the R of their transpose. */

@@ -12,12 +12,20 @@
 const double *aniso_staircase_source(size_t n, size_t d, size_t m, const double *x,
                                      const double *room);
 
-/* The rank of the samples, at most `most`, with a staircase of that many steps in the room. */
+/* The rank of the samples, at most `most`. It also prepares the source and the frame. */
 /*@ requires are_samples(x, n, d, m) && most <= m && \valid(WHOLE_ROOM);
     assigns *WHOLE_ROOM;
     ensures \result <= most; */
 size_t aniso_reveal_rank(size_t n, size_t d, size_t m, const double *x, double precision,
                          size_t most, double *room);
+
+/* Builds the staircase for WEIGHTS that are the user's units, and returns its steps: at least
+   `rank` if the noise can give way, and more if the pivots do not show a dependence. */
+/*@ requires can_climb(source, m, d, room) && most <= m;
+    assigns *WHOLE_ROOM;
+    ensures \result <= most; */
+size_t aniso_grade_steps(size_t m, size_t d, const double *source, size_t rank, size_t most,
+                         double *room);
 
 /* The steps are L times orthonormal rows. This leaves L⁻¹ in UNDO_STEPS, and in MATRIX the lower
    triangle of LᵀL, which is graded and has the spectrum. */

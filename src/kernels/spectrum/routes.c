@@ -11,7 +11,7 @@ spectrum_route aniso_coarse_route(size_t n, size_t d, size_t m, const double *x,
   aniso_form_gram(n, d, m, x, room);
   bool converged = with_vectors ? aniso_gram_eigen(m, d, m, false, eigenvalues, room)
                                 : aniso_eigenvalues(m, MATRIX, eigenvalues, BLOCKS);
-  spectrum_route route = {converged, false, m, scale};
+  spectrum_route route = {converged, m, 0, scale};
   return route;
 }
 
@@ -33,14 +33,14 @@ static bool only_units_differ(size_t n, size_t d, size_t m, const double *x, dou
 /*@ requires sides(m, d) && count <= m && \valid(SPAN(eigenvalues, m)) && \valid(WHOLE_ROOM);
     requires \separated(SPAN(eigenvalues, m), WHOLE_ROOM);
     assigns *SPAN(eigenvalues, m), *WHOLE_ROOM;
-    ensures rank: \result.count == count;
+    ensures rank: \result.count == count && \result.steps == 0;
     ensures sorted: \result.converged ==> descending(eigenvalues, count); */
 static spectrum_route graded_route(size_t m, size_t d, size_t count, double *eigenvalues,
                                    double *room) {
   double *units = WEIGHTS, scale = aniso_frame_units(d, room, units);
   aniso_restore_units(m, units, MATRIX);
   bool converged = aniso_gram_eigen(m, d, m, true, eigenvalues, room);
-  spectrum_route route = {converged, false, count, scale};
+  spectrum_route route = {converged, count, 0, scale};
   return route;
 }
 
@@ -48,15 +48,17 @@ static spectrum_route graded_route(size_t m, size_t d, size_t count, double *eig
     requires \valid(SPAN(eigenvalues, m)) && \valid(WHOLE_ROOM);
     requires \separated(SPAN(eigenvalues, m), WHOLE_ROOM);
     assigns *SPAN(eigenvalues, m), *WHOLE_ROOM;
-    ensures rank: \result.count <= most;
+    ensures rank: \result.count <= \result.steps <= most;
     ensures sorted: \result.converged ==> descending(eigenvalues, \result.count); */
 static spectrum_route pivoted_route(size_t n, size_t d, size_t m, const double *x, double precision,
                                     size_t most, double *eigenvalues, double *room) {
   size_t rank = aniso_reveal_rank(n, d, m, x, precision, most, room);
+  const double *source = aniso_staircase_source(n, d, m, x, room);
   double scale = aniso_frame_units(d, room, WEIGHTS);
-  aniso_factor_steps(m, d, aniso_staircase_source(n, d, m, x, room), rank, room);
-  bool converged = aniso_gram_eigen(m, d, rank, true, eigenvalues, room);
-  spectrum_route route = {converged, true, rank, scale};
+  size_t steps = aniso_grade_steps(m, d, source, rank, most, room);
+  aniso_factor_steps(m, d, source, steps, room);
+  bool converged = aniso_gram_eigen(m, d, steps, true, eigenvalues, room);
+  spectrum_route route = {converged, steps < rank ? steps : rank, steps, scale};
   return route;
 }
 

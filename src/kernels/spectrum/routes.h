@@ -5,12 +5,16 @@
 #include "kernels/spectrum/frame.h"
 
 /* The first `count` eigenvalues are those of the samples' quarters times `scale`, and the others
-   are zero. If vectors were wanted, they are in VECTORS. */
+   are zero. If vectors were wanted, they are in VECTORS. `steps` is the height of the staircase
+   that they mix, or 0 if there is none. */
 typedef struct {
-  bool converged, by_steps;
-  size_t count;
+  bool converged;
+  size_t count, steps;
   double scale;
 } spectrum_route;
+
+/*@ predicate is_route(spectrum_route route, integer m) =
+      route.count <= m && (route.steps > 0 ==> route.count <= route.steps <= m); */
 
 /* All m eigenvalues, with errors relative to the largest. */
 /*@ requires are_samples(x, n, d, m) && \valid(SPAN(eigenvalues, m));
@@ -18,7 +22,7 @@ typedef struct {
     requires \valid(SPAN(room, size));
     requires \separated(x + CELLS(n, d), SPAN(eigenvalues, m), SPAN(room, size));
     assigns *SPAN(eigenvalues, m), *SPAN(room, size);
-    ensures route: \result.count == m && !\result.by_steps;
+    ensures route: \result.count == m && \result.steps == 0;
     ensures sorted: \result.converged ==> descending(eigenvalues, m); */
 spectrum_route aniso_coarse_route(size_t n, size_t d, size_t m, const double *x, bool with_vectors,
                                   double *eigenvalues, double *room, size_t size);
@@ -28,7 +32,7 @@ spectrum_route aniso_coarse_route(size_t n, size_t d, size_t m, const double *x,
 /*@ requires are_samples(x, n, d, m) && \valid(SPAN(eigenvalues, m)) && \valid(WHOLE_ROOM);
     requires \separated(x + CELLS(n, d), SPAN(eigenvalues, m), WHOLE_ROOM);
     assigns *SPAN(eigenvalues, m), *WHOLE_ROOM;
-    ensures rank: \result.count <= m;
+    ensures route: is_route(\result, m);
     ensures sorted: \result.converged ==> descending(eigenvalues, \result.count); */
 spectrum_route aniso_fine_route(size_t n, size_t d, size_t m, const double *x, double precision,
                                 size_t enough, bool with_vectors, double *eigenvalues,

@@ -8,7 +8,7 @@
 #include "aniso/spectrum.h"
 
 #include "kernels/common/arrays.h"
-#include "kernels/common/divergence.h"
+#include "kernels/common/guards.h"
 #include "kernels/common/misuse.h"
 #include "kernels/spectrum/directions.h"
 #include "kernels/spectrum/pivoted.h"
@@ -97,8 +97,8 @@ static void write_values(size_t m, size_t count, const double *eigenvalues, doub
 }
 
 /* Writes the k directions, zero past the rank, and returns the rank, which that may lower. */
-/*@ requires are_samples(x, n, d, m) && rank <= route.count <= m && shape(k, d);
-    requires size >= (route.by_steps ? whole_room(m, d) : vector_room(m, d));
+/*@ requires are_samples(x, n, d, m) && is_route(route, m) && rank <= route.count && shape(k, d);
+    requires size >= (route.steps > 0 ? whole_room(m, d) : vector_room(m, d));
     requires \valid_read(SPAN(eigenvalues, m)) && \valid(directions + CELLS(k, d));
     requires \valid(SPAN(room, size)) && \separated(directions + CELLS(k, d), SPAN(room, size));
     assigns directions[CELLS(k, d)], *SPAN(room, size);
@@ -109,14 +109,14 @@ static size_t write_directions(size_t n, size_t d, size_t m, const double *x, sp
   (void)size;
   size_t wanted = k < rank ? k : rank, count = wanted;
   //@ assert lies_within(wanted, d, k, d) && lies_within(wanted, m, m, m);
-  if (route.by_steps)
-    aniso_mix_steps(m, d, aniso_staircase_source(n, d, m, x, room), route.count, wanted, directions,
+  if (route.steps > 0)
+    aniso_mix_steps(m, d, aniso_staircase_source(n, d, m, x, room), route.steps, wanted, directions,
                     room);
   else if (n < d)
     aniso_mix_samples(m, d, x, wanted, directions, room);
   else
     aniso_copy(cells(wanted, d), VECTORS, directions);
-  if (route.by_steps || n < d)
+  if (route.steps > 0 || n < d)
     count = aniso_orthonormalise(m, d, wanted, eigenvalues, directions, room);
   //@ assert lies_within(count, d, k, d);
   aniso_fill(cells(k - count, d), 0, directions + cells(count, d));
@@ -127,7 +127,7 @@ static size_t write_directions(size_t n, size_t d, size_t m, const double *x, sp
     requires 1 + m + size == spectrum_work_at(tolerance, n, d, k);
     requires \separated(x + CELLS(n, d), SPAN(eigenvalues, m), SPAN(room, size));
     assigns *SPAN(eigenvalues, m), *SPAN(room, size);
-    ensures route: \result.count <= m && (\result.by_steps ==> size == whole_room(m, d));
+    ensures route: is_route(\result, m) && (\result.steps > 0 ==> size == whole_room(m, d));
     ensures sorted: \result.converged ==> descending(eigenvalues, \result.count); */
 static spectrum_route take_route(size_t n, size_t d, size_t m, const double *x, double precision,
                                  size_t k, size_t leading, double tolerance, double *eigenvalues,
