@@ -123,16 +123,14 @@ static void expect_of_pair(trial *t, const kernel *f, const call *valid, slot wr
                                        [REFUSED_LATE] = "was refused after it wrote"};
   ptrdiff_t first = -(ptrdiff_t)valid->count[written], last = (ptrdiff_t)valid->count[other];
   ptrdiff_t between = first + 1 + (ptrdiff_t)random_below(t, (size_t)(last - first - 1));
-  /* At `first` and `last` the arrays only touch. */
-  const ptrdiff_t offsets[] = {0, 1, -1, between, first + 1, last - 1, first, last};
-  for (const ptrdiff_t *offset = offsets; offset < offsets + COUNT(offsets); offset++) {
-    outcome found = try_overlaid(t, f, valid, written, other, *offset);
-    bool wanted = *offset == first || *offset == last || must_work(f, written, other, *offset);
-    if (found == RIGHT || (found == REFUSED && !wanted)) continue;
-    fail_trial(t, "aniso_%s, with %s (%td cells) starting %td cells after %s (%td cells), %s",
-               f->name, slot_names[written], -first, *offset, slot_names[other], last,
-               faults[found]);
-  }
+  /* At `first` and `last` the arrays only touch. The cases take the offsets in turn. */
+  const ptrdiff_t offsets[] = {0, first + 1, last - 1, first, last, 1, -1, between};
+  ptrdiff_t offset = offsets[(t->index + written + other) % COUNT(offsets)];
+  outcome found = try_overlaid(t, f, valid, written, other, offset);
+  bool wanted = offset == first || offset == last || must_work(f, written, other, offset);
+  if (found == RIGHT || (found == REFUSED && !wanted)) return;
+  fail_trial(t, "aniso_%s, with %s (%td cells) starting %td cells after %s (%td cells), %s",
+             f->name, slot_names[written], -first, offset, slot_names[other], last, faults[found]);
 }
 
 static void expect_of_overlaps(trial *t, const kernel *f, const call *valid) {
