@@ -15,7 +15,7 @@ static bool is_digit(char c) { return c >= '0' && c <= '9'; }
 /* Of the characters of a number, only e and E have bit 6 set. */
 static size_t length_of_mantissa(const char *text, size_t length) {
   uint64_t all = length < 8 ? UINT64_MAX : 0, word;
-  for (size_t i = 0; length >= 8 && (i < 24 || i < length); i += 8) {
+  for (size_t i = 0; length >= 8 && i < length; i += 8) {
     std::memcpy(&word, text + std::min(i, length - 8), sizeof word);
     all |= word;
   }
@@ -38,20 +38,49 @@ static void count_digits(const char *text, size_t length, char mark, io_number *
   number->integer = plain && !marked;
 }
 
-[[gnu::flatten]] const char *io_digits_read(const char *text, const char *end, char mark,
-                                            io_number *number) {
+/* Moves `text` past the sign. */
+static const char *parse(const char *&text, const char *end, char mark, double *value) {
   static const double signs[] = {1, -1};
   size_t negative = *text == '-';
   text += negative + static_cast<size_t>(*text == '+');
-  *number = {};
   if (text >= end || *text == '-') return nullptr;
   const fast_float::parse_options options(fast_float::chars_format::general, mark);
   double size = 0;
   end = fast_float::from_chars_advanced(text, end, size, options).ptr;
+  *value = signs[negative] * size;
   /* Only a point may stand at either end of a number. */
-  if (end == text || *text == ',' || end[-1] == ',') return nullptr;
-  number->value = signs[negative] * size;
-  if (*text <= '9') count_digits(text, static_cast<size_t>(end - text), mark, number);
+  return end == text || *text == ',' || end[-1] == ',' ? nullptr : end;
+}
+
+const char *io_digits_read(const char *text, const char *end, char mark, io_number *number) {
+  *number = {};
+  end = parse(text, end, mark, &number->value);
+  if (end && *text <= '9') count_digits(text, static_cast<size_t>(end - text), mark, number);
+  return end;
+}
+
+void io_digits_tally(const io_number *number, io_storage *storage) {
+  storage->digits = std::max<size_t>(storage->digits, number->digits);
+  if (number->decimals != storage->decimals) {
+    storage->decimals = storage->decimals == SIZE_MAX ? number->decimals : 0;
+  }
+}
+
+[[gnu::flatten]] const char *io_digits_take(const char *text, const char *end, char mark,
+                                            double *value, io_storage *storage) {
+  end = parse(text, end, mark, value);
+  if (!end || !(std::fabs(*value) < 0x1p53)) return nullptr;
+  /* Counting is left out for a number that cannot change the tally. */
+  size_t length = static_cast<size_t>(end - text), decimals = storage->decimals;
+  size_t most = length - static_cast<size_t>(*text == '0') -
+                static_cast<size_t>(length > 1 && text[1] == mark) -
+                4 * static_cast<size_t>(length > 4 && text[length - 4] == 'e');
+  bool same_decimals = decimals == 0 || (decimals < length && text[length - decimals - 1] == mark &&
+                                         length_of_mantissa(text, length) == length);
+  if (most <= storage->digits && same_decimals) return end;
+  io_number number;
+  count_digits(text, length, mark, &number);
+  io_digits_tally(&number, storage);
   return end;
 }
 

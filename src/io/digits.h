@@ -9,6 +9,8 @@
 extern "C" {
 #endif
 
+#include "io/table.h"
+
 typedef struct {
   double value;
   unsigned digits;   /* significant ones, as printed */
@@ -20,6 +22,13 @@ typedef struct {
 /* Reads the number, nan or inf that starts `text`, and returns its end, or null if there is none.
    `end` must point at a terminator or a delimiter. */
 const char *io_digits_read(const char *text, const char *end, char mark, io_number *number);
+
+/* Takes a number's digits and decimals into `storage`, whose decimals start at SIZE_MAX. */
+void io_digits_tally(const io_number *number, io_storage *storage);
+
+/* Both of the above at once, and quicker. Also returns null for a size of 2^53 or more, or NaN. */
+const char *io_digits_take(const char *text, const char *end, char mark, double *value,
+                           io_storage *storage);
 
 enum { IO_DIGITS_MOST = 24 };
 

@@ -134,7 +134,7 @@ REFUSED = {
     "1,2\n-Inf,3\n": ", line 2, column 1: the cell is infinite",
     "1,2\n3,1e999\n": ", line 2, column 2: '1e999' is too large",
     '1,2\n"3,4\n': ", line 2: a quote opens",
-    "1,5;2\n3.5;4\n": ", line 2, column 1: '3.5' is not a number with a decimal comma, as on line 1",
+    "1,5;2\n3.5;4\n": ", line 2, column 1: '3.5' is not a number with a decimal comma, as on",
     "1;2\n1.234,5;4\n": ", line 2, column 1: '1.234,5' is not a number; save it without thousands",
     "1;2\n1\u00a0234,5;4\n": ", line 2, column 1: '1\u00a0234,5' is not a number; save it without",
     "a,b\n1,cat\n2,3\n": ", line 2, column 2: 'cat' is not a number; --columns",

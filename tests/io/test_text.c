@@ -85,10 +85,31 @@ static void digits_and_decimals_are_counted_as_printed(void **state) {
   }
 }
 
+static void the_longest_cell_and_common_decimals_are_kept(void **state) {
+  (void)state;
+  static const struct {
+    const char *file;
+    size_t digits, decimals;
+  } files[] = {{"1.25,0.25\n0.03,12.50\n", 4, 2},
+               {"1.25,0.25\n1.5,2.25\n", 3, 0},
+               {"1.2345,1.2345\n1.2345,1.5e-3\n", 5, 0},
+               {"1.5,2\n0.125,0123\n", 3, 0},
+               {"1.5,2.5\n1.5,0.125e0\n", 3, 0}};
+  for (size_t i = 0; i < sizeof files / sizeof *files; i++) {
+    io_matrix matrix;
+    scratch_write("f", files[i].file, strlen(files[i].file));
+    assert_true(io_matrix_read("f", 0, &matrix, &error));
+    assert_int_equal(matrix.storage.digits, files[i].digits);
+    assert_int_equal(matrix.storage.decimals, files[i].decimals);
+    io_matrix_free(&matrix);
+  }
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {SCRATCH_TEST(every_encoding_becomes_utf8),
                                      SCRATCH_TEST(binary_and_long_files_are_refused),
                                      SCRATCH_TEST(a_header_names_the_data_columns),
-                                     SCRATCH_TEST(digits_and_decimals_are_counted_as_printed)};
+                                     SCRATCH_TEST(digits_and_decimals_are_counted_as_printed),
+                                     SCRATCH_TEST(the_longest_cell_and_common_decimals_are_kept)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -69,30 +69,21 @@ bool io_csv_open(io_csv *csv, io_source *source, const io_reading *reading, io_e
   return true;
 }
 
-static void tally(io_storage *storage, const io_number *number) {
-  if (number->digits > storage->digits) storage->digits = number->digits;
-  if (number->decimals != storage->decimals) {
-    storage->decimals = storage->decimals == SIZE_MAX ? number->decimals : 0;
-  }
-}
-
 /* Reads a row with nothing unusual in it, without splitting it. Any other is left to read_row. */
 static bool read_quickly(io_csv *csv, const io_row *row, double *values) {
   const io_layout *l = &csv->layout;
   const char *at = row->text.bytes, *end = at + row->text.length;
-  char delimiter = l->delimiter, mark = csv->mark == ',' && delimiter != ',' ? ',' : '.';
-  bool trusted = csv->mark_certain && mark == csv->mark;
+  /* Until the mark is certain, a number that has one stops at it. */
+  char delimiter = l->delimiter,
+       mark = csv->mark_certain && csv->mark != delimiter ? csv->mark : '\n';
   io_storage storage = csv->storage;
   for (size_t j = 0; j < l->width; j++) {
     const char *start = io_skip_blanks(at + (j > 0), delimiter);
-    io_number number;
     if (l->places[j] >= 0) {
-      at = io_digits_read(start, end, mark, &number);
-      if (!at || !isfinite(number.value) || (number.mark && !trusted)) return false;
-      if (number.integer && number.digits > EXACT_DIGITS) return false;
-      tally(&storage, &number);
-      values[l->places[j]] = number.value;
+      at = io_digits_take(start, end, mark, values + l->places[j], &storage);
+      if (!at) return false;
     } else {
+      io_number number;
       at = io_cell_end(start, delimiter);
       if (l->places[j] == IO_BLANK ? at > start : *start == '#') return false;
       if (j == 0 && strncasecmp(start + (*start == '"'), "total", 5) == 0) return false;
@@ -155,7 +146,7 @@ static bool read_cell(io_csv *csv, const io_row *row, size_t j, double *value, i
                    advice_for(cell, row == csv->layout.rows[csv->layout.top]));
   }
   if (cell->number.mark && !follow_mark(csv, row, j, error)) return false;
-  tally(&csv->storage, &cell->number);
+  io_digits_tally(&cell->number, &csv->storage);
   if (isfinite(*value)) {
     return is_exact(cell) ||
            io_fail(error, "no double holds %.40s exactly; subtract an offset", text);
