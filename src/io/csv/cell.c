@@ -18,9 +18,8 @@ static const char *const FORMS[] = {
         "]|[A-Z]{0,2}\\$|€|£|¥|₹|₩|₽|≤|≥|±|≈|–|\xC2\xA0)*[.,]?[0-9]|"
         "[A-Z]{3} -?[0-9]+[.,][0-9])",
     [IO_THOUSANDS] = "^[-+]?[0-9]{1,3}" GAP "{1,3}[0-9]{3}(" GAP "|$)",
-    [IO_KEY] =
-        "^([Ii](d|dx|ndex)|ID|INDEX|[Dd]ate|[Kk]ey|[Rr]ow(names)?|[Oo]bs|"
-        ".*([_. ][Ii]d|[a-z]Id|[a-z_. ]ID))$"};
+    [IO_KEY] = ("^([Ii](d|dx|ndex)|ID|INDEX|[Dd]ate|[Kk]ey|[Rr]ow(names)?|[Oo]bs|"
+                ".*([_. ][Ii]d|[a-z]Id|[a-z_. ]ID))$")};
 static regex_t compiled[sizeof FORMS / sizeof *FORMS];
 
 static void compile(void) {

@@ -74,8 +74,8 @@ static bool read_quickly(io_csv *csv, const io_row *row, double *values) {
   const io_layout *l = &csv->layout;
   const char *at = row->text.bytes, *end = at + row->text.length;
   /* Until the mark is certain, a number that has one stops at it. */
-  char delimiter = l->delimiter,
-       mark = csv->mark_certain && csv->mark != delimiter ? csv->mark : '\n';
+  char delimiter = l->delimiter, mark = '\n';
+  if (csv->mark_certain && csv->mark != delimiter) mark = csv->mark;
   io_storage storage = csv->storage;
   for (size_t j = 0; j < l->width; j++) {
     const char *start = io_skip_blanks(at + (j > 0), delimiter);
