@@ -1,4 +1,4 @@
-/* What each call in aniso/sampler.h needs, writes and may refuse. Include it through that header. */
+/* What each call in aniso/sampler.h needs, writes and may refuse. Include it through there. */
 
 /*@ assigns \nothing;
     ensures sampler_fits(n, d, fit, m) ? \result == sampler_work(n, d, fit, m) : \result == 0;

@@ -25,8 +25,8 @@ typedef enum {
 /* Lemma 2: the bound on the expected change of a β-smooth risk in one step, β being `smoothness`:
    -(1 - βη/2) η ‖∇R‖² + β/2 · (η² (N - b) / (b (N - 1)) · tr Σ + tr C). */
 /*@ behavior promise:
-    ensures value: \result == ANISO_OK ==> *bound ==
-      descent(eta, batch, samples, smoothness, gradient_norm_squared, gradient_trace, noise_trace); */
+    ensures value: \result == ANISO_OK ==> *bound == descent(eta, batch, samples, smoothness,
+      gradient_norm_squared, gradient_trace, noise_trace); */
 ANISO_API aniso_status aniso_descent_bound(double eta, size_t batch, size_t samples,
                                            double smoothness, double gradient_norm_squared,
                                            double gradient_trace, double noise_trace,

@@ -119,7 +119,9 @@ ANISO_API aniso_status aniso_sampler_shape(aniso_sampler *sampler, aniso_noise_s
 /*@ behavior promise:
     ensures count: \result == ANISO_OK ==>
       sampler->shaped && !sampler->diagonal && sampler->k == sampler->kept;
-    ensures trace: \result == ANISO_OK ==> sampler_trace(sampler) == trace; */
+    ensures trace: \result == ANISO_OK ==> sampler_trace(sampler) == trace;
+    ensures above_floor: \result == ANISO_OK ==> is_nonnegative(sampler->floor_level) &&
+      all_at_least(sampler->levels, sampler->k, sampler->floor_level); */
 ANISO_API aniso_status aniso_sampler_shape_for_prior(aniso_sampler *sampler, aniso_step step,
                                                      double trace);
 

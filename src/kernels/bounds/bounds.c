@@ -1,4 +1,4 @@
-/* The terms of the bounds in Wang et al. (NeurIPS 2021). Each step of SGLD has a KL from the step of
+/* The terms of the bounds in Wang et al. (NeurIPS 2021). Each SGLD step has a KL from the step of
    a prior that lacks some of the data. Lemma 1 adds these up, and Proposition 1 or Theorem 1 turns
    the sum into a bound on the generalisation gap. Where the noise shares Σ's directions, each KL is
    a sum over their eigenvalues. judge.c and sample_costs.c serve where it does not. */
@@ -94,7 +94,8 @@ aniso_status aniso_fixed_prior_kappa(double eta, size_t batch, size_t samples, d
 
 /*@ requires k <= ANISO_MAX_CELLS ==> NULL_OR_READABLE(values, k) && NULL_OR_READABLE(levels, k);
     assigns \nothing;
-    ensures accepted: \result == ANISO_OK ==> valid_spectra(d, k, values, rest, levels, floor_level);
+    ensures accepted: \result == ANISO_OK ==>
+      valid_spectra(d, k, values, rest, levels, floor_level);
     ensures cause: \result != ANISO_OK ==>
       spectra_fault(\result, d, k, values, rest, levels, floor_level); */
 static aniso_status check_spectra(size_t d, size_t k, const double *values, double rest,

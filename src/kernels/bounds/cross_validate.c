@@ -12,8 +12,7 @@
 #endif
 
 /* The workspace starts with the table of sums, and the KLs of one shape on one fold. */
-#define TABLE (ANISO_NOISE_SHAPES * ANISO_KLS)
-#define SUMS (TABLE + ANISO_KLS)
+enum { TABLE = ANISO_NOISE_SHAPES * ANISO_KLS, SUMS = TABLE + ANISO_KLS };
 
 size_t aniso_cross_validate_workspace(size_t n, size_t d, aniso_fit fit) {
   size_t sampler = aniso_sampler_workspace(n, d, fit, 0);

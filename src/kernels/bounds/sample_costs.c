@@ -141,8 +141,8 @@ static void all_costs(size_t n, size_t d, const double *gradients, const double 
       /*@ assert ready: ready_to_cost{Pre, Here}(block, coordinates, gradients, centre, directions,
                                                  levels, d, k, first, rows); */
       double cost = row_cost(rows, d, block, k, coordinates, levels, floor_level, i);
-      /*@ assert cost: cost ==
-            sample_cost{Pre}(d, gradients, centre, k, directions, levels, floor_level, first + i); */
+      /*@ assert cost: cost == sample_cost{Pre}(d, gradients, centre, k, directions, levels,
+                                                floor_level, first + i); */
       costs[first + i] = cost;
     }
     first += rows;

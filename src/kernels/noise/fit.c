@@ -115,7 +115,8 @@ static bool estimate_scaled(aniso_sampler *s, size_t n, const double *x, double 
     ensures tail: s->kept > 0 ==> s->tail == span_sum(s->values, s->kept, s->rank);
     ensures rest: follows_floor(rule, s->tail, s->rest);
     ensures scale: s->scale == scale;
-    ensures variances: rule != ANISO_FLOOR_VALIDATED ==> unchanged{Pre, Post}(s->variances, s->d); */
+    ensures variances: rule != ANISO_FLOOR_VALIDATED ==>
+      unchanged{Pre, Post}(s->variances, s->d); */
 static void settle(aniso_sampler *s, size_t n, double scale, aniso_floor rule, validation choice) {
   size_t d = s->d, kept = fewer_of(s->rank, choice.rank);
   double total = aniso_span_sum(s->variances, 0, d);

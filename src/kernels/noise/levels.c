@@ -4,8 +4,7 @@
 #include "kernels/common/misuse.h"
 #include "kernels/noise/checks.h"
 #ifdef __FRAMAC__
-#define CONCLUSIONS_ONLY
-#include "proofs/lemmas/noise/levels.acsl"
+#include "proofs/theorems/shares.h"
 #endif
 
 /*@ requires mean >= 0;
@@ -84,23 +83,12 @@ static bool shape_levels(aniso_noise_shape shape, size_t d, size_t k, const doub
   double total = weigh(shape, k, values, mean, unit, work) + (double)(d - k) * floor_weight;
   /*@ assert parts: in_units(unit, shaped_sum{Pre}(shape, values, mean, k), d - k,
         shaped(shape, mean), total, total_weight{Pre}(shape, d, k, values, rest)); */
-  //@ assert total: rescaled(unit, total_weight{Pre}(shape, d, k, values, rest), total);
   if (total == 0 && trace > 0) return false;
   share_out(k, work, total, trace, levels);
   *floor_level = share_of(trace, floor_weight, total);
-  /*@ assert shares: \let ratio = per_weight(trace, total_weight{Pre}(shape, d, k, values, rest));
-        \forall real weight; share(trace, unit * weight, total) == ratio * weight; */
-  /*@ assert levels: weighted_levels{Pre, Here}(shape, k, values, mean,
-        per_weight(trace, total_weight{Pre}(shape, d, k, values, rest)), levels); */
-  /*@ assert shared: shared_out(trace, total_weight{Pre}(shape, d, k, values, rest),
-        shaped_sum{Pre}(shape, values, mean, k), d - k, shaped(shape, mean),
-        level_sum(levels, k), *floor_level); */
-  /*@ assert floor: weights_ordered(trace, total_weight{Pre}(shape, d, k, values, rest),
-        shaped(shape, mean), shaped(shape, mean)); */
-  /*@ assert ordered: \forall integer i; 0 <= i < k ==>
-        weights_ordered(trace, total_weight{Pre}(shape, d, k, values, rest), shaped(shape, mean),
-                        noise_weight(shape, \at(values[i], Pre), mean)) &&
-        levels[i] >= *floor_level; */
+  //@ assert values: unchanged{Pre, Here}(values, k);
+  /*@ ghost shares_follow_weights(shape, d, k, values, rest, trace, unit, total, levels,
+                                  *floor_level); */
   return true;
 }
 

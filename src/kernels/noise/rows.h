@@ -17,7 +17,7 @@ ANISO_INLINE size_t fewer_of(size_t a, size_t b) { return a < b ? a : b; }
     ensures \result == span_sum(x, first, end); */
 double aniso_span_sum(const double *x, size_t first, size_t end);
 
-/* A power of two that keeps the squares of the gaps from `anchor` well within range: 1 if it can. */
+/* A power of two that keeps the squares of the gaps from `anchor` within range: 1 if it can. */
 /*@ requires shape(n, d) && \valid_read(x + CELLS(n, d)) && \valid_read(SPAN(anchor, d));
     assigns \nothing;
     ensures \result > 0; */

@@ -16,7 +16,7 @@ aniso_status aniso_check_step(aniso_step step);
     ensures \result >= 0; */
 double aniso_step_unit(aniso_step step, double scale, double variance);
 
-/* The step size that does in that unit, with the scaled rows, what `step` does with the gradients. */
+/* The step size that does, in that unit and with the scaled rows, what `step` does. */
 /*@ assigns \nothing;
     ensures \result > 0; */
 double aniso_step_size(aniso_step step, double scale, double unit);
