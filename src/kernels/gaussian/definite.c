@@ -76,6 +76,7 @@ ANISO_VECTORIZED static void rescale_difference(size_t n, const double *p, const
 #define SCRATCH difference, scratch, ix(n, n, 0), excess, n
 #define THROUGH(kl) kl_through(kl, n, ARRAYS)
 
+#ifdef __FRAMAC__
 #define FACTORED_PAIR                                                                     \
   (order(n) && READABLE_PAIR(n, mean_p, p, mean_q, q) && \valid_read(SPAN(units, n)) &&             \
    \valid_read(SQUARE(lp, n)) && \valid_read(SQUARE(lq, n)) && \valid(SQUARE(m, n)) &&              \
@@ -85,6 +86,7 @@ ANISO_VECTORIZED static void rescale_difference(size_t n, const double *p, const
                       SQUARE(lq, n)),                                                     \
                    SQUARE(m, n), SPAN(z, n), SQUARE(difference, n), SQUARE(scratch, n),   \
                    SPAN(excess, n)))
+#endif
 
 /* P - Q, formed from the cells, is also the difference of the factors' products. */
 /*@ ghost
