@@ -1,4 +1,4 @@
-/* The spectrum of samples, against the SVD of their exactly centred rows, and scaling to a trace. */
+/* The spectrum of samples, against the SVD of the exactly centred rows, and scaling to a trace. */
 #include "aniso.h"
 #include "support/catalogue.h"
 #include "support/exact.h"

@@ -26,9 +26,10 @@ ANISO_API size_t aniso_spectrum_coarse_workspace(size_t n, size_t d, size_t k);
      are small keep their relative accuracy, for units up to 2^900 apart.
    - The cost is that of the Gram matrix if that resolves them, and otherwise that of a pivoted QR.
 
-   With a tolerance of the caller's, `rank` is how many values exceed tolerance × the largest. From
-   (n + d + 16)·ε up, the Gram matrix always serves, and errors are about ε times the largest value.
-   One that rounding made negative is then given as its magnitude, and none below that counts.
+   With a tolerance of the caller's, `rank` is how many values exceed tolerance × the largest, and
+   the kernel's own rounding. From (n + d + 16)·ε up, the Gram matrix always serves, and errors are
+   about ε times the largest value. One that rounding made negative is then given as its magnitude,
+   and none below that counts.
 
    `values` may lie over x. So may `directions`, unless n < d, d > 256 and their columns differ. */
 /*@ behavior promise:
@@ -55,17 +56,6 @@ ANISO_API aniso_status aniso_spectrum_leading(size_t n, size_t d, const double *
                                               size_t ddof, size_t k, size_t leading,
                                               double tolerance, double *values, double *directions,
                                               size_t *rank, double *work, size_t work_size);
-
-/* aniso_spectrum_leading, with every eigenpair needed. */
-/*@ behavior promise:
-    ensures sorted: \result == ANISO_OK ==> descending(values, smaller_side(n, d));
-    ensures nonnegative: \result == ANISO_OK ==>
-      \forall integer i; 0 <= i < smaller_side(n, d) ==> is_nonnegative(values[i]);
-    ensures rank: \result == ANISO_OK ==> *rank < n && *rank <= d; */
-ANISO_API aniso_status aniso_spectrum_rounded(size_t n, size_t d, const double *x, double precision,
-                                              size_t ddof, size_t k, double tolerance,
-                                              double *values, double *directions, size_t *rank,
-                                              double *work, size_t work_size);
 
 #ifdef __FRAMAC__
 #include "spec/calls/spectrum.h"

@@ -62,8 +62,9 @@ static double trailing_trace(size_t n, const double *a, size_t first) {
 
 /* How much the Gram matrix A = L Lᵀ magnifies its own rounding. It is 1 for orthogonal vectors, and
    at least about the inverse of the least eigenvalue of their correlations. */
-/*@ requires order(k) && \valid_read(SQUARE(a, k)) && \valid_read(SQUARE(l, k)) && is_triangle(l, k);
+/*@ requires order(k) && \valid_read(SQUARE(a, k)) && \valid_read(SQUARE(l, k));
     requires \valid(SQUARE(scratch, k)) && \separated(SQUARE(l, k), SQUARE(scratch, k));
+    requires is_triangle(l, k);
     assigns *SQUARE(scratch, k); */
 static double gram_loss(size_t k, const double *a, const double *l, double *scratch) {
   aniso_fill(cells(k, k), 0, scratch);

@@ -1,6 +1,5 @@
-/* The fast routes of the low-rank KL, from the Gram matrix (n×n) of the vectors of low_rank_stack.h.
-   Each gives way if it would lose more than the stated error allows. These contracts cover safety
-   alone. */
+/* The fast routes of the low-rank KL, from the Gram matrix (n×n) of the stacked vectors. Each gives
+   way if it would lose more than the stated error allows. These contracts cover safety alone. */
 #ifndef ANISO_KERNELS_GAUSSIAN_LOW_RANK_GRAM_H
 #define ANISO_KERNELS_GAUSSIAN_LOW_RANK_GRAM_H
 

@@ -141,12 +141,14 @@ static double close_kl(size_t m, const double *z, double estimate, double *e, do
 /* The dense KL in the m directions that are the rows of `basis`. */
 /*@ requires order(n) && order(m) && shape(n, m) && shape(m, n) && m <= n && k_q < n;
     requires root_p > 0 && root_q > 0 && -1 <= mode <= 1 && \valid_read(SPAN(signs, k_q));
-    requires \valid(SQUARE(basis, n)) && \valid(SPAN_WORK) && \separated(SQUARE(basis, n), SPAN_WORK);
+    requires \valid(SQUARE(basis, n)) && \valid(SPAN_WORK);
+    requires \separated(SQUARE(basis, n), SPAN_WORK);
     assigns *SQUARE(basis, n), *SPAN_WORK;
     ensures \result >= 0; */
 static double inside_kl(size_t n, size_t m, size_t k_q, double *basis, const double *signs,
                         double root_p, double root_q, double root_gap, int mode, double *work) {
-  //@ assert sizes: 0 <= ix(m, m, 0) <= ix(m, n, 0) == ix(n, m, 0) <= ix(n, n, 0) && n <= ix(n, n, 0);
+  //@ assert sizes: 0 <= ix(m, m, 0) <= ix(m, n, 0) == ix(n, m, 0) <= ix(n, n, 0);
+  //@ assert row: n <= ix(n, n, 0);
   size_t square = cells(n, n);
   double *z = work, *y = z + n, *v = y + square, *lp = v + square, *lq = lp + square;
   double *a = lq + square, *spare = a + square;

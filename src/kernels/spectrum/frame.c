@@ -52,8 +52,8 @@ ANISO_INLINE double framed(double cell, size_t d, const double *room, size_t j) 
   return (QUARTER * cell - ORIGINS[j] - SHIFTS[j]) * SCALES[j];
 }
 
-/*@ requires left + count <= d <= ANISO_MAX_CELLS && \valid_read(SPAN(row, d)) && \valid_read(FRAME);
-    requires \valid(SPAN(to, count));
+/*@ requires left + count <= d <= ANISO_MAX_CELLS && \valid_read(SPAN(row, d));
+    requires \valid_read(FRAME) && \valid(SPAN(to, count));
     assigns *SPAN(to, count); */
 ANISO_VECTORIZED static void load_row(size_t d, const double *row, const double *room, size_t left,
                                       size_t count, double *to) {

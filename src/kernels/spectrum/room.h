@@ -22,7 +22,7 @@
 /* Two blocks of BLOCK·m cells, or the scratch of aniso_eigenvalues. */
 #define BLOCKS (room + 4 * d)
 #define SECOND_BLOCK (BLOCKS + BLOCK * m)
-#define MATRIX (BLOCKS + 2 * BLOCK * m)
+#define MATRIX (BLOCKS + 2 * m * BLOCK)
 
 #define VECTORS (room + gram_room_size(m, d))
 #define EIGEN_WORK (VECTORS + cells(m, m))

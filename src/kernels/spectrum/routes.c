@@ -15,7 +15,7 @@ spectrum_route aniso_coarse_route(size_t n, size_t d, size_t m, const double *x,
   return route;
 }
 
-/* Leaves the scatter of the equilibrated columns in MATRIX, and returns whether it resolves them. */
+/* Leaves the scatter of the equilibrated columns in MATRIX, and tells if it resolves them. */
 /*@ requires are_samples(x, n, d, m) && count <= m;
     requires \valid(SPAN(eigenvalues, m)) && \valid(WHOLE_ROOM);
     requires \separated(SPAN(eigenvalues, m), WHOLE_ROOM);

@@ -253,11 +253,3 @@ aniso_status aniso_spectrum(size_t n, size_t d, const double *x, size_t ddof, si
   return aniso_spectrum_leading(n, d, x, 0, ddof, k, 0, tolerance, values, directions, rank, work,
                                 work_size);
 }
-
-aniso_status aniso_spectrum_rounded(size_t n, size_t d, const double *x, double precision,
-                                    size_t ddof, size_t k, double tolerance, double *values,
-                                    double *directions, size_t *rank, double *work,
-                                    size_t work_size) {
-  return aniso_spectrum_leading(n, d, x, precision, ddof, k, 0, tolerance, values, directions, rank,
-                                work, work_size);
-}

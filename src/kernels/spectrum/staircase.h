@@ -1,4 +1,4 @@
-/* QR with column pivoting of a source (m×d) that is only read, a block at a time, through the frame.
+/* QR with column pivoting of a source (m×d) that is read a block at a time, through the frame.
    TURN receives Qᵀ, and each row of Qᵀ times the source is a step. A column is spent once what the
    steps leave of it is within its NOISE and that of the pivots which it is made of: STEP_NOISE,
    transposed, takes its cells in the steps to the latter. These contracts cover safety alone. */
