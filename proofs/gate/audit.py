@@ -6,6 +6,7 @@ from pathlib import Path
 import acsl
 import cycles
 import preprocessor
+import reliance
 from project import (Pass, Unit, annotated_files, compiled_functions, files_read, included_files,
                      library_sources, shared_headers)
 from verdict import PROVED, Verdict
@@ -64,7 +65,7 @@ def coverage_faults(verdicts: list[Verdict]) -> list[str]:
     library = {*library_sources(), *shared_headers()}
     covered: set[tuple[Path, str]] = set()
     for verdict in verdicts:
-        if verdict.unit.proof_pass != Pass() or verdict.unit.file not in library:
+        if verdict.unit.file not in library:
             continue
         framed = framed_functions(verdict)
         covered |= {(home, name) for home, name in compiled_functions(verdict.unit.file)
@@ -100,4 +101,5 @@ def source_faults(units: list[Unit], whole: bool) -> list[str]:
 
 
 def project_faults(verdicts: list[Verdict]) -> list[str]:
-    return coverage_faults(verdicts) + lemma_faults(verdicts) + trust_faults(verdicts)
+    return coverage_faults(verdicts) + lemma_faults(verdicts) + trust_faults(verdicts) + \
+        reliance.faults(verdicts)

@@ -17,7 +17,7 @@ INCLUDES = ("-Isrc/include", "-Isrc", "-I.")
 # A function's name, its parameters, any ghost parameters and its opening brace.
 DEFINITION = re.compile(r"\b(\w+)\s*\([^;{}()]*\)\s*(?:/\*@ ghost\s*\([^()]*\)\s*\*/\s*)?\{")
 COMMENT = re.compile(r"/\*.*?\*/|//[^\n]*", re.S)
-KEYWORDS = ("if", "for", "while", "switch")
+KEYWORDS = ("if", "for", "while", "switch", "return")
 PASSES = Path("proofs/passes.ini")
 
 
@@ -31,6 +31,8 @@ class Pass:
     smoke_prover: str = "z3quick"
     defines: str = ""
     options: str = ""
+    rests_on: str = ""
+    trusts: str = ""
 
 
 @dataclass(frozen=True)
@@ -72,18 +74,36 @@ def defined_functions(file: Path) -> tuple[str, ...]:
     return tuple(name for name in dict.fromkeys(found) if name not in KEYWORDS)
 
 
+def pass_entries() -> list[Unit]:
+    """Each line of each pass's `files`, which names a file or a folder."""
+    table = configparser.ConfigParser(interpolation=None)
+    table.read(PASSES)
+    entries = []
+    for name in table.sections():
+        settings = dict(table[name])
+        for path, *functions in map(words, settings.pop("files").strip().splitlines()):
+            entries.append(Unit(Path(path), Pass(name, **settings), tuple(functions)))
+    return entries
+
+
+def code_in(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.rglob("*.[ch]") if defined_functions(path))
+
+
 @functools.cache
 def shared_headers() -> frozenset[Path]:
-    """Headers that define functions for several files. Each is proved once, on its own."""
+    """Headers that define functions for several files, or in a pass's folder. Each is proved once,
+    on its own."""
     uses = Counter(path for file in library_sources() for path in included_files(file)[1:])
-    return frozenset(path for path, count in uses.items()
-                     if count > 1 and path.suffix == ".h" and defined_functions(path))
+    shared = [path for path, count in uses.items() if count > 1]
+    shared += [path for entry in pass_entries() for path in code_in(entry.file)]
+    return frozenset(path for path in shared if path.suffix == ".h" and defined_functions(path))
 
 
 def own_files(unit: Unit) -> list[Path]:
     """The files whose functions `unit` has to prove."""
     read = included_files(unit.file, unit.proof_pass.defines)
-    return [path for path in read if path == unit.file or unit.proof_pass != Pass()
+    return [path for path in read if path == unit.file or unit.functions
             or path not in shared_headers()]
 
 
@@ -105,15 +125,11 @@ def units() -> list[Unit]:
     """The library, the theorems and every file that holds a lemma, then the further passes."""
     files = {*library_sources(), *shared_headers(), *Path("proofs/theorems").glob("*.c"),
              *(path for path in annotated_files() if acsl.lemmas(path))}
-    table = configparser.ConfigParser(interpolation=None)
-    table.read(PASSES)
-    further = []
-    for name in table.sections():
-        settings = dict(table[name])
-        names, functions = words(settings.pop("files")), words(settings.pop("functions", ""))
-        further += [Unit(Path(file), Pass(name, **settings), functions) for file in names]
-    # A file outside the library that a pass names exists for that pass alone.
-    files -= {unit.file for unit in further} - set(library_sources())
+    further = [Unit(file, entry.proof_pass, entry.functions) for entry in pass_entries()
+               for file in (code_in(entry.file) if entry.file.is_dir() else [entry.file])]
+    # The files of a pass's folder, and those outside the library, exist for that pass alone.
+    files -= {file for entry in pass_entries() for file in code_in(entry.file)}
+    files -= {unit.file for unit in further} - {*library_sources(), *shared_headers()}
     return [Unit(file) for file in sorted(files)] + further
 
 

@@ -57,7 +57,7 @@ def postconditions(verdict: Verdict, function: str) -> str:
 
 def part_of(unit: Unit) -> str:
     if unit.proof_pass != Pass():
-        return f"again, {unit.proof_pass.about}"
+        return unit.proof_pass.about
     family = unit.file.parts[:3 if unit.file.parts[1] == "kernels" else 2]
     return f"`{Path(*family)}`" if unit.file.suffix != ".acsl" else "lemmas"
 

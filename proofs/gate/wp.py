@@ -28,6 +28,9 @@ GOAL = re.compile(r"^\[gate\] Goal (\w+): (\w+)$", re.M)
 WINNER = re.compile(r"^\[gate\] Winner (\w+): (\w+)$", re.M)
 SMOKE_TEST = re.compile(r"^\[gate\] Smoke test (\w+) at (\S+): (.*)$", re.M)
 REFUSAL = re.compile(r"^\[gate\] Refused at (.*)$", re.M)
+CALLS = re.compile(r"^\[gate\] Function (\w+) calls:(.*(?:\n  .*)*)", re.M)
+AUDITED = re.compile(r"^\[gate\] Function (\w+) has goals$", re.M)
+INEXACT = re.compile(r"^\[gate\] Function (\w+) rounds or compares$", re.M)
 FINISHED = "[gate] Finished\n"
 
 
@@ -85,6 +88,21 @@ class Run:
     @property
     def refusals(self) -> list[str]:
         return list(dict.fromkeys(REFUSAL.findall(self.log)))
+
+    @property
+    def audited(self) -> set[str]:
+        """The functions that this run proves, ghosts aside."""
+        return set(AUDITED.findall(self.proof_log)) & set(self.calls)
+
+    @property
+    def calls(self) -> dict[str, set[str]]:
+        """Those functions and the ones that they reach, each with its callees."""
+        return {function: set(called.split()) for function, called in CALLS.findall(self.log)}
+
+    @property
+    def inexact(self) -> set[str]:
+        """Those among them that round or compare a double themselves."""
+        return set(INEXACT.findall(self.log))
 
     @property
     def aborted(self) -> bool:

@@ -1,36 +1,29 @@
-/* Trusted: the wrappers of src/linalg/portable/arithmetic.h as the rounding pass sees them. */
+/* The contracts of src/linalg/portable/arithmetic.h as the pass `rounding` reads them. */
 #ifndef ANISO_PROOFS_ROUNDING_ARITHMETIC_H
 #define ANISO_PROOFS_ROUNDING_ARITHMETIC_H
 
 #ifdef __FRAMAC__
+#define CONCLUSIONS_ONLY
 #include "proofs/lemmas/linalg/rounding.acsl"
 #endif
 
-#define DOT_STEP(a, b, n, i, j, k, sum, term, next)                                        \
-  (counts((k) + 1, (k) + 2) &&                                                             \
-   dot_step(sum, row_dot(a, b, n, i, j, k), abs_row_dot(a, b, n, i, j, k), gamma((k) + 1), \
-            gamma((k) + 2), AT(a, n, i, k) * AT(b, n, j, k), term, next))
-#define LAST_TERM(l, n, i, j, x, rest, term)                                          \
-  last_term((x)-row_dot(l, l, n, i, j, j), abs_row_dot(l, l, n, i, j, j), rest, term, \
+#define SUMMED(s, exact, size, k) summed(s, exact, size, k)
+#define IF_ROUNDED(step) (step)
+#define LAST_TERM(l, n, i, j, x, rest, cell, root)                                          \
+  last_term((x)-row_dot(l, l, n, i, j, j), abs_row_dot(l, l, n, i, j, j), rest, cell, root, \
             gamma((j) + 1), column_gamma(j))
 
 /*@ assigns \nothing;
-    ensures rounded_sum(a, b, \result); */
-double fl_add(double a, double b);
+    ensures \forall real exact, size, integer k; summed(sum, exact, size, k) && is_count(k) ==>
+      summed(\result, mac(exact, x, y), with_term(size, x, y), k + 1); */
+ANISO_INLINE double add_product(double sum, double x, double y);
 
 /*@ assigns \nothing;
-    ensures rounded_difference(a, b, \result); */
-double fl_sub(double a, double b);
+    ensures \forall real exact, size, integer k; summed(sum, exact, size, k) && is_count(k) ==>
+      rounded_update(mode, before, exact, size, k, \result); */
+ANISO_INLINE double update_cell(int mode, double before, double sum);
 
-/*@ assigns \nothing;
-    ensures rounded_product(a, b, \result); */
-double fl_mul(double a, double b);
-
-/*@ requires b > 0;
-    assigns \nothing;
-    ensures rounded_quotient(a, b, \result); */
-double fl_div(double a, double b);
-
+/* Trusted. The root of a positive double neither underflows nor overflows. */
 /*@ requires a > 0;
     assigns \nothing;
     ensures \result > 0 && rounded_root(a, \result); */

@@ -2,15 +2,24 @@
    here as aniso_gemm and so on. They are products, Cholesky's factors, triangular solves and the
    symmetric eigenproblem, as in Golub and Van Loan, Matrix Computations.
 
-   The contracts are exact, so no floating-point code meets them. portable/ is proved against them
-   over the reals. openblas/ is trusted, and tested against them up to rounding. The routines check
-   nothing: callers pass finite cells, scaled so that sums of products do not overflow. */
+   The contracts are exact, and portable/ is proved against them over the reals. The five products
+   also have a contract that floating point meets, which portable/ is proved against with rounding.
+   openblas/ is trusted, and tested against both. The routines check nothing: for the exact
+   contracts, callers pass finite cells, scaled so that sums of products do not overflow. */
 #ifndef ANISO_LINALG_LINALG_H
 #define ANISO_LINALG_LINALG_H
 
 #include "linalg/index.h"
 #ifdef __FRAMAC__
-#include "spec/linalg.acsl"
+#include "spec/rounding.acsl"
+#endif
+
+/* What a product promises of a cell: `exact` is a sum of k terms, whose magnitudes sum to `size`. */
+#ifdef ANISO_ROUNDING
+#define PRODUCT_CELL(after, mode, before, exact, size, k) \
+  rounded_update(mode, before, exact, size, k, after)
+#else
+#define PRODUCT_CELL(after, mode, before, exact, size, k) ((after) == updated(mode, before, exact))
 #endif
 
 /* What a product does to its destination. ANISO_STORE never reads it. */

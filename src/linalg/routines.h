@@ -9,7 +9,8 @@
     requires \separated(c + CELLS(m, n), b + CELLS(k, n));
     assigns c[CELLS(m, n)];
     ensures product: \forall integer i, j; 0 <= i < m && 0 <= j < n ==>
-      AT(c, n, i, j) == updated(mode, \old(AT(c, n, i, j)), mat_dot{Pre}(a, k, b, n, i, j, k)); */
+      PRODUCT_CELL(AT(c, n, i, j), mode, \old(AT(c, n, i, j)), mat_dot{Pre}(a, k, b, n, i, j, k),
+                   abs_mat_dot{Pre}(a, k, b, n, i, j, k), k); */
 void SEAM(gemm)(size_t m, size_t n, size_t k, const double *a, const double *b, int mode,
                 double *c);
 
@@ -21,7 +22,8 @@ void SEAM(gemm)(size_t m, size_t n, size_t k, const double *a, const double *b, 
     requires \separated(c + CELLS(m, n), b + CELLS(n, k));
     assigns c[CELLS(m, n)];
     ensures product: \forall integer i, j; 0 <= i < m && 0 <= j < n ==>
-      AT(c, n, i, j) == updated(mode, \old(AT(c, n, i, j)), row_dot{Pre}(a, b, k, i, j, k)); */
+      PRODUCT_CELL(AT(c, n, i, j), mode, \old(AT(c, n, i, j)), row_dot{Pre}(a, b, k, i, j, k),
+                   abs_row_dot{Pre}(a, b, k, i, j, k), k); */
 void SEAM(gemm_rows)(size_t m, size_t n, size_t k, const double *a, const double *b, int mode,
                      double *c);
 
@@ -33,7 +35,8 @@ void SEAM(gemm_rows)(size_t m, size_t n, size_t k, const double *a, const double
     requires \separated(c + CELLS(m, n), b + CELLS(k, n));
     assigns c[CELLS(m, n)];
     ensures product: \forall integer i, j; 0 <= i < m && 0 <= j < n ==>
-      AT(c, n, i, j) == updated(mode, \old(AT(c, n, i, j)), col_dot{Pre}(a, m, b, n, i, j, k)); */
+      PRODUCT_CELL(AT(c, n, i, j), mode, \old(AT(c, n, i, j)), col_dot{Pre}(a, m, b, n, i, j, k),
+                   abs_col_dot{Pre}(a, m, b, n, i, j, k), k); */
 void SEAM(gemm_columns)(size_t m, size_t n, size_t k, const double *a, const double *b, int mode,
                         double *c);
 
@@ -43,7 +46,8 @@ void SEAM(gemm_columns)(size_t m, size_t n, size_t k, const double *a, const dou
     requires \separated(c + CELLS(n, n), x + CELLS(n, k));
     assigns c[CELLS(n, n)];
     ensures product: \forall integer i, j; 0 <= j <= i < n ==>
-      AT(c, n, i, j) == updated(mode, \old(AT(c, n, i, j)), row_dot{Pre}(x, x, k, i, j, k)); */
+      PRODUCT_CELL(AT(c, n, i, j), mode, \old(AT(c, n, i, j)), row_dot{Pre}(x, x, k, i, j, k),
+                   abs_row_dot{Pre}(x, x, k, i, j, k), k); */
 void SEAM(syrk_rows)(size_t n, size_t k, const double *x, int mode, double *c);
 
 /* The lower triangle of Xᵀ X into c (n×n), for x k×n. Cells above the diagonal are scratch. */
@@ -52,7 +56,8 @@ void SEAM(syrk_rows)(size_t n, size_t k, const double *x, int mode, double *c);
     requires \separated(c + CELLS(n, n), x + CELLS(k, n));
     assigns c[CELLS(n, n)];
     ensures product: \forall integer i, j; 0 <= j <= i < n ==>
-      AT(c, n, i, j) == updated(mode, \old(AT(c, n, i, j)), col_dot{Pre}(x, n, x, n, i, j, k)); */
+      PRODUCT_CELL(AT(c, n, i, j), mode, \old(AT(c, n, i, j)), col_dot{Pre}(x, n, x, n, i, j, k),
+                   abs_col_dot{Pre}(x, n, x, n, i, j, k), k); */
 void SEAM(syrk_columns)(size_t n, size_t k, const double *x, int mode, double *c);
 
 /* A = L Lᵀ, from the lower triangle of a. Returns false at a pivot that is not positive. */

@@ -16,8 +16,6 @@ double fl_add(double a, double b);
 /*@ assigns \\nothing; ensures \\result == a + b; */
 static double fl_add(double a, double b) { return a + b; }
 #endif
-/*@ assigns \\nothing; ensures \\result == x; */
-double outside(double x);
 
 /*@ requires n == 0; assigns \\nothing; ensures x - 1 <= \\result <= x + 1; */
 double sum(double x, long n) {
@@ -103,11 +101,11 @@ class Arithmetic(GateTest):
 
     def test_narrower_type_in_any_pass(self):
         self.write_sum("(float)next")
-        self.assert_fails("sum.c:14: the only floating type is double", "--pass", "real")
+        self.assert_fails("sum.c:12: the only floating type is double", "--pass", "real")
 
     def test_operations_outside_the_wrappers(self):
         for result in ("next + 1e9 - 1e9", "n ? (double)n : next", "n ? 0.1 : next",
-                       "outside(next)"):
+                       "next < x ? x : next", "x ? next : -(-next)"):
             with self.subTest(result):
                 self.write_sum(result)
                 self.assert_fails("outside the fl_ functions", "--pass", "rounding", "--no-smoke")

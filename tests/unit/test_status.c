@@ -7,7 +7,7 @@
 static void every_status_has_its_own_message(void **state) {
   (void)state;
   /* One past the last status stands for the unknown ones. */
-  for (int status = ANISO_OK; status <= ANISO_DAMAGED + 1; status++) {
+  for (int status = ANISO_OK; status <= ANISO_NO_BOUND + 1; status++) {
     const char *message = aniso_strerror((aniso_status)status);
     assert_true(strlen(message) > 0);
     for (int earlier = ANISO_OK; earlier < status; earlier++)

@@ -1,4 +1,5 @@
-(* Refuses the arithmetic that WP would take as exact although the proof is about its error. *)
+(* Refuses the arithmetic that WP would take as exact although the proof is about its error, and
+   reports who calls whom, for reliance.py. *)
 open Cil_types
 
 let refuse (at, _) what = Options.result "Refused at %a: %s" Filepath.pp_pos at what
@@ -15,41 +16,58 @@ let may_round e = Cil.isFloatingType (Cil.typeOf e) && match e.enode with
     let _, value = Floating_point.parse text in value.f_lower <> value.f_upper
   | _ -> false
 
+(* A NaN compares as no real does. *)
+let compares e = match e.enode with
+  | BinOp ((Lt | Gt | Le | Ge | Eq | Ne), operand, _, _) | UnOp (LNot, operand, _) ->
+    Cil.isFloatingType (Cil.typeOf operand)
+  | _ -> false
+
 let audited = Kernel_function.Hashtbl.create 17
 
 (* Audits a function, and those that it calls. *)
 let rec audit f =
   if not (Kernel_function.Hashtbl.mem audited f || (Kernel_function.get_vi f).vghost) then begin
     Kernel_function.Hashtbl.add audited f ();
-    let operations = ref 0 in
-    let operation at what =
+    let name = Kernel_function.get_name f and operations = ref 0 and callees = ref [] in
+    let operation ?(allowed = false) at what =
       incr operations;
-      if Options.Rounded.get () then
+      if Options.Rounded.get () && not allowed then
         refuse at (what ^ " outside the fl_ functions counts as exact") in
-    let call at callee =
-      if Kernel_function.is_definition callee then audit callee
-      else if not (is_wrapper callee) then
-        operation at ("a call of " ^ Kernel_function.get_name callee) in
+    let comparison at = operation ~allowed:(Options.May_compare.mem name) at "a comparison" in
+    let call callee =
+      callees := Kernel_function.get_name callee :: !callees;
+      if Kernel_function.is_definition callee then audit callee in
     let visitor = object
       inherit Cil.nopCilVisitor
-      method! vstmt statement = if statement.ghost then SkipChildren else DoChildren
+      method! vstmt statement =
+        (match statement.skind with
+         | If (e, _, _, at) when not statement.ghost && Cil.isFloatingType (Cil.typeOf e) ->
+           comparison at
+         | _ -> ());
+        if statement.ghost then SkipChildren else DoChildren
       method! vinst instruction =
         (match instruction with
-         | Call (_, { enode = Lval (Var g, _); _ }, _, at)
-         | Local_init (_, ConsInit (g, _, _), at) -> call at (Globals.Functions.get g)
+         | Call (_, { enode = Lval (Var g, _); _ }, _, _)
+         | Local_init (_, ConsInit (g, _, _), _) -> call (Globals.Functions.get g)
          | _ -> ());
         DoChildren
       method! vexpr e =
         (match Cil.unrollType (Cil.typeOf e) with
          | TFloat ((FFloat | FLongDouble), _) -> refuse e.eloc "the only floating type is double"
-         | _ -> if may_round e then operation e.eloc "arithmetic");
+         | _ -> if may_round e then operation e.eloc "arithmetic"
+           else if compares e then comparison e.eloc);
         DoChildren
     end in
     ignore (Cil.visitCilBlock visitor (Kernel_function.get_definition f).sbody);
-    if is_wrapper f && !operations <> 1 then
-      refuse (Kernel_function.get_location f)
-        (Kernel_function.get_name f ^ " must be one operation, which rounds once")
+    Options.result "Function %s calls: %s" name (String.concat " " !callees);
+    if !operations > 0 then Options.result "Function %s rounds or compares" name;
+    if is_wrapper f && !operations + List.length !callees <> 1 then
+      refuse (Kernel_function.get_location f) (name ^ " must be one operation, which rounds once")
   end
 
 let () = Db.Main.extend @@ fun () ->
-  Wp.Wpo.iter ~on_behavior:(fun f _ -> if Kernel_function.is_definition f then audit f) ()
+  let has_goals f _ = if Kernel_function.is_definition f then begin
+      Options.result "Function %s has goals" (Kernel_function.get_name f);
+      audit f
+    end in
+  Wp.Wpo.iter ~on_behavior:has_goals ()

@@ -26,3 +26,9 @@ module Rounded = False (struct
     let option_name = "-gate-rounded"
     let help = "refuse floating-point arithmetic outside the fl_ functions"
   end)
+
+module May_compare = String_set (struct
+    let option_name = "-gate-may-compare"
+    let arg_name = "f,..."
+    let help = "the functions that may compare doubles in spite of -gate-rounded"
+  end)

@@ -62,7 +62,9 @@ typedef enum {
   ANISO_ROUNDING_MODE = 16,
   ANISO_OTHER_DIMENSION = 17,
   ANISO_UNKNOWN_FORMAT = 18,
-  ANISO_DAMAGED = 19
+  ANISO_DAMAGED = 19,
+  ANISO_FLUSH_TO_ZERO = 20,
+  ANISO_NO_BOUND = 21
 } aniso_status;
 
 /* A sentence that explains `status`, in static storage. */

@@ -1,5 +1,5 @@
 /* Refusals of calls that the contracts rule out, so that an unproved caller gets no wrong number.
-   Both functions are trusted. They pass a status on: a branch on their verdict would be dead code
+   These functions are trusted. They pass a status on: a branch on their verdict would be dead code
    to the proofs. */
 #ifndef ANISO_KERNELS_COMMON_MISUSE_H
 #define ANISO_KERNELS_COMMON_MISUSE_H
@@ -17,6 +17,12 @@ ANISO_TRUSTED aniso_status unless_overlapping(aniso_status status, const double 
 /*@ assigns \nothing;
     ensures \result == status; */
 ANISO_TRUSTED aniso_status unless_directed_rounding(aniso_status status);
+
+/* `status`, or ANISO_FLUSH_TO_ZERO if it is ANISO_OK and this thread takes subnormal results or
+   operands as zero. Only the error bounds mind. */
+/*@ assigns \nothing;
+    ensures \result == status; */
+ANISO_TRUSTED aniso_status unless_flushing(aniso_status status);
 
 #ifndef __FRAMAC__
 #include "kernels/common/misuse_bodies.h"

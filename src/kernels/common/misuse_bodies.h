@@ -20,4 +20,11 @@ ANISO_INLINE aniso_status unless_directed_rounding(aniso_status status) {
   return status != ANISO_OK || above == below ? status : ANISO_ROUNDING_MODE;
 }
 
+/* The product is subnormal and inexact, so either kind of flushing loses it on the way back. */
+ANISO_INLINE aniso_status unless_flushing(aniso_status status) {
+  volatile double least = 0x1.0000000000001p-1022;
+  volatile double half = least * 0.5;
+  return status != ANISO_OK || half * 4 > least ? status : ANISO_FLUSH_TO_ZERO;
+}
+
 #endif

@@ -48,6 +48,10 @@ const char *aniso_strerror(aniso_status status) {
       return "this is not a stored stream in a format that this library reads";
     case ANISO_DAMAGED:
       return "the stored stream is damaged";
+    case ANISO_FLUSH_TO_ZERO:
+      return "subnormal numbers are flushed to zero, and error bounds need gradual underflow";
+    case ANISO_NO_BOUND:
+      return "no error bound could be proved";
   }
   return "unknown status";
 }

@@ -1,9 +1,9 @@
-/* The operations whose rounding is analysed. The build and the proofs over the reals see these
-   bodies. The rounding pass, which defines ANISO_ROUNDING, sees trusted contracts instead, and
-   error bounds in place of the equalities in the three predicates. */
+/* The steps of the portable products and of Cholesky. Over the reals their contracts are the
+   equalities here; with ANISO_ROUNDING, the error bounds of proofs/rounding/arithmetic.h. */
 #ifndef ANISO_LINALG_PORTABLE_ARITHMETIC_H
 #define ANISO_LINALG_PORTABLE_ARITHMETIC_H
 
+#include "linalg/arithmetic.h"
 #include "linalg/linalg.h"
 #include "linalg/scalar.h"
 
@@ -22,26 +22,19 @@
     rest == x - row_dot(l, l, n, i, j, j);
 */
 
-/* The premises of the rounding pass's lemmas, which an exact proof does not need. */
-#define DOT_STEP(a, b, n, i, j, k, sum, term, next) (0 == 0)
-#define LAST_TERM(l, n, i, j, x, rest, term) (0 == 0)
+/* s is the computed value of `exact`, a sum of k products whose magnitudes add up to `size`. */
+#define SUMMED(s, exact, size, k) ((s) == (exact))
+/* Steps that an exact proof does not need. */
+#define IF_ROUNDED(step) (0 == 0)
+#define LAST_TERM(l, n, i, j, x, rest, cell, root) (0 == 0)
 
 /*@ assigns \nothing;
-    ensures \result == a + b; */
-ANISO_INLINE double fl_add(double a, double b) { return a + b; }
+    ensures \result == mac(sum, x, y); */
+ANISO_INLINE double add_product(double sum, double x, double y);
 
 /*@ assigns \nothing;
-    ensures \result == a - b; */
-ANISO_INLINE double fl_sub(double a, double b) { return a - b; }
-
-/*@ assigns \nothing;
-    ensures \result == a * b; */
-ANISO_INLINE double fl_mul(double a, double b) { return a * b; }
-
-/*@ requires b > 0;
-    assigns \nothing;
-    ensures \result * b == a; */
-ANISO_INLINE double fl_div(double a, double b) { return a / b; }
+    ensures \result == updated(mode, before, sum); */
+ANISO_INLINE double update_cell(int mode, double before, double sum);
 
 /*@ requires a > 0;
     assigns \nothing;
@@ -49,4 +42,17 @@ ANISO_INLINE double fl_div(double a, double b) { return a / b; }
 ANISO_INLINE double fl_sqrt(double a) { return real_sqrt(a); }
 
 #endif
+
+ANISO_INLINE double add_product(double sum, double x, double y) {
+  double term = fl_mul(x, y), next = fl_add(sum, term);
+  //@ assert IF_ROUNDED(takes_product(sum, x, y, term, next));
+  return next;
+}
+
+ANISO_INLINE double update_cell(int mode, double before, double sum) {
+  double after = mode == ANISO_STORE ? sum : mode > 0 ? fl_add(before, sum) : fl_sub(before, sum);
+  //@ assert IF_ROUNDED(takes_sum(mode, before, sum, after));
+  return after;
+}
+
 #endif

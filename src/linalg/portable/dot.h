@@ -17,11 +17,8 @@ ANISO_INLINE double dot_rows(size_t m, size_t n, size_t width, const double *a, 
       loop invariant sum: computed_dot(sum, a, b, width, i, j, t);
       loop assigns t, sum;
       loop variant k - t; */
-  for (size_t t = 0; t < k; t++) {
-    double term = fl_mul(a[idx(m, width, i, t)], b[idx(n, width, j, t)]), next = fl_add(sum, term);
-    //@ assert DOT_STEP(a, b, width, i, j, t, sum, term, next);
-    sum = next;
-  }
+  for (size_t t = 0; t < k; t++)
+    sum = add_product(sum, a[idx(m, width, i, t)], b[idx(n, width, j, t)]);
   return sum;
 }
 

@@ -4,9 +4,14 @@
 #ifdef __FRAMAC__
 #include "proofs/lemmas/linalg/frames.acsl"
 #endif
+#ifdef ANISO_ROUNDING
+#include "proofs/lemmas/linalg/size_frames.acsl"
+#endif
 
 #define KEPT(p, q) (AT(c, n, p, q) == \at(AT(c, n, p, q), Pre))
-#define UPDATED(p, q, sum) (AT(c, n, p, q) == updated(mode, \at(AT(c, n, p, q), Pre), sum))
+#define TOOK_ROWS(p, q)                                                                    \
+  PRODUCT_CELL(AT(c, n, p, q), mode, \at(AT(c, n, p, q), Pre), row_dot{Pre}(a, b, k, p, q, k), \
+               abs_row_dot{Pre}(a, b, k, p, q, k), k)
 
 /* A B or Aᵀ B; with `lower`, its lower triangle and whatever fills the last vector of each row. */
 /*@ requires product_shapes(flip, m, n, k);
@@ -16,12 +21,12 @@
     requires \separated(c + CELLS(m, n), b + CELLS(k, n));
     assigns c[CELLS(m, n)];
     ensures \forall integer p, q; 0 <= p < m && 0 <= q < n && (!lower || q <= p) ==>
-      UPDATED(p, q, product{Pre}(flip, m, n, k, a, b, p, q, k)); */
+      TOOK_PRODUCT(p, q, k); */
 static void multiply(bool flip, bool lower, size_t m, size_t n, size_t k, const double *a,
                      const double *b, int mode, double *c) {
   /*@ loop invariant 0 <= i <= m;
       loop invariant done: \forall integer p, q; 0 <= p < i && 0 <= q < n && (!lower || q <= p) ==>
-        UPDATED(p, q, product{Pre}(flip, m, n, k, a, b, p, q, k));
+        TOOK_PRODUCT(p, q, k);
       loop invariant kept: \forall integer p, q; i <= p < m && 0 <= q < n ==> KEPT(p, q);
       loop assigns i, c[CELLS(m, n)];
       loop variant m - i; */
@@ -32,6 +37,9 @@ static void multiply(bool flip, bool lower, size_t m, size_t n, size_t k, const 
     //@ assert b_kept: unchanged{Pre, Here}(b, k, n);
     /*@ assert same: \forall integer q; 0 <= q < n ==>
           product(flip, m, n, k, a, b, i, q, k) == product{Pre}(flip, m, n, k, a, b, i, q, k); */
+    /*@ assert sizes: IF_ROUNDED(\forall integer q; 0 <= q < n ==>
+          product_size(flip, m, n, k, a, b, i, q, k) ==
+          product_size{Pre}(flip, m, n, k, a, b, i, q, k)); */
     aniso_update_row(flip, m, n, k, a, b, i, end, k, mode, c);
   }
 }
@@ -44,12 +52,12 @@ static void multiply(bool flip, bool lower, size_t m, size_t n, size_t k, const 
     requires \separated(c + CELLS(m, n), b + CELLS(n, k));
     assigns c[CELLS(m, n)];
     ensures \forall integer p, q; 0 <= p < m && 0 <= q < n && (!lower || q <= p) ==>
-      UPDATED(p, q, row_dot{Pre}(a, b, k, p, q, k)); */
+      TOOK_ROWS(p, q); */
 static void multiply_rows(bool lower, size_t m, size_t n, size_t k, const double *a,
                           const double *b, int mode, double *c) {
   /*@ loop invariant 0 <= i <= m;
       loop invariant done: \forall integer p, q; 0 <= p < i && 0 <= q < n && (!lower || q <= p) ==>
-        UPDATED(p, q, row_dot{Pre}(a, b, k, p, q, k));
+        TOOK_ROWS(p, q);
       loop invariant kept: \forall integer p, q; i <= p < m && 0 <= q < n ==> KEPT(p, q);
       loop assigns i, c[CELLS(m, n)];
       loop variant m - i; */
@@ -57,7 +65,7 @@ static void multiply_rows(bool lower, size_t m, size_t n, size_t k, const double
     size_t end = lower ? i + 1 : n;
     /*@ loop invariant 0 <= j <= end;
         loop invariant done: \forall integer p, q; 0 <= p && 0 <= q < n && (!lower || q <= p) ==>
-          p < i || (p == i && q < j) ==> UPDATED(p, q, row_dot{Pre}(a, b, k, p, q, k));
+          p < i || (p == i && q < j) ==> TOOK_ROWS(p, q);
         loop invariant kept: \forall integer p, q; p < m && 0 <= q < n ==>
           p > i || (p == i && q >= j) ==> KEPT(p, q);
         loop assigns j, c[CELLS(m, n)];
@@ -65,7 +73,9 @@ static void multiply_rows(bool lower, size_t m, size_t n, size_t k, const double
     for (size_t j = 0; j < end; j++) {
       //@ assert unchanged{Pre, Here}(a, m, k) && unchanged{Pre, Here}(b, n, k);
       double sum = dot_rows(m, n, k, a, b, i, j, k);
-      //@ assert sum == row_dot{Pre}(a, b, k, i, j, k);
+      //@ assert row_dot(a, b, k, i, j, k) == row_dot{Pre}(a, b, k, i, j, k);
+      //@ assert IF_ROUNDED(abs_row_dot(a, b, k, i, j, k) == abs_row_dot{Pre}(a, b, k, i, j, k));
+      //@ assert SUMMED(sum, row_dot{Pre}(a, b, k, i, j, k), abs_row_dot{Pre}(a, b, k, i, j, k), k);
       size_t e = idx(m, n, i, j);
       c[e] = update_cell(mode, c[e], sum);
     }

@@ -7,13 +7,17 @@
 #ifdef __FRAMAC__
 #include "proofs/lemmas/linalg/frames.acsl"
 #endif
+#ifdef ANISO_ROUNDING
+#include "proofs/lemmas/linalg/size_frames.acsl"
+#endif
 
 /* Four AVX-512 registers: enough independent sums to hide the latency of an addition. */
 #define WIDEST 32
 
 #define PRODUCT(L, j, t) product{L}(flip, m, n, k, a, b, i, j, t)
-#define UPDATED(j) \
-  (AT(c, n, i, j) == updated(mode, \at(AT(c, n, i, j), Pre), PRODUCT(Pre, j, terms)))
+#define SIZE(L, j, t) product_size{L}(flip, m, n, k, a, b, i, j, t)
+#define HOLDS(j, t) SUMMED(sum[(j)-first], PRODUCT(Pre, j, t), SIZE(Pre, j, t), t)
+#define UPDATED(j) TOOK_PRODUCT(i, j, terms)
 
 /* `width` is a constant at every call, so the sums stay in registers. */
 /*@ requires product_shapes(flip, m, n, k) && i < m && terms <= k;
@@ -33,23 +37,23 @@ ANISO_INLINE void update_strip(bool flip, size_t m, size_t n, size_t k, const do
       loop variant width - l; */
   for (size_t l = 0; l < width; l++) sum[l] = 0;
   /*@ loop invariant 0 <= t <= terms;
-      loop invariant sums: \forall integer j; first <= j < first + width ==>
-        sum[j - first] == PRODUCT(Pre, j, t);
+      loop invariant sums: \forall integer j; first <= j < first + width ==> HOLDS(j, t);
       loop assigns t, sum[0 .. WIDEST - 1];
       loop variant terms - t; */
   for (size_t t = 0; t < terms; t++) {
     double weight = a[flip ? idx(k, m, t, i) : idx(m, k, i, t)];
     /*@ assert step: \forall integer j;
           PRODUCT(Here, j, t + 1) == mac(PRODUCT(Here, j, t), weight, AT(b, n, t, j)); */
+    /*@ assert size: IF_ROUNDED(\forall integer j;
+          SIZE(Here, j, t + 1) == with_term(SIZE(Here, j, t), weight, AT(b, n, t, j))); */
     /*@ loop invariant 0 <= l <= width;
-        loop invariant done: \forall integer j; first <= j < first + l ==>
-          sum[j - first] == PRODUCT(Pre, j, t + 1);
-        loop invariant rest: \forall integer j; first + l <= j < first + width ==>
-          sum[j - first] == PRODUCT(Pre, j, t);
+        loop invariant done: \forall integer j; first <= j < first + l ==> HOLDS(j, t + 1);
+        loop invariant rest: \forall integer j; first + l <= j < first + width ==> HOLDS(j, t);
         loop assigns l, sum[0 .. WIDEST - 1];
         loop variant width - l; */
     ANISO_ROLLED
-    for (size_t l = 0; l < width; l++) sum[l] += weight * b[idx(k, n, t, first + l)];
+    for (size_t l = 0; l < width; l++)
+      sum[l] = add_product(sum[l], weight, b[idx(k, n, t, first + l)]);
   }
   /*@ loop invariant 0 <= l <= width;
       loop invariant kept: kept_outside{Pre, Here}(c, m, n, i, first, first + l);
@@ -101,6 +105,8 @@ void aniso_update_row(bool flip, size_t m, size_t n, size_t k, const double *a, 
     //@ assert b_kept: unchanged{Pre, Here}(b, terms, n);
     /*@ assert same: \forall integer j; 0 <= j < n ==>
           PRODUCT(Here, j, terms) == PRODUCT(Pre, j, terms); */
+    /*@ assert sizes: IF_ROUNDED(\forall integer j; 0 <= j < n ==>
+          SIZE(Here, j, terms) == SIZE(Pre, j, terms)); */
     first = update_widest(flip, m, n, k, a, b, i, first, end, terms, mode, c);
   }
 }

@@ -3,13 +3,16 @@
 #ifndef ANISO_LINALG_PORTABLE_UPDATE_H
 #define ANISO_LINALG_PORTABLE_UPDATE_H
 
-#include "linalg/linalg.h"
+#include "linalg/portable/arithmetic.h"
 
 /*@
   // Cell (i, j) of A B, or of Aᵀ B if `flip`, to t terms. The full product is m×n, of k terms.
   logic real product{L}(integer flip, integer m, integer n, integer k, double *a, double *b,
                         integer i, integer j, integer t) =
     flip != 0 ? col_dot(a, m, b, n, i, j, t) : mat_dot(a, k, b, n, i, j, t);
+  logic real product_size{L}(integer flip, integer m, integer n, integer k, double *a, double *b,
+                             integer i, integer j, integer t) =
+    flip != 0 ? abs_col_dot(a, m, b, n, i, j, t) : abs_mat_dot(a, k, b, n, i, j, t);
 
   logic integer left_cells(integer flip, integer m, integer k) =
     flip != 0 ? ix(m, k, 0) : ix(k, m, 0);
@@ -23,11 +26,11 @@
       \at(AT(c, n, p, q), L) == \at(AT(c, n, p, q), K);
 */
 
-/*@ assigns \nothing;
-    ensures \result == updated(mode, before, sum); */
-ANISO_INLINE double update_cell(int mode, double before, double sum) {
-  return mode == ANISO_STORE ? sum : mode > 0 ? before + sum : before - sum;
-}
+/* Cell (p, q) of c has taken in the product's first t terms. */
+#define TOOK_PRODUCT(p, q, t)                                  \
+  PRODUCT_CELL(AT(c, n, p, q), mode, \at(AT(c, n, p, q), Pre), \
+               product{Pre}(flip, m, n, k, a, b, p, q, t),     \
+               product_size{Pre}(flip, m, n, k, a, b, p, q, t), t)
 
 /* Updates the first `end` cells of row i of c with the product's first `terms` terms. A solve
    passes b as c, and combines only rows above row i. */
@@ -38,8 +41,7 @@ ANISO_INLINE double update_cell(int mode, double before, double sum) {
     requires (b == c && terms <= i) || \separated(c + CELLS(m, n), b + CELLS(k, n));
     assigns c[CELLS(m, n)];
     ensures kept: kept_outside{Pre, Post}(c, m, n, i, 0, end);
-    ensures row: \forall integer j; 0 <= j < end ==> AT(c, n, i, j) ==
-      updated(mode, \old(AT(c, n, i, j)), product{Pre}(flip, m, n, k, a, b, i, j, terms)); */
+    ensures row: \forall integer j; 0 <= j < end ==> TOOK_PRODUCT(i, j, terms); */
 void aniso_update_row(bool flip, size_t m, size_t n, size_t k, const double *a, const double *b,
                       size_t i, size_t end, size_t terms, int mode, double *c);
 
