@@ -40,7 +40,7 @@ typedef struct {
   aniso_floor floor;
   aniso_fit_extent extent;
   size_t ddof;      /* Σ has the divisor n - ddof */
-  double precision; /* of the cells, as for aniso_spectrum_rounded; 0 for doubles */
+  double precision; /* of the cells, as for aniso_spectrum_leading; 0 for doubles */
 } aniso_fit;
 
 /* One step of SGLD, as in aniso/bounds.h. */

@@ -114,7 +114,7 @@ static bool estimate_scaled(aniso_sampler *s, size_t n, const double *x, double 
     ensures kept: s->kept == smaller_side(s->rank, choice.rank);
     ensures tail: s->kept > 0 ==> s->tail == span_sum(s->values, s->kept, s->rank);
     ensures rest: follows_floor(rule, s->tail, s->rest);
-    ensures scale: s->scale == scale;
+    ensures still: laid_out(s) && s->scale == scale;
     ensures variances: rule != ANISO_FLOOR_VALIDATED ==>
       unchanged{Pre, Post}(s->variances, s->d); */
 static void settle(aniso_sampler *s, size_t n, double scale, aniso_floor rule, validation choice) {
@@ -167,6 +167,7 @@ static bool fit_rows(aniso_sampler *s, size_t n, const double *x, double scale, 
   } else {
     done = choice.converged && estimate_scaled(s, n, x, scale, fit, k, tolerance);
   }
+  //@ assert laid_out(s);
   if (done) settle(s, n, scale, fit.floor, choice);
   return done;
 }
