@@ -121,7 +121,7 @@ static void subtract(size_t n, const double *p, const double *q, const double *u
     ensures routes_agree: \result == kl && THROUGH(kl); */
 static double by_difference(size_t n, double kl, const double *mean_p, const double *p,
                             const double *mean_q, const double *q, const double *units,
-                            const double *lp, const double *lq, double *m, double *z,
+                            const double *lp, const double *lq, const double *m, const double *z,
                             double *difference, double *scratch, double *excess) {
   (void)mean_p, (void)mean_q, (void)lp, (void)m;
   subtract(n, p, q, units, difference);

@@ -29,7 +29,7 @@ void aniso_inverse_deviations(size_t d, const double *a, double *units) {
 }
 
 #define CORRELATED(p, q) \
-  (AT(b, d, p, q) == (p == q ? one : \at(correlation(AT(a, d, p, q), units[p], units[q]), Pre)))
+  (AT(b, d, p, q) == ((p) == (q) ? one : \at(correlation(AT(a, d, p, q), units[p], units[q]), Pre)))
 
 /*@ requires order(d) && \valid_read(SQUARE(a, d)) && \valid_read(SPAN(units, d));
     requires \valid(SQUARE(b, d)) && \separated(\union(SQUARE(a, d), SPAN(units, d)), SQUARE(b, d));

@@ -9,7 +9,8 @@
 
 aniso_status aniso_check_pair(size_t d, const double *mean_p, const double *cov_p,
                               const double *mean_q, const double *cov_q, double tolerance,
-                              double *result, double *work, size_t work_size, size_t needed) {
+                              const double *result, const double *work, size_t work_size,
+                              size_t needed) {
   aniso_status status = aniso_check_square(d, cov_p, work, work_size, needed);
   if (status == ANISO_OK) status = aniso_check_square(d, cov_q, work, work_size, needed);
   if (status != ANISO_OK) return status;

@@ -23,7 +23,8 @@ typedef struct {
       tolerance, result, work, work_size, needed); */
 aniso_status aniso_check_pair(size_t d, const double *mean_p, const double *cov_p,
                               const double *mean_q, const double *cov_q, double tolerance,
-                              double *result, double *work, size_t work_size, size_t needed);
+                              const double *result, const double *work, size_t work_size,
+                              size_t needed);
 
 /* Q is judged, and its finding stored, only if P is accepted. */
 /*@ requires order(d) && \valid_read(SQUARE(p, d)) && \valid_read(SQUARE(q, d));
