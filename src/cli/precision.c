@@ -6,19 +6,24 @@
 /* Text with fewer digits, or fewer decimals, was more likely typed than rounded by a program. */
 enum { ROUNDED_DIGITS = 6, ROUNDED_DECIMALS = 3, HALF_BITS = 11 };
 
+/* No cell of short text is excused more than this share of the largest variance. */
+#define SHORT_TEXT_SHARE 3.2e-4
+
 static double rounding_of_digits(size_t digits) {
   return digits > DBL_DIG ? 0 : 5 * pow(10, -(double)digits);
 }
 
 static size_t cell_count(const cli_input *input) { return input->rows * input->columns; }
 
-/* Whether every cell is a whole number of steps, up to the rounding of a double. */
-static bool holds_multiples(const cli_input *input, double steps_in_one) {
+/* How many cells are no whole number of 10^-decimals, beyond the rounding of a double. */
+static size_t count_finer(const cli_input *input, double decimals) {
+  double steps_in_one = pow(10, decimals);
+  size_t count = 0;
   for (size_t i = 0; i < cell_count(input); i++) {
     double steps = input->values[i] * steps_in_one;
-    if (!(fabs(steps - rint(steps)) <= 2 * DBL_EPSILON * fabs(steps))) return false;
+    if (fabs(steps - rint(steps)) > 2 * DBL_EPSILON * fabs(steps)) count++;
   }
-  return true;
+  return count;
 }
 
 /* Whole numbers from `limit` on have lost their last digits. */
@@ -55,7 +60,8 @@ static double rounding_of_type(const cli_input *input) {
 double input_rounding(const cli_input *input) {
   if (!input->storage.is_text) return rounding_of_type(input);
   size_t digits = input->storage.digits;
-  if (digits < ROUNDED_DIGITS) return 0;
+  bool is_cut = input->storage.decimals >= ROUNDED_DIGITS && digits >= 4;
+  if (digits < ROUNDED_DIGITS && !is_cut) return 0;
   if (digits <= DBL_DIG && holds_integers(input, pow(10, (double)digits))) return 0;
   /* A float is printed with up to 9 digits, or with all of them. */
   bool single = digits <= FLT_DECIMAL_DIG || holds_widened_floats(input);
@@ -65,35 +71,45 @@ double input_rounding(const cli_input *input) {
 /* The most decimals that a cell has, up to DBL_DECIMAL_DIG. */
 static size_t decimals_of(const cli_input *matrix) {
   size_t decimals = matrix->storage.decimals;
-  while (decimals < DBL_DECIMAL_DIG && !holds_multiples(matrix, pow(10, (double)decimals))) {
-    decimals++;
-  }
+  while (decimals < DBL_DECIMAL_DIG && count_finer(matrix, (double)decimals) > 0) decimals++;
   return decimals;
 }
 
+/* Rounding to decimals leaves nine cells in ten with all of them, also where zeros are stripped. */
+static bool is_cut_to(const cli_input *matrix, size_t decimals) {
+  if (matrix->storage.decimals) return true;
+  size_t filled = 0;
+  for (size_t i = 0; i < cell_count(matrix); i++) filled += matrix->values[i] != 0;
+  return 2 * count_finer(matrix, (double)decimals - 1) > filled;
+}
+
 aniso_precision input_precision(const cli_input *matrix) {
-  aniso_precision precision = {.rounding = input_rounding(matrix)};
+  double rounding = input_rounding(matrix);
   size_t digits = matrix->storage.digits;
-  if (!matrix->storage.is_text || digits > DBL_DIG) return precision;
-  double smallest = INFINITY, trace = 0, six_digits = rounding_of_digits(ROUNDED_DIGITS);
+  if (!matrix->storage.is_text || digits > DBL_DIG) return (aniso_precision){.rounding = rounding};
+  double smallest = INFINITY, largest = 0, trace = 0;
   for (size_t i = 0; i < matrix->rows; i++) {
     double variance = fabs(matrix->values[i * matrix->columns + i]);
     if (variance > 0) smallest = fmin(smallest, variance);
+    largest = fmax(largest, variance);
     trace += variance;
   }
   size_t decimals = decimals_of(matrix);
   double cut = decimals < DBL_DECIMAL_DIG ? pow(10, -(double)decimals) / 2 : 0;
-  double widest = decimals >= ROUNDED_DECIMALS ? 0.5 : rounding_of_digits(4);
-  if (precision.rounding > 0) {
-    /* With a fixed number of decimals, the smallest variance is the one with the fewest digits. */
-    if (matrix->storage.decimals) {
-      precision.rounding = fmax(precision.rounding, fmin(cut / smallest, six_digits));
-    }
-    return (aniso_precision){precision.rounding, widest, cut};
+  double own = rounding_of_digits(digits), six_digits = rounding_of_digits(ROUNDED_DIGITS);
+  double four_digits = rounding_of_digits(4);
+  double widest = decimals >= ROUNDED_DECIMALS ? 0.5 : four_digits;
+  /* The smallest variance has the fewest digits. It is not allowed to speak for much larger ones. */
+  if ((rounding > 0 || decimals >= ROUNDED_DIGITS) && is_cut_to(matrix, decimals) && digits >= 4) {
+    double coarsest = fmin(fmax(10 * own, six_digits), four_digits);
+    rounding = fmax(rounding, fmin(cut / smallest, coarsest));
   }
-  /* Exact for its rank, such text is still excused what its few digits could cause, as long as
+  if (rounding > 0) return (aniso_precision){rounding, widest, cut};
+  /* Exact for its rank, short text is still excused what its few digits could cause, as long as
      that is small beside the matrix as a whole. */
-  double own = digits < 3 ? six_digits : fmax(rounding_of_digits(digits), six_digits);
-  return (aniso_precision){0, fmax(own, fmin(cut / smallest, widest)),
-                           fmin(six_digits * trace, DBL_MAX)};
+  double leeway = digits < 3 ? six_digits : fmax(own, six_digits);
+  double by_digits = fmax(cut, leeway * largest);
+  double by_size = fmax(SHORT_TEXT_SHARE * largest, six_digits * trace);
+  if (decimals >= ROUNDED_DECIMALS && is_cut_to(matrix, decimals)) smallest = 0;
+  return (aniso_precision){0, fmax(leeway, fmin(cut / smallest, widest)), fmin(by_digits, by_size)};
 }

@@ -30,6 +30,9 @@ static phrase describe(const cli_input *matrix, aniso_finding finding) {
     snprintf(said.text, sizeof said.text,
              "the correlations have an eigenvalue of %.2g, mostly along columns %zu and %zu",
              -finding.violation, i + 1, j + 1);
+  } else if (finding.violation <= finding.allowed) {
+    snprintf(said.text, sizeof said.text, "column %zu, whose variance is %.2g, is a constant",
+             i + 1, matrix->values[i * d + i]);
   } else if (i == j) {
     snprintf(said.text, sizeof said.text, "row %zu, column %zu is a variance of %.6g", i + 1, j + 1,
              cell);
@@ -54,8 +57,10 @@ bool tolerance_refuse(cli_job *job, const cli_input *matrix, aniso_status status
                       aniso_finding finding) {
   const char *cause = aniso_strerror(status);
   if (tolerance < 0) {
-    return io_fail(job->error, "%s: %s: %s, where rounding explains %.2g (--tolerance sets it)",
-                   matrix->name, cause, describe(matrix, finding).text, finding.allowed);
+    return io_fail(
+        job->error,
+        "%s: %s: %s; the limit for its precision is %.2g (--tolerance replaces the rule)",
+        matrix->name, cause, describe(matrix, finding).text, finding.allowed);
   }
   if (!inspect(job, matrix, &finding)) return false;
   return io_fail(job->error, "%s: %s, %.2g: %s", matrix->name, cause, tolerance,

@@ -1,8 +1,10 @@
 """The precision that an input's storage gives, and the words for what the rule finds."""
+import itertools
 import math
 import struct
 
-from harness import ProgramTest, as_csv, as_npy, covariance, diagonal, gaussian_rows, product
+from harness import (ProgramTest, as_csv, as_npy, covariance, diagonal, gaussian_rows, parse,
+                     product)
 
 
 def as_floats(rows):
@@ -77,6 +79,34 @@ class RoundedInput(ProgramTest):
                 root = self.result("sqrt " + self.write("a", as_csv(exact, form)))
                 self.assert_close(product(root, root), exact, 1e-2)
 
+    def test_singular_text_of_three_or_four_digits_is_accepted(self):
+        for text in ("73.82,0.1341,0.004361,73.96\n0.1341,0.06699,0.001361,0.2024\n"
+                     "0.004361,0.001361,0.01987,0.02559\n73.96,0.2024,0.02559,74.18\n",
+                     "3.044,-0.001,8.462\n-0.001,0.037,-0.002\n8.462,-0.002,23.521\n",
+                     "0.587,0.271\n0.271,0.125\n", "0.0077,-0.0001\n-0.0001,0.0000\n"):
+            self.write("a", text)
+            root = self.result("sqrt a")
+            self.assert_close(product(root, root), parse(text), 0.02)
+            self.assert_prints("kl --cov-p a --cov-q a", [[0]])
+
+    def test_six_decimals_are_rounded_however_they_are_written(self):
+        for seed, scale in itertools.product(range(6), (1, 0.002)):
+            rows = product(gaussian_rows(30, 4, seed), diagonal([1, 0.2, 0.1, 0.05]))
+            exact = [[cell * scale for cell in row] for row in covariance(with_sum(rows))]
+            stripped = [[round(cell, 6) for cell in row] for row in exact]
+            for content in as_csv(exact, "%.6f"), as_csv(stripped):
+                self.result("sqrt " + self.write("a", content) + " --power -1")
+                self.assertIn("a: the numerical rank is 4 of 5", self.notes, (seed, scale))
+
+    def test_small_samples_with_six_decimals_keep_their_rank(self):
+        rows = with_sum(product(gaussian_rows(40, 3), diagonal([0.004] * 3)))
+        self.result("spectrum " + self.write("x", as_csv(rows, "%.6f")))
+        self.assertIn("rank is 3", self.notes)
+
+    def test_a_conditioned_coordinate_is_called_a_constant(self):
+        self.assert_prints("sqrt - --power -1", diagonal([0.25, 0]), stdin=b"4,1e-17\n0,-1e-16\n")
+        self.assertIn("column 2, whose variance is -1e-16, is a constant", self.notes)
+
     def test_integers_and_short_text_are_exact(self):
         self.assert_prints("sqrt - --power -1", diagonal([1, 1e9]), stdin=b"1,0\n0,1e-9\n")
         nearly = [[10 ** 7, 10 ** 7 - 1], [10 ** 7 - 1, 10 ** 7]]
@@ -95,6 +125,8 @@ class Refusals(ProgramTest):
                  "correlation of 1.01, which is beyond 1 by 0.01": [[1, 1.01], [1.01, 1]],
                  "column 2 has no variance, but a covariance of 0.5 with column 3":
                      [[0, 0.5], [0.5, 1]],
+                 "an eigenvalue of -1, mostly along columns":
+                     [[0.002, 0.002, -0.002], [0.002, 0.002, 0.002], [-0.002, 0.002, 0.002]],
                  "an eigenvalue of -0.2, mostly along columns":
                      [[1, -0.6, -0.6], [-0.6, 1, -0.6], [-0.6, -0.6, 1]]}
         for words, block in flaws.items():
@@ -116,5 +148,5 @@ class Refusals(ProgramTest):
             self.assert_refused("sqrt -", "not symmetric", stdin=content)
             self.assert_prints("sqrt - --tolerance 0.01", [[1, 0.5], [0.5, 1]], 1e-3, stdin=content)
         self.assert_refused("sqrt -", "not positive", stdin=b"1,1.001\n1.001,1\n")
-        self.assert_refused("sqrt -", "where rounding explains 1.5e-08",
+        self.assert_refused("sqrt -", "its precision is 1.5e-08",
                             stdin=as_npy([[1, 1 + 1e-7], [1 + 1e-7, 1]]))

@@ -180,7 +180,8 @@ static void expect_root_within(trial *t, size_t d, const double *a, aniso_precis
 /* Errors that a filter, an inversion or a posterior leaves, far above one rounding. */
 static void drift_is_repaired(trial *t) {
   size_t d = t->size + 2, rank = choose(t, 2) ? d : 1 + choose(t, d - 1);
-  double *clean = embedded(t, rank, d, definite_matrix(t, rank, 2), orthonormal_rows(t, rank, d));
+  size_t rows = rank == d ? 2 * d : rank;
+  double *clean = gram_of(t, rows, d, normals(t, rows * d));
   double drift = choose_decades(t, -12, -8) / (double)d, *a = blank(t, d * d);
   change_units(d, clean, choose_units(t, d, choose_int(t, 0, 100)));
   for (size_t e = 0; e < d * d; e++) {
@@ -246,6 +247,21 @@ static void conditioned_coordinates_are_constants(trial *t) {
   a[0][free] = 1e-6;
   a[0][free * (d + 1)] = 0;
   EXPECT(t, expect_verdict(t, d, a[0], EXACT, ANISO_INDEFINITE).flaw == ANISO_FLAW_VARIANCE);
+}
+
+/* Conditioning on the first coordinates leaves them variances of either sign, and some asymmetry. */
+static void conditioning_leaves_constants(trial *t) {
+  size_t d = t->size + 6, seen = 2;
+  double *prior = gram_of(t, 2 * d, d, normals(t, 2 * d * d)), *a = copy_of(t, d * d, prior);
+  double corner[] = {prior[0], prior[1], prior[d], prior[d + 1]},
+         *gain = copy_of(t, seen * d, prior);
+  solve_by_lu(t, seen, corner, d, gain);
+  for (size_t e = 0; e < d * d; e++)
+    a[e] -= prior[e / d * d] * gain[e % d] + prior[e / d * d + 1] * gain[d + e % d];
+  aniso_finding finding = expect_verdict(t, d, a, EXACT, ANISO_OK);
+  /* By chance the cells may form a covariance, which is then taken at its word. */
+  if (!finding.repaired) skip_trial(t);
+  EXPECT(t, finding.rank == d - seen);
 }
 
 /* A process with a smooth kernel, on a grid that is fine beside its length, given a few points. */
@@ -348,6 +364,7 @@ static const property properties[] = {
     {"precision.drift", drift_is_repaired, 10, 40, 0},
     {"precision.flaws", flaws_are_refused_in_any_units, 8, 30, 0},
     {"precision.constants", conditioned_coordinates_are_constants, 8, 30, 0},
+    {"precision.conditioning", conditioning_leaves_constants, 8, 30, 0},
     {"precision.posterior", posteriors_are_accepted, 12, 40, 0},
     {"precision.decimals", cut_decimals_are_excused, 8, 30, 0},
     {"precision.inverse", inverses_keep_every_direction, 10, 70, 0},

@@ -8,6 +8,10 @@
 #define SIX_DIGITS 5e-6
 /* Cutting stays just short of lifting a correlation by a whole last digit. */
 #define NEARLY_ALL 0.99
+/* Errors of ε in a variance and a covariance make a correlation of about √ε. */
+#define RESIDUE 1e-4
+/* This share of `faint`, over d, is ε / 64 of the largest variance. */
+#define LEAST_RESIDUE 0x1p-10
 
 /* The larger magnitude of cell (i, j) and its mirror image. */
 /*@ requires order(d) && i < d && j < d && \valid_read(SQUARE(a, d));
@@ -59,6 +63,34 @@ bool aniso_has_faint_variance(size_t d, const double *a, double faint) {
       loop variant d - i; */
   for (size_t i = 0; i < d; i++)
     if (a[idx(d, d, i, i)] > 0 && a[idx(d, d, i, i)] <= faint) return true;
+  return false;
+}
+
+/* Whether row i is what conditioning leaves: its covariances with the coordinates that are not faint
+   are far below any real correlation, yet of the size of the largest variance's rounding. */
+/*@ requires order(d) && i < d && \valid_read(SQUARE(a, d));
+    assigns \nothing; */
+static bool holds_only_residue(size_t d, const double *a, size_t i, double faint) {
+  double own = a[idx(d, d, i, i)], strongest = 0, largest = 0;
+  /*@ loop invariant 0 <= j <= d;
+      loop assigns j, strongest, largest;
+      loop variant d - j; */
+  for (size_t j = 0; j < d; j++) {
+    double variance = a[idx(d, d, j, j)];
+    if (variance <= faint) continue;
+    largest = greater(largest, pair_size(d, a, i, j));
+    strongest = greater(strongest, pair_size(d, a, i, j) / real_sqrt(real_abs(variance)));
+  }
+  bool uncorrelated = own <= 0 || strongest < RESIDUE * real_sqrt(real_abs(own));
+  return uncorrelated && largest <= faint && largest > LEAST_RESIDUE * faint / (double)d;
+}
+
+bool aniso_shows_conditioning(size_t d, const double *a, double faint) {
+  /*@ loop invariant 0 <= i <= d;
+      loop assigns i;
+      loop variant d - i; */
+  for (size_t i = 0; i < d; i++)
+    if (a[idx(d, d, i, i)] <= faint && holds_only_residue(d, a, i, faint)) return true;
   return false;
 }
 

@@ -27,6 +27,12 @@ size_t aniso_widest_coordinate(size_t d, const double *a);
     assigns \nothing; */
 bool aniso_has_faint_variance(size_t d, const double *a, double faint);
 
+/* Whether a row within `faint` is plainly the rounding that conditioning leaves. The signs of such
+   rows' variances are then a matter of chance. */
+/*@ requires order(d) && \valid_read(SQUARE(a, d));
+    assigns \nothing; */
+bool aniso_shows_conditioning(size_t d, const double *a, double faint);
+
 /* Writes the symmetric part of a into `tidy`, with the constants' rows zeroed. Returns a flaw whose
    violation exceeds what is allowed, or else the largest asymmetry, or else a zeroed cell. A row
    within `faint` is a constant's if its variance is not positive or, with `all_faint`, always. */

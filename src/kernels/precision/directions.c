@@ -9,6 +9,8 @@
 
 /* Rounding errors of size r in the cells make eigenvalues of up to this many times r·√d. */
 #define SPREAD 2
+/* Cutting that explains more than this leaves nothing of a variance. */
+#define WIDEST_CUT 0.75
 
 /*@ requires order(d) && \valid_read(SPAN(values, d));
     assigns \nothing;
@@ -56,7 +58,7 @@ size_t aniso_count_rank(size_t d, const double *a, double noise, double *work) {
 /*@ requires order(d);
     assigns \nothing; */
 static double cut_noise(size_t d, aniso_precision precision, double variance) {
-  return SPREAD * real_sqrt((double)d) * cutting_allowance(precision, variance);
+  return lesser(SPREAD * real_sqrt((double)d) * cutting_allowance(precision, variance), WIDEST_CUT);
 }
 
 /*@ requires order(d);
@@ -184,7 +186,9 @@ aniso_finding aniso_mend_directions(size_t d, double *a, aniso_precision precisi
   finding.allowed = excused ? greater(allowed, finding.violation)
                             : lesser(allowed, finding.violation * (1 - ANISO_EPSILON));
   positive_levels(d, dd, levels);
-  size_t rank = count_above(d, levels, greater(noise * lightest * lightest, -4 * lowest));
+  double least_variance = lightest * lightest;
+  size_t rank = count_above(
+      d, levels, lesser(greater(noise * least_variance, -4 * lowest), least_variance / 2));
   rebuild(d, truncate ? rank : d, v, levels, units, weights, a, scratch);
   finding.rank = converged ? rank : d + 1;
   return finding;

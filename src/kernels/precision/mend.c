@@ -81,7 +81,8 @@ static double largest_repair(double coarseness, size_t d, double variance) {
   return (0x1p-24 + 16 * (double)d * coarseness) * variance + 0x1p-1050;
 }
 
-/* A faint coordinate with a positive variance is a constant only if the matrix fails with it. */
+/* A faint coordinate with a positive variance is a constant only if the matrix shows conditioning,
+   or fails with it. */
 /*@ requires MATRIX_AND_WORK && d > 0;
     assigns *SQUARE(mended, d), *SPAN(work, mend_work(d));
     ensures \result.status == ANISO_OK || \result.status == ANISO_NOT_CONVERGED ||
@@ -93,8 +94,9 @@ static aniso_mending repair(size_t d, const double *a, aniso_precision precision
                             mend_depth depth, double *mended, double *work) {
   size_t widest = aniso_widest_coordinate(d, a);
   double faint = noise_of_doubles(d) * greater(a[idx(d, d, widest, widest)], 0);
-  aniso_mending result = try_repair(d, a, precision, faint, false, depth, mended, work);
-  if (is_refused(result.finding) && aniso_has_faint_variance(d, a, faint))
+  bool conditioned = aniso_shows_conditioning(d, a, faint);
+  aniso_mending result = try_repair(d, a, precision, faint, conditioned, depth, mended, work);
+  if (is_refused(result.finding) && !conditioned && aniso_has_faint_variance(d, a, faint))
     result = try_repair(d, a, precision, faint, true, depth, mended, work);
   if (is_refused(result.finding)) {
     bool asymmetric = result.finding.flaw == ANISO_FLAW_ASYMMETRY && !symmetric;
