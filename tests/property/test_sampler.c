@@ -94,6 +94,25 @@ static void held_out_kls_match_lu(trial *t) {
     expect_ratio(t, "error / (KL tr C⁻¹ d ε)", kls[e] - wanted[e], wanted[e] * inverse * d * EPS);
 }
 
+static void the_population_is_the_rows_of_the_fit(trial *t) {
+  size_t d = t->size + 1, n = 3 * d + 8, shape = choose(t, ANISO_NOISE_SHAPES);
+  double *x = normals(t, n * d), own[ANISO_KLS], wanted[ANISO_KLS];
+  aniso_step step = {0.25, 2, 10, 1, 2};
+  aniso_fit fit = {.rank = choose_up_to(t, d), .floor = ANISO_FLOOR_POPULATION};
+  aniso_sampler s = fitted(t, n, d, x, fit, 0);
+  give_shape(t, &s, shape, step, (double)d);
+  EXPECT_OK(t, aniso_sampler_kls(&s, step, n, x, wanted));
+  fit.extent = ANISO_FIT_VALUES;
+  s = fitted(t, n, d, x, fit, 0);
+  give_shape(t, &s, shape, step, (double)d);
+  EXPECT_OK(t, aniso_sampler_kls(&s, step, 0, NULL, own));
+  for (size_t e = 0; e < ANISO_KLS; e++)
+    expect_ratio(t, "relative error / (d ε)", own[e] - wanted[e], wanted[e] * order(d) * EPS);
+  give_shape(t, &s, ANISO_NOISE_EC, step, 0);
+  EXPECT_OK(t, aniso_sampler_kls(&s, step, 0, NULL, own));
+  EXPECT(t, all_equal(ANISO_KLS, own, INFINITY));
+}
+
 static double *cross_validated(trial *t, size_t n, size_t d, const double *x, aniso_fit fit,
                                aniso_step step) {
   double *kls = blank(t, TABLE);
@@ -311,9 +330,27 @@ static void a_sampler_refuses_misuse(trial *t) {
   EXPECT(t, s.diagonal && same_bits(3, s.levels, levels));
 }
 
+/* Along the second axis the noise has 1e-150 of its trace as SREC, and 1e-300 as EC. */
+static void kls_beyond_the_largest_double_are_refused(trial *t) {
+  const double x[] = {1, 1e-150, 1, -1e-150, -1, 1e-150, -1, -1e-150}, far[] = {0, 1e9};
+  double *kls = filled(t, ANISO_KLS, 7);
+  aniso_sampler s = fitted(t, 4, 2, x, (aniso_fit){.floor = ANISO_FLOOR_NONE}, 0);
+  give_shape(t, &s, ANISO_NOISE_EC, UNIT_STEP, 1);
+  EXPECT_STATUS(t, aniso_sampler_kls(&s, UNIT_STEP, 1, far, kls), ANISO_OVERFLOW);
+  give_shape(t, &s, ANISO_NOISE_SREC, UNIT_STEP, 1);
+  aniso_step wide_prior = {1, 1, 2, 1, 1e200}, narrow_prior = {1e10, 1, 2, 1, 1e-300};
+  EXPECT_STATUS(t, aniso_sampler_kls(&s, wide_prior, 0, NULL, kls), ANISO_OVERFLOW);
+  EXPECT_STATUS(t, aniso_sampler_kls(&s, narrow_prior, 0, NULL, kls), ANISO_OVERFLOW);
+  EXPECT(t, all_equal(ANISO_KLS, kls, 7));
+  aniso_step long_step = {1e300, 1, 2, UINT32_MAX, 1};
+  EXPECT_STATUS(t, aniso_sampler_shape_for_prior(&s, long_step, 1), ANISO_OVERFLOW);
+}
+
 static const property properties[] = {
     {"sampler.shapes", draws_have_the_shape_of_the_gradients, 8, 40, 0},
     {"sampler.held_out", held_out_kls_match_lu, 8, 40, 0},
+    {"sampler.population", the_population_is_the_rows_of_the_fit, 8, 40, 0},
+    {"sampler.overflow", kls_beyond_the_largest_double_are_refused, 0, 0, 0},
     {"sampler.descent", descent_matches_its_formula, 8, 40, 0},
     {"sampler.refusals", a_fit_refuses_bad_input, 0, 0, 0},
     {"sampler.misuse", a_sampler_refuses_misuse, 0, 0, 0},
