@@ -5,6 +5,7 @@
 
 #include "aniso/bounds.h"
 #include "aniso/covariance.h"
+#include "aniso/covariance_error.h"
 #include "aniso/judge.h"
 #include "aniso/kl.h"
 #include "aniso/noise.h"
@@ -12,6 +13,7 @@
 #include "aniso/root.h"
 #include "aniso/sampler.h"
 #include "aniso/scaling.h"
+#include "aniso/scaling_error.h"
 #include "aniso/spectrum.h"
 #include "aniso/status.h"
 #include "aniso/stream.h"
