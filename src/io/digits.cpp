@@ -3,12 +3,15 @@
 #include <fast_float/fast_float.h>
 
 #include <algorithm>
+#include <cfloat>
 #include <charconv>
 #include <cmath>
 #include <cstdint>
 #include <cstring>
 
 /* Signs and leading zeros come at random, so they are handled without branches where possible. */
+
+static const double SIGNS[] = {1, -1};
 
 static bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
@@ -40,14 +43,13 @@ static void count_digits(const char *text, size_t length, char mark, io_number *
 
 /* Moves `text` past the sign. */
 static const char *parse(const char *&text, const char *end, char mark, double *value) {
-  static const double signs[] = {1, -1};
   size_t negative = *text == '-';
   text += negative + static_cast<size_t>(*text == '+');
   if (text >= end || *text == '-') return nullptr;
   const fast_float::parse_options options(fast_float::chars_format::general, mark);
   double size = 0;
   end = fast_float::from_chars_advanced(text, end, size, options).ptr;
-  *value = signs[negative] * size;
+  *value = SIGNS[negative] * size;
   /* Only a point may stand at either end of a number. */
   return end == text || *text == ',' || end[-1] == ',' ? nullptr : end;
 }
@@ -66,8 +68,30 @@ void io_digits_tally(const io_number *number, io_storage *storage) {
   }
 }
 
-[[gnu::flatten]] const char *io_digits_take(const char *text, const char *end, char mark,
-                                            double *value, io_storage *storage) {
+/* Takes a plain decimal of a few digits that leaves the tally as it is, or returns null. Its digits
+   and its power of ten are both exact as doubles, so their quotient is rounded correctly. */
+static const char *take_short(const char *text, char mark, double *value,
+                              const io_storage *storage) {
+  static const double tens[] = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
+  size_t negative = *text == '-';
+  const char *start = text + negative, *at = start;
+  uint64_t all = 0;
+  for (; is_digit(*at); at++) all = 10 * all + static_cast<uint64_t>(*at - '0');
+  const char *whole_end = at, *fraction = at += *at == mark && is_digit(at[1]);
+  for (; is_digit(*at); at++) all = 10 * all + static_cast<uint64_t>(*at - '0');
+  size_t decimals = static_cast<size_t>(at - fraction);
+  if (whole_end == start || at - start > DBL_DIG || *at == 'e' || *at == 'E' || *at == mark)
+    return nullptr;
+  double digits = static_cast<double>(static_cast<int64_t>(all));
+  *value = SIGNS[negative] * digits / tens[decimals];
+  bool same_decimals = storage->decimals == 0 || storage->decimals == decimals;
+  return digits < tens[storage->digits] && same_decimals ? at : nullptr;
+}
+
+[[gnu::flatten, gnu::noinline]] static const char *take_any(const char *text, const char *end,
+                                                            char mark, double *value,
+                                                            io_storage *storage) {
   end = parse(text, end, mark, value);
   if (!end || !(std::fabs(*value) < 0x1p53)) return nullptr;
   /* Counting is left out for a number that cannot change the tally. */
@@ -84,9 +108,15 @@ void io_digits_tally(const io_number *number, io_storage *storage) {
   return end;
 }
 
+const char *io_digits_take(const char *text, const char *end, char mark, double *value,
+                           io_storage *storage) {
+  const char *stop = storage->digits <= DBL_DIG ? take_short(text, mark, value, storage) : nullptr;
+  return stop ? stop : take_any(text, end, mark, value, storage);
+}
+
 size_t io_digits_write(double value, char text[IO_DIGITS_MOST]) {
   double size = std::fabs(value);
-  bool plain = size == 0 || (size >= 1e-4 && size < 1e15);
+  bool plain = size == 0 || (size >= 1e-4 && size < IO_DIGITS_PLAIN);
   auto form = plain ? std::chars_format::fixed : std::chars_format::scientific;
   char *end =
       std::to_chars(text, text + IO_DIGITS_MOST, std::isnan(value) ? size : value, form).ptr;

@@ -31,6 +31,7 @@ const char *io_digits_take(const char *text, const char *end, char mark, double 
                            io_storage *storage);
 
 enum { IO_DIGITS_MOST = 24 };
+#define IO_DIGITS_PLAIN 1e15 /* from this size on, a number is written with an exponent */
 
 /* Writes the fewest digits that read back as `value`, with no terminator. Returns their count. */
 size_t io_digits_write(double value, char text[IO_DIGITS_MOST]);

@@ -71,21 +71,21 @@ io_reader *io_reader_open(const char *path, const io_reading *reading, io_error 
 }
 
 size_t io_reader_columns(const io_reader *reader) {
-  return reader->is_npy ? reader->npy.columns : reader->csv.layout.columns;
+  return reader->is_npy ? reader->npy.columns : reader->csv.columns;
 }
 
 bool io_reader_names(const io_reader *reader, const char ***names, io_error *error) {
-  const io_layout *layout = &reader->csv.layout;
+  const io_csv *csv = &reader->csv;
   *names = NULL;
-  if (!layout->names) return true;
-  size_t size = io_names_join(layout->width, layout->names, NULL);
-  *names = io_allocate((double)(layout->columns * sizeof **names + size), 1, "the names", error);
+  if (!csv->names) return true;
+  size_t size = io_names_join(csv->width, csv->names, NULL);
+  *names = io_allocate((double)(csv->columns * sizeof **names + size), 1, "the names", error);
   if (!*names) return false;
-  char *next = (char *)(*names + layout->columns);
-  for (size_t j = 0; j < layout->width; j++) {
-    if (layout->places[j] < 0) continue;
-    (*names)[layout->places[j]] = next;
-    next = stpcpy(next, layout->names[j]) + 1;
+  char *next = (char *)(*names + csv->columns);
+  for (size_t j = 0; j < csv->width; j++) {
+    if (csv->places[j] < 0) continue;
+    (*names)[csv->places[j]] = next;
+    next = stpcpy(next, csv->names[j]) + 1;
   }
   return true;
 }

@@ -35,6 +35,11 @@ typedef struct {
   const char *key;             /* NPZ: the array to take if the path names none, or null */
 } io_reading;
 
+/* Whether a whole number above a lone column of CSV could be pandas' 0, a year or a ticker. */
+static inline bool io_may_name_a_column(double value) {
+  return value == 0 || (value >= 1e3 && value < 1e7);
+}
+
 /* A column of a file has a place in the matrix, from 0, or one of these reasons to have none. */
 typedef ptrdiff_t io_place;
 enum { IO_INDEX = -1, IO_LABELS = -2, IO_BLANK = -3, IO_UNCHOSEN = -4 };

@@ -1,5 +1,6 @@
 #include "io/writer.h"
 
+#include <math.h>
 #include <string.h>
 #include <strings.h>
 
@@ -71,6 +72,25 @@ bool io_writer_label(io_writer *writer, io_labels labels, io_error *error) {
   return io_output_check(&writer->output, error);
 }
 
+static double cell_at(const io_writer *writer, const void *cells, size_t k) {
+  return writer->type == IO_FLOAT32 ? ((const float *)cells)[k] : ((const double *)cells)[k];
+}
+
+/* Whether the first cell could be taken for a name, an index or, as in -0,5, half of a decimal.
+   With a point it cannot: see io/csv/doubts.c. */
+static bool needs_point(const io_writer *writer, size_t rows, const void *cells) {
+  double first = cell_at(writer, cells, 0);
+  if (writer->labelled || first != rint(first) || fabs(first) >= IO_DIGITS_PLAIN) return false;
+  if (first == 0 && signbit(first)) return true;
+  if (writer->rows == 1) return false;
+  if (writer->columns == 1) return io_may_name_a_column(first);
+  bool symmetric = rows == writer->rows && rows == writer->columns;
+  for (size_t j = 1; symmetric && j < rows; j++) {
+    symmetric = cell_at(writer, cells, j) == cell_at(writer, cells, j * rows);
+  }
+  return !symmetric;
+}
+
 static void put_text(io_writer *writer, size_t rows, const void *cells) {
   FILE *stream = writer->output.stream;
   char text[TEXT_BLOCK + IO_DIGITS_MOST + 1];
@@ -81,9 +101,10 @@ static void put_text(io_writer *writer, size_t rows, const void *cells) {
       text[used++] = ',';
     }
     for (size_t j = 1; j <= writer->columns; j++, k++) {
-      double value =
-          writer->type == IO_FLOAT32 ? ((const float *)cells)[k] : ((const double *)cells)[k];
-      used += io_digits_write(value, text + used);
+      used += io_digits_write(cell_at(writer, cells, k), text + used);
+      if (k + writer->next_row == 0 && needs_point(writer, rows, cells)) {
+        used = (size_t)(stpcpy(text + used, ".0") - text);
+      }
       text[used++] = j < writer->columns ? ',' : '\n';
       bool ends = j == writer->columns && (writer->labelled || i + 1 == rows);
       if (used < TEXT_BLOCK && !ends) continue;

@@ -16,6 +16,10 @@ def each_line(form, text=CLEAN):
     return "".join(form.format(line, i, i + 1) + "\n" for i, line in enumerate(text.splitlines()))
 
 
+def means_of(rows):
+    return [[math.fsum(column) / len(rows)] for column in zip(*rows)]
+
+
 # Each form, and what standard error must mention. With None it must stay silent.
 SAME = {
     "semicolons": (SEMICOLONS, None),
@@ -96,6 +100,15 @@ SAME = {
     "footer right below": (",a,b\n" + each_line("x{1},{0}") + "Made up\n", "1 footer line"),
     "padded footer": (SEMICOLONS + "Made up;\n", "1 footer line"),
     "totals": ("x,a,b\n" + each_line("x{1},{0}") + "Total,5.25,45\n", "1 footer line"),
+    "pandas' margins": (",a,b\n" + each_line("x{1},{0}") + "All,5.25,45\n", "1 footer line"),
+    "R's margins": ('"","a","b"\n' + each_line('"{2}",{0}') + '"Sum",5.25,45\n', "1 footer line"),
+    "two summaries": (each_line("x{1},{0}") + "Grand Total,5,45\nMean,2,15\n", "2 footer lines"),
+    "commented out beside an index": (",a,b\n" + each_line("{1},{0}") + "#3,7,8\n", "1 comment"),
+    "quantities as names": ("25%,1Y\n" + CLEAN, "header on line 1"),
+    "quoted fractions as names": ('"0.1","0.5"\n' + CLEAN, "header on line 1"),
+    "hashes": (each_line("{2}51427d9-42a9,{0}"), "label column"),
+    "file names": (each_line("00{2}.png,{0}"), "label column"),
+    "spacer column": ("a,,b\n" + CLEAN.replace(",", ",,"), "1 empty column: 2"),
     "one octave variable": ("# name: X\n# type: matrix\n" + CLEAN.replace(",", " "), "2 comments"),
     "write.table, unquoted": ("V1,V2\n" + each_line("row{2},{0}"), "index column"),
 }
@@ -103,11 +116,11 @@ SAME = {
 REFUSED = {
     "1,2\n3\n": ", line 2, column 2: the row has 1 cell",
     "1,2\n\n# c\n3,4,5\n": ", line 4, column 3: the row has 3 cells",
-    "a,b,c\n1,2\n": ", line 1, column 3: the header has 3 cells",
-    "a,b\n5,2,3\n": ", line 1, column 3: the header has 2 cells",
-    "a b\n1 2 3\n2 5 6\n": ", line 1, column 3: the header has 2 cells",
-    "a b\n7 2.5 3\n2 5 6\n": ", line 1, column 3: the header has 2 cells",
-    " a b\n0.5 2 3\n1.5 5 6\n": ", line 1, column 3: the header has 2 cells",
+    "a,b,c\n1,2\n": ", line 1, column 1: the header has 3 cells",
+    "a,b\n5,2,3\n": ", line 1, column 1: the header has 2 cells",
+    "a b\n1 2 3\n2 5 6\n": ", line 1, column 1: the header has 2 cells",
+    "a b\n7 2.5 3\n2 5 6\n": ", line 1, column 1: the header has 2 cells",
+    " a b\n0.5 2 3\n1.5 5 6\n": ", line 1, column 1: the header has 2 cells",
     "1,2\n#SPILL!,4\n5,6\n": ", line 2, column 1: '#SPILL!' is not",
     "1,2\n#N/A N/A,4\n5,6\n": ", line 2, column 1: '#N/A N/A' is not",
     "1;2\n#NV;4\n5;6\n": ", line 2, column 1: '#NV' is not",
@@ -121,6 +134,9 @@ REFUSED = {
     "1\t\t3\n4\t5\t6\n": ", line 1, column 2: the cell is empty",
     "a,b,c\n1,2,\n4,5,\n": ", line 2, column 3: the cell is empty",
     'a\n1\n""\n2\n': ", line 3, column 1: the cell is empty",
+    ",2019,2020\n7,5,6\n": ", line 1, column 1: this row may name the columns",
+    "Good,1\n" + "Average,2\n" * 3: ", line 2, column 1: the table ends here",
+    "x,1\nTotal,2\ny,3\n": ", line 2, column 1: the table ends here",
     "1,2,\n" * 200 + "1,2,3\n": ", line 201, column 3: '3' is in a column that is empty",
     "x,2\n3,4\n5,6\n": ", line 1, column 1: 'x' is not a number",
     "NA,NA\n3,4\n5,6\n": ", line 1, column 1: 'NA' is not",
@@ -188,7 +204,7 @@ class Csv(ProgramTest):
                 self.assert_prints(f"cov x.csv --only mean {flags}", [[m] for m in mean])
         self.assert_refused("cov - --decimal comma", "with a decimal comma", stdin=b"1.5;2\n")
         self.assert_refused("cov - --header yes", "header has 2", stdin=b"a b\n7 2 3\n2 5 6\n")
-        self.assert_refused("cov - --header yes", "no numbers", stdin=b"1,2\n")
+        self.assert_refused("cov - --header yes", "no row of numbers", stdin=b"1,2\n")
 
     def test_numbers_in_a_title_or_header_leave_two_columns_of_integers_apart(self):
         for top in "Table 1\nx,y", "2024 results\nx,y", "Day 3 of 7\n\nx,y", "sample 1,sample 2":
@@ -202,7 +218,8 @@ class Csv(ProgramTest):
                                stdin=f" Sample data\n {first} 1 2\n  8 3 4\n".encode())
 
     def test_a_quantity_is_no_label(self):
-        for cell in "12%", "$5", "US$ 5", "€5", "5 €", "(3)", "<0.1", "5 kg", "USD 1.50", "1 234":
+        for cell in ("12%", "$5", "US$ 5", "€5", "5 €", "(3)", "<0.1", "5 kg", "USD 1.50", "1 234",
+                     "True", "FALSE", "tensor(1.5)", "np.float64(-2)"):
             with self.subTest(cell):
                 self.write("x.csv", f"a;b\n1.5;{cell}\n2.5;{cell}\n")
                 self.assert_refused("cov x.csv", f"line 2, column 2: '{cell}' is not a number")
@@ -213,7 +230,10 @@ class Csv(ProgramTest):
         for top, rows in [([2019, 2020], fractions[:2]), ([2015, 1990], integers),
                           ([7203, 6758], integers), ([2, 1], fractions), ([0, 1], integers),
                           ([0], [row[:1] for row in fractions]), ([0], [[5], [9]]),
-                          ([400.5, 401.5, 402.5], gaussian_rows(8, 3))]:
+                          ([400.5, 401.5, 402.5], gaussian_rows(8, 3)),
+                          ([0.1, 0.5, 0.9], gaussian_rows(8, 3)), ([2019.0, 2020.0], integers),
+                          ([0.1, 0.5, 0.9], [row + [3] for row in integers]),
+                          ([1, 2, 3], [row + [3] for row in integers * 2])]:
             with self.subTest(top):
                 self.write("x.csv", [top] + rows)
                 self.assert_refused("cov x.csv", "line 1, column 1: this row may name the columns")
@@ -232,7 +252,9 @@ class Csv(ProgramTest):
         shuffled = [17, 3, 40, 8, 29, 11, 5, 32]
         for header, index, rows in [("", range(3), fractions), ("n,a,b\n", range(1, 9), integers),
                                     ("year,a,b\n", range(2024, 2016, -1), fractions),
-                                    ("n,a,b\n", sorted(shuffled), fractions),
+                                    ("n,a,b\n", [i**3 for i in range(12)], gaussian_rows(12, 2)),
+                                    ("", [3, 0, 6, 2, 7, 4, 1, 5], integers),
+                                    ("", [*range(4), *range(4)], integers),
                                     ("n,a,b\n", [3, 0, 6, 2, 7, 4, 1, 5], fractions),
                                     ("", shuffled, fractions), ("id,a,b\n", shuffled, integers)]:
             with self.subTest(header=header, index=index):
@@ -257,9 +279,57 @@ class Csv(ProgramTest):
                 self.assert_prints("cov -", covariance(parse(text)), 1e-9, stdin=text.encode())
                 self.assertEqual(self.notes, "")
 
-    def test_integers_that_stop_rising_are_data(self):
-        rows = [[i % 150, i % 7] for i in range(1, 200)]
-        self.assert_prints("cov " + self.write("x.csv", rows), covariance(rows))
+    def test_plain_tables_raise_no_question(self):
+        fractions = gaussian_rows(8, 2)
+        doses = [[dose] + row for dose, row in zip([1, 2, 5, 10, 20, 50, 100, 200], fractions)]
+        for header, rows in [("", [[3 * i + j for j in (1, 2, 3)] for i in range(8)]),
+                             ("", [[abs(i - j) for j in range(8)] for i in range(8)]),
+                             ("", [[i**3, i % 3] for i in range(2, 10)]),
+                             ("", [[0, 1, 0]] + gaussian_rows(8, 3)),
+                             ("", [[n] + row for n, row in zip([3, 9, 4, 3, 12, 5], fractions)]),
+                             ("dose,a,b\n", doses)]:
+            with self.subTest(rows):
+                self.write("x", header + as_csv(rows))
+                self.assert_prints("cov x", covariance(rows))
+        rows = [[2020 + i] + row for i, row in enumerate(fractions)]
+        self.write("x", ",year,a,b\n" + as_csv([[i] + row for i, row in enumerate(rows)]))
+        self.assert_prints("cov x", covariance(rows))
+
+    def test_results_read_back(self):
+        self.write("x", ",a,b,Total\n" + each_line("x{1},{0},{2}"))
+        self.write("flat", [[0.5, -4, 2], [0.5, 4, 2], [0.5, 0, 7], [0.5, 0, -3]])
+        self.write("graded", [[1e8, 3000.5, 2000.5, 1000.5, 500.5, 400.5]] + [
+            [c] + [1.25 * (i == j) for j in range(5)]
+            for i, c in enumerate([3000.5, 2000.5, 1000.5, 500.5, 400.5])])
+        self.write("counts", [[i + j + 1 + 50 * (i == j == 7) for j in range(8)] for i in range(8)])
+        lines = ["cov x", "cov x --only diagonal", "cov flat --only diagonal", "cov counts",
+                 "spectrum flat", "noise flat --shape srec --trace 1 --draws 7 --seed 1",
+                 "scale graded --trace 100000006.25"]
+        for i, means in enumerate([[0, 1.5, 2.5], [0, 5], [2020, 1.5], [7203, 1, 2, 1, 2, 3]]):
+            lines.append(f"cov {self.write(f'm{i}', [means])} --only mean")
+        for line in lines:
+            for flag in "", "--labels":
+                with self.subTest(line + flag):
+                    text = self.aniso(f"{line} {flag}").stdout.encode()
+                    self.assert_prints("cov - --only mean", means_of(self.result(line)), stdin=text)
+        self.result("spectrum flat --directions top")
+        directions = parse((self.folder / "top").read_text())
+        self.assert_prints("cov top --only mean", means_of(directions))
+
+    def test_only_a_doubtful_first_cell_gets_a_point(self):
+        for line, given, text in [("cov - --only mean", b"0,1.5\n", "0.0\n1.5\n"),
+                                  ("cov - --only mean", b"3,0\n", "3\n0\n"),
+                                  ("cov -", b"1,2\n3,5\n5,2\n", "4,0\n0,3\n")]:
+            self.assertEqual(self.aniso(line, stdin=given).stdout, text)
+
+    def test_short_decimals_are_exact(self):
+        generator = random.Random(1)
+        for decimals in range(15):
+            sizes = [10**generator.randint(0, 15 - decimals) for _ in range(300)]
+            cells = [f"{generator.uniform(-size, size):.{decimals}f}" for size in sizes]
+            line = ("0.5," + ",".join(cells) + "\n").encode()
+            self.assertEqual(self.result("cov - --only mean --decimal point", stdin=line),
+                             [[0.5]] + [[float(cell)] for cell in cells])
 
     def test_other_encodings_are_named(self):
         for encoding, text in [("utf-16-be", CLEAN), ("utf-32-le", "é,b\n" + CLEAN),

@@ -140,6 +140,7 @@ class Aligning(ProgramTest):
 class Labels(ProgramTest):
     def test_a_labelled_matrix_reads_back(self):
         for names, shown in [(['a, "b"', "größe", "2019"], None), (["25%", "NA", "1.5"], None),
+                             (["第１期", "a\u2212b", "x\u00a0y"], None),
                              (["=1+1", "@x", "-y"], ["'=1+1", "'@x", "'-y"])]:
             with self.subTest(names):
                 text = io.StringIO()

@@ -17,7 +17,7 @@ static bool starts(const char *text, const char *word) {
 static bool starts_comment(const io_string *line, const char *hash) {
   const char *end = hash;
   while (end > line->bytes && isblank((unsigned char)end[-1])) end--;
-  if ((end == hash && end > line->bytes) || io_has_form(hash, IO_SHEET_ERROR)) return false;
+  if ((end == hash && end > line->bytes) || io_has_form(hash, IO_ERROR)) return false;
   if (end > line->bytes) {
     return strchr("0123456789.\",;|", end[-1]) ||
            !(isdigit((unsigned char)hash[1]) || strpbrk(hash, ",;\t"));
@@ -27,17 +27,12 @@ static bool starts_comment(const io_string *line, const char *hash) {
 }
 
 /* These formats hold rows of numbers that are no samples. */
-static bool check_is_table(io_rows *rows, const char *line, io_error *error) {
-  const char *kind = starts(line, "%%MatrixMarket") ? "Matrix Market" : NULL;
-  if (starts(line, "# name: ")) {
-    if (rows->in_octave_variable && rows->found) kind = "a second Octave variable";
-    rows->in_octave_variable = true;
-  } else if (rows->in_octave_variable && starts(line, "# type: ") &&
-             (strstr(line, "sparse") || strstr(line, "diagonal") || strstr(line, "range"))) {
-    kind = "a packed Octave matrix";
-  }
-  return !kind || io_fail(error, "%s, line %zu: this is %s; save one full matrix as CSV or NPY",
-                          rows->text.source->name, rows->text.line, kind);
+static const char *other_format(io_rows *rows, const char *line) {
+  if (starts(line, "%%MatrixMarket")) return "Matrix Market";
+  if (starts(line, "# name: ") && rows->octave_variables++) return "a second Octave variable";
+  bool typed = rows->octave_variables && starts(line, "# type: ");
+  bool packed = typed && (strstr(line, "sparse") || strstr(line, "diag") || strstr(line, "range"));
+  return packed ? "a packed Octave matrix" : NULL;
 }
 
 /* Scans from `start`, cuts off a comment, and returns whether a quote is still open. */
@@ -63,8 +58,12 @@ static bool read_row(io_rows *rows, io_row *row, bool *found, io_error *error) {
   io_string *text = &row->text;
   text->length = 0;
   if (!io_text_line(&rows->text, text, found, error)) return false;
-  if (strchr("#%", text->bytes[0]) && !check_is_table(rows, text->bytes, error)) return false;
   row->line = rows->text.line;
+  const char *format = text->bytes[0] <= '%' ? other_format(rows, text->bytes) : NULL;
+  if (format) {
+    return io_fail(error, "%s, line %zu: this is %s; save one full matrix as CSV or NPY", name,
+                   row->line, format);
+  }
   /* A table that was pasted from Markdown keeps its fences. */
   if (strncmp(text->bytes, "```", 3) == 0) text->bytes[0] = '#';
   for (size_t start = 0; scan(rows, text, start, start > 0);) {
@@ -80,13 +79,15 @@ static bool read_row(io_rows *rows, io_row *row, bool *found, io_error *error) {
 bool io_rows_next(io_rows *rows, io_row *row, bool *found, io_error *error) {
   for (row->after_blank = false;; row->after_blank = true) {
     size_t comments = rows->comments;
-    if (!read_row(rows, row, found, error)) return false;
+    if (!read_row(rows, row, found, error)) {
+      return rows->text.needs_encoding &&
+             io_fail(error, "%s; if it is text, give --encoding, such as utf-16le", error->text);
+    }
     /* A spreadsheet saves a blank row as delimiters alone. A lone "" is pandas' missing value. */
     const char *text = row->text.bytes;
     if (!*found || text[strspn(text, ",;| \t\"")] || strcmp(text, "\"\"") == 0) break;
     rows->blanks += rows->comments == comments;
   }
-  rows->found++;
   return true;
 }
 
@@ -99,40 +100,37 @@ const char *io_cell_end(const char *at, char delimiter) {
   return at;
 }
 
-static char *unquote(char *text) {
-  char *from = text + 1, *to = text;
-  if (*text != '"') return text;
-  for (; *from; from++) {
-    if (*from != '"' || from[1] == '"') *to++ = *from;
-    from += *from == '"' && from[1] == '"';
+/* Ends the cell at `end`, less its quotes and the blanks at its edges. */
+static const char *unquote(char *text, const char *end) {
+  char *to = text;
+  for (const char *from = text, first = *text; from < end; from++) {
+    bool quote = first == '"' && *from == '"', doubled = quote && from > text && from[1] == '"';
+    if (!quote || doubled) *to++ = *from;
+    from += doubled;
   }
+  while (to > text && isblank((unsigned char)to[-1])) to--;
   *to = '\0';
-  return text;
+  return io_skip_blanks(text, ' ');
 }
 
 bool io_row_split(io_row *row, char delimiter, io_error *error) {
-  row->bytes.length = row->count = row->filled = row->numbers = row->integers = row->labels = 0;
-  row->margin = row->end = 0;
+  row->bytes.length = row->margin = row->end = 0;
+  row->has = (io_tally){0};
   if (!io_string_append(&row->bytes, row->text.bytes, row->text.length, "a row", error)) {
     return false;
   }
-  for (char *at = row->bytes.bytes, *end; at; at = end ? end + 1 : NULL) {
+  for (char *at = row->bytes.bytes, *last = strchr(at, '\0'), *end; at <= last; at = end + 1) {
     at = (char *)io_skip_blanks(at, delimiter);
     if (!*at && delimiter == ' ') break;
-    io_cell *cells =
-        io_grow(row->cells, &row->capacity, row->count + 1, sizeof *cells, "a row", error);
+    size_t j = row->has.cells;
+    io_cell *cells = io_grow(row->cells, &row->capacity, j + 1, sizeof *cells, "a row", error);
     if (!cells) return false;
     row->cells = cells;
     end = (char *)io_cell_end(at, delimiter);
-    if (!*end) end = NULL;
-    if (end) *end = '\0';
-    const io_cell cell = cells[row->count++] = io_cell_inspect(unquote(at));
-    if (cell.kind == IO_CELL_EMPTY) continue;
-    if (row->filled++ == 0) row->margin = row->count - 1;
-    row->end = row->count;
-    row->numbers += cell.kind == IO_CELL_NUMBER;
-    row->integers += cell.number.integer;
-    row->labels += io_cell_is_label(&cell);
+    cells[j] = io_cell_inspect(unquote(at, end));
+    if (!row->has.filled) row->margin = j;
+    if (*cells[j].text) row->end = j + 1;
+    io_tally_add(&row->has, cells + j);
   }
   return true;
 }

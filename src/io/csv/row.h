@@ -12,15 +12,13 @@ typedef struct {
   /* The rest is set by io_row_split. */
   io_string bytes;
   io_cell *cells;
-  size_t count, capacity;
-  size_t margin, end; /* the cells that are not empty lie between these */
-  size_t filled, numbers, integers, labels;
+  size_t capacity, margin, end; /* the cells that are not empty lie from `margin` up to `end` */
+  io_tally has;
 } io_row;
 
 typedef struct {
   io_text text;
-  size_t comments, blanks, found; /* how many of each there were */
-  bool in_octave_variable;
+  size_t comments, blanks, octave_variables; /* how many of each there were */
 } io_rows;
 
 /* `found` is false at the end of the file. */
@@ -33,6 +31,10 @@ void io_row_free(io_row *row);
 static inline const char *io_skip_blanks(const char *at, char delimiter) {
   while (*at == ' ' || (*at == '\t' && delimiter != '\t')) at++;
   return at;
+}
+
+static inline bool io_ends_quoted(const io_row *row) {
+  return row->text.bytes[row->text.length - 1] == '"';
 }
 
 /* The delimiter, or the end of the row, after the cell that starts `at`. */
