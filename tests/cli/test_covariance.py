@@ -32,7 +32,7 @@ class Covariance(ProgramTest):
                 self.assert_prints(f"cov x {flags} --only trace", [[trace(expected)]])
 
     def test_weights_keep_step_over_blocks(self):
-        rows = [[i % 251, i // 1000] for i in range(140000)]
+        rows = [[i // 2 % 251, i // 1000] for i in range(140000)]
         weights = [i // 20000 for i in range(140000)]
         self.write("long", as_npy(rows, "|u1"))
         expected = covariance(rows, 1, weights)
@@ -40,7 +40,7 @@ class Covariance(ProgramTest):
             self.assert_prints("cov long --weights -", expected, stdin=as_npy(shaped, "|u1"))
 
     def test_the_diagonal_of_more_rows_than_are_held(self):
-        rows = [[i % 251, i // 1000] for i in range(140000)]
+        rows = [[i // 2 % 251, i // 1000] for i in range(140000)]
         expected = covariance(rows)
         self.assert_prints("cov - --only diagonal", diagonal_of(expected),
                            stdin=as_npy(rows, "|u1"))
