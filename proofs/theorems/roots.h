@@ -13,11 +13,6 @@
   predicate assembled{L}(double *s, integer n, double *u, double *levels) =
     \forall integer i, j; 0 <= i < n && 0 <= j < n ==>
       AT(s, n, i, j) == spectral_sum(u, n, levels, 0.0, i, j, n);
-
-  // Cell (i, j) of Uᵀ diag(roots)² U.
-  logic real squared_sum{L}(double *u, integer n, double *roots, integer i, integer j, integer k) =
-    k <= 0 ? 0 : mac(squared_sum(u, n, roots, i, j, k - 1),
-                     roots[k - 1] * AT(u, n, k - 1, j), roots[k - 1] * AT(u, n, k - 1, i));
 */
 
 /* Each eigenvalue is xᵀ A x along its vector, and so at most n times the largest cell. */

@@ -51,13 +51,37 @@ ANISO_API aniso_status aniso_sqrt_rounded(size_t d, const double *a, aniso_preci
    2^10, so is one that is at most min(tolerance, 16·d·ε) times the largest. */
 /*@ behavior promise:
     ensures symmetric: \result == ANISO_OK ==> symmetric(result, d);
-    ensures semidefinite: \result == ANISO_OK ==> no_negative_form(result, d); */
+    ensures semidefinite: \result == ANISO_OK ==> no_negative_form(result, d);
+    ensures value: \result == ANISO_OK &&
+      raised_as_given{Pre}(a, d, power, tolerance, 0.0) ==>
+      is_power(result, a, d, power, tolerance_for(tolerance, d));
+    ensures overflow: \result == ANISO_OVERFLOW &&
+      raised_as_given{Pre}(a, d, power, tolerance, 0.0) ==>
+      power_overflows(a, d, power, tolerance_for(tolerance, d));
+    ensures repaired: \result == ANISO_OK && power > 0 ==>
+      is_power(result, a, d, power, tolerance_for(tolerance, d)) ||
+      is_power_of_repair(result, a, d, power, 0.0);
+    ensures repair_overflows: \result == ANISO_OVERFLOW && power > 0 ==>
+      power_overflows(a, d, power, tolerance_for(tolerance, d)) ||
+      power_of_repair_overflows(a, d, power, 0.0); */
 ANISO_API aniso_status aniso_power(size_t d, const double *a, double power, double tolerance,
                                    double *result, double *work, size_t work_size);
 
 /*@ behavior promise:
     ensures symmetric: \result == ANISO_OK ==> symmetric(result, d);
-    ensures semidefinite: \result == ANISO_OK ==> no_negative_form(result, d); */
+    ensures semidefinite: \result == ANISO_OK ==> no_negative_form(result, d);
+    ensures value: \result == ANISO_OK &&
+      raised_as_given{Pre}(a, d, power, tolerance, precision.rounding) ==>
+      is_power(result, a, d, power, tolerance_for(tolerance, d));
+    ensures overflow: \result == ANISO_OVERFLOW &&
+      raised_as_given{Pre}(a, d, power, tolerance, precision.rounding) ==>
+      power_overflows(a, d, power, tolerance_for(tolerance, d));
+    ensures repaired: \result == ANISO_OK && power > 0 ==>
+      is_power(result, a, d, power, tolerance_for(tolerance, d)) ||
+      is_power_of_repair(result, a, d, power, precision.rounding + precision.leeway);
+    ensures repair_overflows: \result == ANISO_OVERFLOW && power > 0 ==>
+      power_overflows(a, d, power, tolerance_for(tolerance, d)) ||
+      power_of_repair_overflows(a, d, power, precision.rounding + precision.leeway); */
 ANISO_API aniso_status aniso_power_rounded(size_t d, const double *a, aniso_precision precision,
                                            double power, double tolerance, double *result,
                                            aniso_finding *finding, double *work, size_t work_size);

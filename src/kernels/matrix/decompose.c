@@ -133,5 +133,6 @@ aniso_status aniso_decompose(size_t d, const double *a, double tolerance, double
   //@ assert rounding: bottom >= 0 ==> rounding >= 0 && no_negative_diagonal(dd, d);
   take_roots(d, a, dd, v, scale, top, cutoff, roots) /*@ ghost (limit, rounding) */;
   //@ assert kept: same_basis{Solved, Here}(a, d, dd, v);
+  //@ ghost clamping_residual(d, a, scale * scale, dd, v, roots, tolerance);
   return ANISO_OK;
 }

@@ -32,7 +32,7 @@ double aniso_prescale(size_t d, const double *a);
       clamped_roots(d, scale * scale, tolerance * AT(dd, d, 0, 0), dd, roots);
     ensures fine: \result == ANISO_OK && ends_nonnegative(dd, d) ==>
       clamped_roots(d, scale * scale, cut * AT(dd, d, 0, 0), dd, roots);
-    ensures nonnegative: \result == ANISO_OK ==> all_at_least(roots, d, 0.0);
+    ensures decomposed: \result == ANISO_OK ==> decomposes(v, roots, a, d, tolerance);
     ensures cause: \result != ANISO_OK ==> \result == ANISO_NOT_CONVERGED ||
       (\result == ANISO_INDEFINITE && indefinite_beyond(a, d, tolerance)); */
 aniso_status aniso_decompose(size_t d, const double *a, double tolerance, double cut, double scale,
