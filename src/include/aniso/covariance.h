@@ -41,11 +41,16 @@ ANISO_API aniso_status aniso_covariance_weighted(size_t n, size_t d, const doubl
 
 typedef enum { ANISO_LEDOIT_WOLF = 0, ANISO_OAS = 1 } aniso_shrinkage;
 
+#ifdef __FRAMAC__
+#include "spec/shrinkage.acsl"
+#endif
+
 /* (1 - s) C + s · tr C / d · I, where C has divisor n and the intensity s is that of scikit-learn's
    `ledoit_wolf` or `oas`. `intensity` receives s, and may be null. */
 /*@ behavior promise:
     ensures blend: \result == ANISO_OK ==> \exists real s;
-      is_shrunk{Pre, Post}(cov, x, n, d, s) && (intensity != \null ==> *intensity == s);
+      is_intensity{Pre}(s, method, x, n, d) && is_shrunk{Pre, Post}(cov, x, n, d, s) &&
+      (intensity != \null ==> *intensity == s);
     ensures symmetric: \result == ANISO_OK ==> symmetric(cov, d); */
 ANISO_API aniso_status aniso_covariance_shrunk(size_t n, size_t d, const double *x,
                                                aniso_shrinkage method, double *cov,

@@ -1,6 +1,5 @@
 /* Reading a summary. */
 #include "aniso/stream.h"
-#include "kernels/common/arrays.h"
 #include "kernels/common/guards.h"
 #include "kernels/common/misuse.h"
 #include "kernels/covariance/summary.h"
@@ -109,19 +108,4 @@ aniso_status aniso_stream_mean(size_t d, const double *state, double *mean) {
     mean[j] = cell;
   }
   return ANISO_OK;
-}
-
-double aniso_share_one_unit(size_t d, const double *unit, double *scatter) {
-  double scale = unit_scale(aniso_largest_magnitude(d, unit));
-  /*@ loop invariant 0 <= i <= d;
-      loop assigns i, scatter[CELLS(d, d)];
-      loop variant d - i; */
-  for (size_t i = 0; i < d; i++) {
-    double row_factor = unit[i] * scale;
-    /*@ loop invariant 0 <= j <= i + 1;
-        loop assigns j, scatter[CELLS(d, d)];
-        loop variant i + 1 - j; */
-    for (size_t j = 0; j <= i; j++) scatter[idx(d, d, i, j)] *= row_factor * (unit[j] * scale);
-  }
-  return scale;
 }

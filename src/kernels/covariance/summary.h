@@ -96,10 +96,4 @@ void aniso_merge_summaries(size_t d, const double *other, double *state, double 
     ensures untouched: \result != ANISO_OK ==> unchanged{Pre, Post}(cov, ix(d, d, 0)); */
 aniso_status aniso_read_covariance(size_t d, const double *state, size_t ddof, double *cov);
 
-/* Rewrites the scatter in the largest of its units, and returns the reciprocal of that unit. */
-/*@ requires order(d) && \valid_read(SPAN(unit, d)) && \valid(SQUARE(scatter, d));
-    assigns scatter[CELLS(d, d)];
-    ensures \result > 0; */
-double aniso_share_one_unit(size_t d, const double *unit, double *scatter);
-
 #endif
