@@ -7,7 +7,7 @@
 #include "aniso/kl_low_rank.h"
 #include "aniso/precision.h"
 #ifdef __FRAMAC__
-#include "spec/kl.acsl"
+#include "spec/kl_singular.acsl"
 #endif
 
 /* Why a KL is infinite. */
@@ -38,12 +38,15 @@ ANISO_API size_t aniso_kl_workspace(size_t d);
    - Correlations may exceed 1, the remainder 0 and the supports differ by 64·(tolerance + d·ε).
 
    The value is proved, over the reals, for pairs of full rank, which with a tolerance of 0 are all
-   positive definite pairs. For the others it is tested. */
+   positive definite pairs. For the others it is proved to be the KL of some of the coordinates, and
+   tested that those span the support. */
 /*@ behavior promise:
     ensures value: \result == ANISO_OK && full_rank_pair{Pre}(cov_p, cov_q, d, tolerance) ==>
       is_kl(*kl, d, mean_p, cov_p, mean_q, cov_q);
     ensures overflow: \result == ANISO_OVERFLOW && full_rank_pair{Pre}(cov_p, cov_q, d, tolerance) ==>
       kl_overflows(d, mean_p, cov_p, mean_q, cov_q);
+    ensures singular: pair_as_given{Pre}(cov_p, cov_q, d, tolerance) ==>
+      kl_on_support(\result, *kl, d, mean_p, cov_p, mean_q, cov_q);
     ensures nonnegative: \result == ANISO_OK ==> is_nonnegative(*kl); */
 ANISO_API aniso_status aniso_kl(size_t d, const double *mean_p, const double *cov_p,
                                 const double *mean_q, const double *cov_q, double tolerance,
@@ -57,6 +60,8 @@ ANISO_API aniso_status aniso_kl(size_t d, const double *mean_p, const double *co
     ensures overflow: \result == ANISO_OVERFLOW && precision_p.rounding == 0 &&
       precision_q.rounding == 0 && full_rank_pair{Pre}(cov_p, cov_q, d, tolerance) ==>
       kl_overflows(d, mean_p, cov_p, mean_q, cov_q);
+    ensures singular: pair_as_given{Pre}(cov_p, cov_q, d, tolerance) ==>
+      kl_on_support(\result, *kl, d, mean_p, cov_p, mean_q, cov_q);
     ensures nonnegative: \result == ANISO_OK ==> is_nonnegative(*kl); */
 ANISO_API aniso_status aniso_kl_rounded(size_t d, const double *mean_p, const double *cov_p,
                                         aniso_precision precision_p, const double *mean_q,

@@ -21,6 +21,7 @@
    (supports == \null || \valid(supports)))
 #define BY_RULE ANISO_DEFAULT_TOLERANCE
 #define PROVED_PAIR(tolerance) full_rank_pair{Pre}(cov_p, cov_q, d, tolerance)
+#define ON_SUPPORT kl_on_support(\result, *kl, d, mean_p, cov_p, mean_q, cov_q)
 #define EXACT (precision_p.rounding == 0 && precision_q.rounding == 0)
 
 size_t aniso_kl_workspace(size_t d) { return order_fits(d) ? 9 * cells(d, d) + 515 * d + 1 : 0; }
@@ -36,6 +37,7 @@ static double pivot_margin(double tolerance) { return real_sqrt(tolerance); }
       is_kl(*kl, d, mean_p, cov_p, mean_q, cov_q);
     ensures overflow: \result == ANISO_OVERFLOW && PROVED_PAIR(tolerance) ==>
       kl_overflows(d, mean_p, cov_p, mean_q, cov_q);
+    ensures singular: ON_SUPPORT;
     ensures nonnegative: \result == ANISO_OK ==> is_nonnegative(*kl);
     ensures accepted: \result == ANISO_OK ==>
       nearly_symmetric{Pre}(cov_p, d, tolerance) && nearly_symmetric{Pre}(cov_q, d, tolerance);
@@ -59,6 +61,7 @@ static aniso_status by_tolerance(size_t d, const double *mean_p, const double *c
       is_kl(*kl, d, mean_p, cov_p, mean_q, cov_q);
     ensures overflow: \result == ANISO_OVERFLOW && rank_p == rank_q == d && PROVED_PAIR(BY_RULE) ==>
       kl_overflows(d, mean_p, cov_p, mean_q, cov_q);
+    ensures singular: ON_SUPPORT;
     ensures nonnegative: \result == ANISO_OK ==> is_nonnegative(*kl);
     ensures cause: \result != ANISO_OK ==> \result == ANISO_OVERFLOW;
     ensures untouched: \result != ANISO_OK ==> *kl == \old(*kl); */
@@ -79,6 +82,7 @@ static aniso_status by_ranks(size_t d, const double *mean_p, const double *cov_p
       is_kl(*kl, d, mean_p, cov_p, mean_q, cov_q);
     ensures overflow: \result == ANISO_OVERFLOW && EXACT && PROVED_PAIR(BY_RULE) ==>
       kl_overflows(d, mean_p, cov_p, mean_q, cov_q);
+    ensures singular: pair_as_given{Pre}(cov_p, cov_q, d, BY_RULE) ==> ON_SUPPORT;
     ensures nonnegative: \result == ANISO_OK ==> is_nonnegative(*kl);
     ensures cause: \result != ANISO_OK ==> kl_refused{Pre}(\result, cov_p, cov_q, d, BY_RULE);
     ensures untouched: \result != ANISO_OK ==> *kl == \old(*kl); */
@@ -112,6 +116,7 @@ static void presume_full_rank(size_t d, aniso_finding *finding) {
       is_kl(*kl, d, mean_p, cov_p, mean_q, cov_q);
     ensures overflow: \result == ANISO_OVERFLOW && EXACT && PROVED_PAIR(BY_RULE) ==>
       kl_overflows(d, mean_p, cov_p, mean_q, cov_q);
+    ensures singular: pair_as_given{Pre}(cov_p, cov_q, d, BY_RULE) ==> ON_SUPPORT;
     ensures nonnegative: \result == ANISO_OK ==> is_nonnegative(*kl);
     ensures cause: \result != ANISO_OK ==> kl_refused{Pre}(\result, cov_p, cov_q, d, BY_RULE);
     ensures untouched: \result != ANISO_OK ==> *kl == \old(*kl); */

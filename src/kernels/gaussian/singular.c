@@ -1,51 +1,30 @@
 #include "kernels/gaussian/singular.h"
 
 #include "kernels/gaussian/definite.h"
+#include "kernels/gaussian/marginal.h"
 #include "kernels/gaussian/support.h"
 #ifdef __FRAMAC__
-#include "proofs/lemmas/common/sizes.acsl"
+#define CONCLUSIONS_ONLY
+#include "proofs/lemmas/gaussian/marginals.acsl"
 #endif
 
-/* The lower triangle of the covariance of the pivots' coordinates. */
-/*@ requires order(d) && order(rank) && \valid_read(SQUARE(cov, d)) &&
-      \valid_read(SPAN(pivots, rank)) && \valid(SQUARE(part, rank)) &&
-      \separated(SPAN(pivots, rank), SQUARE(part, rank));
-    requires indices(pivots, rank, d);
-    assigns *SQUARE(part, rank);
-    ensures indices(pivots, rank, d); */
-static void marginal(size_t d, const double *cov, size_t rank, const double *pivots, double *part) {
-  /*@ loop invariant 0 <= s <= rank && indices(pivots, rank, d);
-      loop assigns s, *SQUARE(part, rank);
-      loop variant rank - s; */
-  for (size_t s = 0; s < rank; s++) {
-    size_t i = to_index(pivots[s], d);
-    /*@ loop invariant 0 <= t <= s + 1 && indices(pivots, rank, d);
-        loop assigns t, *SQUARE(part, rank);
-        loop variant s + 1 - t; */
-    for (size_t t = 0; t <= s; t++)
-      part[idx(rank, rank, s, t)] = read_lower(d, cov, i, to_index(pivots[t], d));
-  }
-}
-
-/*@ requires order(d) && NULL_OR_READABLE(mean_p, d) && NULL_OR_READABLE(mean_q, d) &&
-      \valid_read(SPAN(pivots, rank)) && \valid(SPAN(gap, rank)) && APART(pivots, rank, gap, rank);
-    requires indices(pivots, rank, d);
-    assigns *SPAN(gap, rank);
-    ensures indices(pivots, rank, d); */
-static void marginal_gap(size_t d, const double *mean_p, const double *mean_q, size_t rank,
-                         const double *pivots, double *gap) {
-  /*@ loop invariant 0 <= s <= rank && indices(pivots, rank, d);
-      loop assigns s, *SPAN(gap, rank);
-      loop variant rank - s; */
-  for (size_t s = 0; s < rank; s++) {
-    size_t i = to_index(pivots[s], d);
-    gap[s] = read_mean(mean_p, i) - read_mean(mean_q, i);
-  }
-}
-
-/* Whether two variances are too far apart to share a unit. */
-/*@ assigns \nothing; */
+/*@ assigns \nothing;
+    ensures \result <==> dwarfs(large, small); */
 static bool dwarfs(double large, double small) { return small * 0x1p1000 < large * 0x1p-1000; }
+
+/*@ requires order(n) && \valid_read(SQUARE(p, n)) && \valid_read(SQUARE(q, n));
+    assigns \nothing;
+    ensures \result <==> comparable(p, q, n, n); */
+static bool are_comparable(size_t n, const double *p, const double *q) {
+  /*@ loop invariant 0 <= i <= n && comparable(p, q, n, i);
+      loop assigns i;
+      loop variant n - i; */
+  for (size_t i = 0; i < n; i++) {
+    size_t cell = idx(n, n, i, i);
+    if (dwarfs(p[cell], q[cell]) || dwarfs(q[cell], p[cell])) return false;
+  }
+  return true;
+}
 
 /*@ requires order(n) && s < n && \valid(SQUARE(a, n));
     assigns *SQUARE(a, n); */
@@ -77,39 +56,108 @@ static double stretch_collapsed(size_t n, const double *q, double *p) {
   return taken;
 }
 
-#define MARGINAL_WORK(rank) (7 * ix(rank, rank, 0) + 4 * (rank))
+#define DEFINITE_WORK ANISO_KL_DEFINITE_WORK(rank, ix(rank, rank, 0))
+#define GAUSSIANS d, mean_p, cov_p, mean_q, cov_q
+#define MARGINALS GAUSSIANS, rank, pivots, gap, part_p, part_q
+#define PARTS                                                                             \
+  (order(rank) && \valid_read(SPAN(gap, rank)) && \valid(SQUARE(part_p, rank)) &&         \
+   \valid_read(SQUARE(part_q, rank)) && \valid(SPAN(work, DEFINITE_WORK)) && \valid(kl) && \
+   (supports == \null || \valid(supports)))
+
+/* A negative value says that a marginal is singular, so the supports were not the same. */
+/*@ requires \valid(kl) && (supports == \null || \valid(supports));
+    assigns *kl, *supports;
+    ensures stored: \result == ANISO_OK ==> (value < 0 ? is_plus_infinity(*kl) : *kl == value);
+    ensures cause: \result != ANISO_OK ==>
+      \result == ANISO_OVERFLOW && is_plus_infinity(value) && *kl == \old(*kl); */
+static aniso_status store_kl(double value, double *kl, aniso_supports *supports) {
+  return value < 0 ? store_infinite_kl(ANISO_SPANS_DIFFER, kl, supports)
+                   : aniso_store_finite(value, kl);
+}
+
+/*@ requires PARTS && \separated(PAIR_CELLS(rank, gap, part_p, (double *)\null, part_q),
+                                 SPAN(work, DEFINITE_WORK), kl);
+    assigns *SQUARE(part_p, rank), *SPAN(work, DEFINITE_WORK), *kl, *supports;
+    ensures nonnegative: \result == ANISO_OK ==> is_nonnegative(*kl);
+    ensures cause: \result != ANISO_OK ==> \result == ANISO_OVERFLOW && *kl == \old(*kl); */
+static aniso_status stretched_kl(size_t rank, const double *gap, double *part_p,
+                                 const double *part_q, double *kl, aniso_supports *supports,
+                                 double *work) {
+  double taken = stretch_collapsed(rank, part_q, part_p);
+  if (!is_finite(taken)) return store_kl(taken, kl, supports);
+  double value = aniso_kl_definite(rank, gap, part_p, NULL, part_q, 0, work);
+  return store_kl(value < 0 ? value : value + taken, kl, supports);
+}
+
+/*@ requires PARTS && \separated(PAIR_CELLS(rank, gap, part_p, (double *)\null, part_q),
+                                 SPAN(work, DEFINITE_WORK), kl);
+    assigns *SPAN(work, DEFINITE_WORK), *kl, *supports;
+    ensures value: \result == ANISO_OK && in_range(*kl) ==>
+      is_kl(*kl, rank, gap, part_p, \null, part_q);
+    ensures nonnegative: \result == ANISO_OK ==> is_nonnegative(*kl);
+    ensures cause: \result != ANISO_OK ==> \result == ANISO_OVERFLOW && *kl == \old(*kl) &&
+      kl_overflows(rank, gap, part_p, \null, part_q); */
+static aniso_status marginal_kl(size_t rank, const double *gap, const double *part_p,
+                                const double *part_q, double *kl, aniso_supports *supports,
+                                double *work) {
+  double value = aniso_kl_definite(rank, gap, part_p, NULL, part_q, 0, work);
+  //@ ghost Found:;
+  aniso_status status = store_kl(value, kl, supports);
+  //@ assert wrote: only_wrote{Found, Here}(kl, kl, 1, kl, 1);
+  /*@ assert kept: witnesses_spared{Found, Here}(rank, gap, part_p, \null, part_q,
+                                                 WITNESSES(work, rank), kl, kl, 1, kl, 1); */
+  /*@ assert through: value >= 0 ==>
+        kl_through(value, rank, gap, part_p, \null, part_q, WITNESSES(work, rank)); */
+  //@ assert found: value >= 0 ==> is_kl(value, rank, gap, part_p, \null, part_q);
+  return status;
+}
 
 /* On a shared support the KL is that of any coordinates that determine the others. */
-/*@ requires order(d) && order(rank) && READABLE_PAIR(d, mean_p, cov_p, mean_q, cov_q) &&
-      \valid_read(SPAN(pivots, rank)) && \valid(SPAN(work, MARGINAL_WORK(rank))) &&
-      APART(pivots, rank, work, MARGINAL_WORK(rank));
-    requires indices(pivots, rank, d);
-    assigns *SPAN(work, MARGINAL_WORK(rank)); */
-static double marginal_kl(size_t d, const double *mean_p, const double *cov_p, const double *mean_q,
-                          const double *cov_q, size_t rank, const double *pivots, double *work) {
-  size_t square = cells(rank, rank);
-  double *gap = work, *part_p = gap + rank, *part_q = part_p + square, *rest = part_q + square;
-  marginal_gap(d, mean_p, mean_q, rank, pivots, gap);
-  marginal(d, cov_p, rank, pivots, part_p);
-  marginal(d, cov_q, rank, pivots, part_q);
-  double taken = stretch_collapsed(rank, part_q, part_p);
-  if (!is_finite(taken)) return taken;
-  double value = aniso_kl_definite(rank, gap, part_p, NULL, part_q, 0, rest);
-  return value < 0 ? value : value + taken;
+/*@ requires PARTS && \valid(SPAN(gap, rank)) && \valid(SQUARE(part_q, rank));
+    requires order(d) && rank <= d && READABLE_PAIR(d, mean_p, cov_p, mean_q, cov_q);
+    requires \valid_read(SPAN(pivots, rank)) && indices(pivots, rank, d);
+    requires \separated(\union(PAIR_CELLS(d, mean_p, cov_p, mean_q, cov_q), SPAN(pivots, rank)),
+      SPAN(gap, rank), SQUARE(part_p, rank), SQUARE(part_q, rank), SPAN(work, DEFINITE_WORK), kl);
+    assigns *SPAN(gap, rank), *SQUARE(part_p, rank), *SQUARE(part_q, rank),
+            *SPAN(work, DEFINITE_WORK), *kl, *supports;
+    ensures value: kl_on_support(\result, *kl, GAUSSIANS);
+    ensures nonnegative: \result == ANISO_OK ==> is_nonnegative(*kl);
+    ensures cause: \result != ANISO_OK ==> \result == ANISO_OVERFLOW && *kl == \old(*kl); */
+static aniso_status on_pivots(size_t d, const double *mean_p, const double *cov_p,
+                              const double *mean_q, const double *cov_q, size_t rank,
+                              const double *pivots, double *kl, aniso_supports *supports,
+                              double *gap, double *part_p, double *part_q, double *work) {
+  aniso_marginals(d, mean_p, cov_p, mean_q, cov_q, rank, pivots, gap, part_p, part_q);
+  //@ ghost Gathered:;
+  if (!are_comparable(d, cov_p, cov_q)) {
+    aniso_status status = stretched_kl(rank, gap, part_p, part_q, kl, supports, work);
+    //@ assert p_kept: unchanged{Gathered, Here}(cov_p, d, d);
+    //@ assert q_kept: unchanged{Gathered, Here}(cov_q, d, d);
+    //@ assert apart: !comparable(cov_p, cov_q, d, d);
+    return status;
+  }
+  aniso_status status = marginal_kl(rank, gap, part_p, part_q, kl, supports, work);
+  //@ assert wrote: only_wrote{Gathered, Here}(kl, kl, 1, work, DEFINITE_WORK);
+  //@ assert kept: marginals_spared{Gathered, Here}(MARGINALS, kl, kl, 1, work, DEFINITE_WORK);
+  //@ assert marginals: are_marginals(MARGINALS);
+  /*@ assert found: \forall real value;
+        is_kl(value, rank, gap, part_p, \null, part_q) ==> is_marginal_kl(value, GAUSSIANS); */
+  return status;
 }
 
 aniso_status aniso_kl_singular(size_t d, const double *mean_p, const double *cov_p,
                                const double *mean_q, const double *cov_q, double tolerance,
                                size_t known_rank, double *kl, aniso_supports *supports,
                                double *work) {
-  double *pivots = work, *rest = pivots + d;
+  double *pivots = work, *gap = pivots + d;
   support_verdict verdict =
-      aniso_compare_supports(d, mean_p, cov_p, mean_q, cov_q, tolerance, known_rank, pivots, rest);
+      aniso_compare_supports(d, mean_p, cov_p, mean_q, cov_q, tolerance, known_rank, pivots, gap);
   if (verdict.rank > d) return ANISO_INDEFINITE;
   if (verdict.supports != ANISO_SUPPORTS_SAME)
     return store_infinite_kl(verdict.supports, kl, supports);
   //@ assert smaller: 0 <= ix(verdict.rank, verdict.rank, 0) <= ix(d, d, 0);
-  double value = marginal_kl(d, mean_p, cov_p, mean_q, cov_q, verdict.rank, pivots, rest);
-  return value < 0 ? store_infinite_kl(ANISO_SPANS_DIFFER, kl, supports)
-                   : aniso_store_finite(value, kl);
+  size_t square = cells(verdict.rank, verdict.rank);
+  double *part_p = gap + verdict.rank, *part_q = part_p + square;
+  return on_pivots(d, mean_p, cov_p, mean_q, cov_q, verdict.rank, pivots, kl, supports, gap, part_p,
+                   part_q, part_q + square);
 }

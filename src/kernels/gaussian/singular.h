@@ -17,8 +17,9 @@ ANISO_INLINE aniso_status store_infinite_kl(aniso_supports reason, double *kl,
 /* `tolerance` and `known_rank` are those of aniso_compare_supports. */
 /*@ requires order(d) && READABLE_PAIR(d, mean_p, cov_p, mean_q, cov_q) && tolerance >= 0;
     requires \valid(kl) && \valid(SPAN(work, route_work(d))) && (supports == \null || \valid(supports));
-    requires \separated(kl, SPAN(work, route_work(d)));
+    requires \separated(kl, SPAN(work, route_work(d)), PAIR_CELLS(d, mean_p, cov_p, mean_q, cov_q));
     assigns *kl, *supports, *SPAN(work, route_work(d));
+    ensures value: kl_on_support(\result, *kl, d, mean_p, cov_p, mean_q, cov_q);
     ensures nonnegative: \result == ANISO_OK ==> is_nonnegative(*kl);
     ensures cause: \result != ANISO_OK ==>
       \result == ANISO_OVERFLOW || (\result == ANISO_INDEFINITE && known_rank > d);

@@ -13,9 +13,6 @@ typedef struct {
 
 #define ANISO_SUPPORT_WORK(n, square) (5 * (square) + 6 * (n))
 
-/*@ predicate indices{L}(double *pivots, integer count, integer n) =
-      \forall integer s; 0 <= s < count ==> is_index(pivots[s], n); */
-
 /* Compares the supports of N(mean_p, p) and N(mean_q, q). If they are the same, it has `rank`
    dimensions, and the coordinates pivots[0], ..., pivots[rank - 1] determine the others on it.
    The rule gives `known_rank`, and its threshold as `tolerance`. With a caller's tolerance,
