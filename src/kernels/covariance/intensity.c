@@ -10,8 +10,7 @@
 #include "proofs/lemmas/covariance/intensity.acsl"
 #endif
 
-#define SUMMARY \
-  (order(d) && \valid_read(SPAN(state, stream_size(d))) && summarises(state, x, n, d))
+#define SUMMARY (order(d) && \valid_read(SPAN(state, stream_size(d))) && summarises(state, x, n, d))
 
 /*@ assigns \nothing;
     ensures \result == mac(sum, y, y); */

@@ -10,7 +10,8 @@
 #endif
 
 /*@ predicate summarises{L}(double *s, double *x, integer n, integer d) =
-      (\forall integer j; 0 <= j < d ==> stream_centre(s, d, j) == sample_mean(x, \null, n, d, j)) &&
+      (\forall integer j; 0 <= j < d ==>
+         stream_centre(s, d, j) == sample_mean(x, \null, n, d, j)) &&
       (\forall integer i, j; 0 <= j <= i < d ==>
          stream_scatter(s, d, i, j) == scatter_cell(x, n, d, i, j)); */
 

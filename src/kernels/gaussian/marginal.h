@@ -7,7 +7,8 @@
 /* The gap of the means, and the lower triangles of the covariances, on the pivots' coordinates. */
 /*@ requires order(d) && order(rank) && rank <= d && READABLE_PAIR(d, mean_p, p, mean_q, q);
     requires \valid_read(SPAN(pivots, rank)) && indices(pivots, rank, d);
-    requires \valid(SPAN(gap, rank)) && \valid(SQUARE(part_p, rank)) && \valid(SQUARE(part_q, rank));
+    requires \valid(SPAN(gap, rank));
+    requires \valid(SQUARE(part_p, rank)) && \valid(SQUARE(part_q, rank));
     requires \separated(\union(PAIR_CELLS(d, mean_p, p, mean_q, q), SPAN(pivots, rank)),
                         SPAN(gap, rank), SQUARE(part_p, rank), SQUARE(part_q, rank));
     assigns *SPAN(gap, rank), *SQUARE(part_p, rank), *SQUARE(part_q, rank);

@@ -59,7 +59,7 @@ static double stretch_collapsed(size_t n, const double *q, double *p) {
 #define DEFINITE_WORK ANISO_KL_DEFINITE_WORK(rank, ix(rank, rank, 0))
 #define GAUSSIANS d, mean_p, cov_p, mean_q, cov_q
 #define MARGINALS GAUSSIANS, rank, pivots, gap, part_p, part_q
-#define PARTS                                                                             \
+#define PARTS                                                                               \
   (order(rank) && \valid_read(SPAN(gap, rank)) && \valid(SQUARE(part_p, rank)) &&         \
    \valid_read(SQUARE(part_q, rank)) && \valid(SPAN(work, DEFINITE_WORK)) && \valid(kl) && \
    (supports == \null || \valid(supports)))

@@ -61,9 +61,8 @@ static void keep_support(size_t d, const double *a, const double *v, size_t rank
   }
 }
 
-#define ROOM \
-  SQUARE(dd, d), SQUARE(v, d), SPAN(roots, d), SPAN(levels, d), SPAN(work, eigen_work(d))
-#define ARRAYS                                                                   \
+#define ROOM SQUARE(dd, d), SQUARE(v, d), SPAN(roots, d), SPAN(levels, d), SPAN(work, eigen_work(d))
+#define ARRAYS \
   (order(d) && \valid_read(SQUARE(a, d)) && \valid(SQUARE(result, d)) &&         \
    \valid(SQUARE(dd, d)) && \valid(SQUARE(v, d)) && \valid(SPAN(roots, d)) &&    \
    \valid(SPAN(levels, d)) && \valid(SPAN(work, eigen_work(d))) &&               \
