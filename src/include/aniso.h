@@ -8,6 +8,7 @@
 #include "aniso/covariance_error.h"
 #include "aniso/judge.h"
 #include "aniso/kl.h"
+#include "aniso/kl_error.h"
 #include "aniso/noise.h"
 #include "aniso/precision.h"
 #include "aniso/root.h"
