@@ -31,6 +31,14 @@ class Validation(ProgramTest):
         (iso, _, _, srec), = self.result(f"bound g {STEP} --population")
         self.assertLess(srec, iso / 10)
 
+    def test_repeated_rows_do_not_flatter(self):
+        rows = normal_rows(24, [1] * 400, 6)
+        for repeated in (rows + rows, [row for row in rows for _ in range(2)],
+                         random.Random(7).choices(rows, k=48)):
+            (iso, *others), = self.result(f"bound {self.write('g', as_npy(repeated))} {STEP}")
+            self.assertGreater(min(others), 0.97 * iso)
+            self.assertLess(others[2], 1.2 * iso)
+
     def test_noise_gives_what_bound_judged(self):
         deviations = [20, 10, 5] + [1] * 37
         for n in 25, 90:

@@ -31,7 +31,7 @@ ANISO_API size_t aniso_cross_validate_workspace(size_t n, size_t d, aniso_fit fi
 /* `kls` (ANISO_NOISE_SHAPES × ANISO_KLS) for the noise that `fit` gives on `gradients` (n×d), on
    gradients it has not seen. Each of five folds is judged under a whole fit to the other four, with
    that fit's own choice of rank and floor. Noise from all n rows does a little better than this.
-   The folds depend on n alone. It refuses what such a fit does, and ANISO_FIT_VALUES; a validated
+   Repeated rows share a fold. It refuses what such a fit does, and ANISO_FIT_VALUES; a validated
    fit needs n ≥ 3. Without a fixed prior, the row of ANISO_NOISE_FIXED_PRIOR is +inf. */
 /*@ behavior promise:
     ensures nonnegative: \result == ANISO_OK ==>
