@@ -1,5 +1,6 @@
 /* What the kernels do when an iteration fails. No known input makes one fail, so the linker's --wrap
    puts a failure in place of a chosen call. */
+#include "aniso.h"
 #include "linalg/polar.h"
 #include "support/calls.h"
 #include "support/catalogue.h"
@@ -54,7 +55,46 @@ static void a_failed_iteration_is_reported(trial *t) {
   EXPECT(t, iterations >= 7);
 }
 
+enum { ROWS = 12, WIDTH = 4 };
+enum { FIT, CROSS_VALIDATE, INSPECT_SINGULAR, INVERT_SINGULAR, REPAIR, COMPOSITES };
+
+/* The calls that iterate on behalf of a fit, or of the rule for rank. */
+static aniso_status call_composite(trial *t, int which, const double *x) {
+  aniso_fit fit = {0};
+  aniso_sampler sampler;
+  aniso_finding finding;
+  double *out = blank(t, (size_t)ANISO_NOISE_SHAPES * ANISO_KLS);
+  double a[] = {1, 1, 1, which == REPAIR ? 1 - 1e-10 : 1};
+  if (which == FIT) {
+    return aniso_sampler_fit(&sampler, ROWS, WIDTH, x, fit, ANISO_DEFAULT_TOLERANCE,
+                             WORK(t, aniso_sampler_workspace(ROWS, WIDTH, fit, 0)));
+  }
+  if (which == CROSS_VALIDATE) {
+    aniso_step step = {.eta = 1, .batch = 1, .samples = ROWS};
+    return aniso_cross_validate(ROWS, WIDTH, x, fit, ANISO_DEFAULT_TOLERANCE, step, 1, out,
+                                WORK(t, aniso_cross_validate_workspace(ROWS, WIDTH, fit)));
+  }
+  if (which == INSPECT_SINGULAR)
+    return aniso_inspect(2, a, (aniso_precision){0}, &finding, WORK(t, aniso_inspect_workspace(2)));
+  return aniso_power(2, a, -1, ANISO_DEFAULT_TOLERANCE, out, WORK(t, aniso_power_workspace(2)));
+}
+
+static void a_failed_iteration_is_passed_on(trial *t) {
+  const double *x = normals(t, (size_t)ROWS * WIDTH);
+  for (int which = 0; which < COMPOSITES; which++) {
+    bool failed = true;
+    for (failing_call = 1; failed; failing_call++) {
+      calls_made = 0;
+      aniso_status status = call_composite(t, which, x);
+      failed = calls_made >= failing_call;
+      EXPECT_STATUS(t, status, failed ? ANISO_NOT_CONVERGED : ANISO_OK);
+    }
+    EXPECT(t, calls_made > 0);
+  }
+}
+
 int main(void) {
-  const struct CMUnitTest tests[] = {SINGLE_TRIAL(a_failed_iteration_is_reported)};
+  const struct CMUnitTest tests[] = {SINGLE_TRIAL(a_failed_iteration_is_reported),
+                                     SINGLE_TRIAL(a_failed_iteration_is_passed_on)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -78,8 +78,8 @@ typedef struct {
    aniso_spectrum, and a copy of the gradients, which only validation or a `scale` touches. */
 ANISO_API size_t aniso_sampler_workspace(size_t n, size_t d, aniso_fit fit, size_t m);
 
-/* `tolerance` is aniso_spectrum's. Validation takes up to five more spectra, on folds that depend
-   on n alone; it needs two rows, and is a bad argument with ANISO_FIT_VALUES. So is d = 0. An
+/* `tolerance` is aniso_spectrum's. Validation takes up to five more spectra, on folds that are the
+   same on every call; it needs two rows, and is a bad argument with ANISO_FIT_VALUES. So is d = 0. An
    earlier fit of the same sizes in `work` outlives any refusal but ANISO_NOT_CONVERGED. */
 /*@ behavior promise:
     ensures fitted: \result == ANISO_OK ==> is_sampler(sampler) && sampler->d == d &&
