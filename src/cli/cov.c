@@ -2,6 +2,7 @@
 #include <stdint.h>
 
 #include "cli/commands.h"
+#include "cli/error_file.h"
 #include "cli/samples.h"
 #include "cli/state.h"
 
@@ -99,10 +100,32 @@ static bool cov_shrunk(cli_job *job, const char *path, size_t ddof) {
          stream_write_matrix(job, mean, &shrunk);
 }
 
+static bool cov_bounded(cli_job *job, const char *path, const cli_stream *stream) {
+  cli_input x;
+  if (!error_file_excludes(job, job_has(job, "weights"), "a weighted covariance") ||
+      !error_file_excludes(job, job_has(job, "shrink"), "a shrunk covariance") ||
+      !error_file_excludes(job, job_has(job, "only"), "--only; ask for the whole matrix") ||
+      !error_file_excludes(job, job->writes_npz, "the mean, which an NPZ result holds") ||
+      !error_file_check(job) || !job_read(job, path, &x) ||
+      !job_check_order(job, x.name, x.columns)) {
+    return false;
+  }
+  size_t d = x.columns, work_size = aniso_covariance_error_workspace(x.rows, d);
+  double *result, *bounds, *work;
+  return JOB_TAKE(job, "the covariance", {&result, cells(d, d)}, {&bounds, cells(d, d)},
+                  {&work, cells(1, work_size)}) &&
+         error_file_proved(job, x.name,
+                           aniso_covariance_bounded(x.rows, d, x.values, stream->ddof, result,
+                                                    bounds, work, work_size),
+                           "the covariance overflows, or nearly does") &&
+         error_file_write(job, d, d, result, bounds, (io_labels){x.names, x.names});
+}
+
 static bool cov(cli_job *job) {
   const char *path = job->arguments->operands[0];
   cli_stream stream;
   if (!stream_read_flags(job, &stream)) return false;
+  if (job_has(job, "error")) return cov_bounded(job, path, &stream);
   return job_has(job, "shrink") ? cov_shrunk(job, path, stream.ddof)
                                 : cov_streamed(job, path, &stream);
 }
@@ -125,13 +148,14 @@ const io_command cov_command = {
     .summary = "The covariance of samples, one a row.",
     .details =
         "X is read in blocks, so memory does not grow with the number of rows, except with\n"
-        "--shrink. The unweighted mean, diagonal and trace take any number of columns.\n"
+        "--shrink or --error. The unweighted mean, diagonal and trace take any number of columns.\n"
         "--out FILE.npz writes the mean and the covariance as mu and sigma, for 'aniso fid'.",
     .example = "aniso cov samples.csv --out cov.npy",
     .flags = (const io_flag[]){STREAM_FLAGS,
                                {"weights", "W", "one weight a sample, as NumPy's aweights", 0},
                                {"shrink", "METHOD",
                                 "ledoit-wolf or oas, as in scikit-learn (ddof 0)", 0},
+                               ERROR_FLAG,
                                JOB_FLAGS},
     .min_operands = 1,
     .max_operands = 1,

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "cli/commands.h"
+#include "cli/error_file.h"
 #include "cli/precision.h"
 #include "cli/tolerance.h"
 
@@ -180,16 +181,36 @@ static bool kl_low_rank(cli_job *job, size_t d, const gaussian *p, const gaussia
                                      work, work_size));
 }
 
+static bool bound_kl(cli_job *job, size_t d, const gaussian *p, const gaussian *q, double kl,
+                     double *bound) {
+  size_t work_size = aniso_kl_error_workspace(d);
+  double *work;
+  return JOB_TAKE(job, "the bound", {&work, cells(1, work_size)}) &&
+         error_file_proved(job, "P and Q",
+                           isinf(kl)
+                               ? ANISO_NO_BOUND
+                               : aniso_kl_error(d, p->mean.values, p->spread.values, q->mean.values,
+                                                q->spread.values, kl, bound, work, work_size),
+                           "a covariance is singular or nearly so, or the KL nearly overflows");
+}
+
 static bool kl(cli_job *job) {
   gaussian p, q;
   size_t d;
-  double tolerance, result;
-  if (!read_pair(job, &p, &q, &d, &tolerance)) return false;
+  double tolerance, result, bound;
+  bool dense = job_has(job, P_FLAGS.cov_flag) || job_has(job, Q_FLAGS.cov_flag);
+  if (!error_file_excludes(job, !dense, "a KL without --cov-p and --cov-q") ||
+      !error_file_check(job) || !read_pair(job, &p, &q, &d, &tolerance)) {
+    return false;
+  }
   bool done = p.form == DIAGONAL   ? kl_diagonal(job, d, &p, &q, &result)
               : p.form == LOW_RANK ? kl_low_rank(job, d, &p, &q, &result)
                                    : kl_dense(job, d, &p, &q, tolerance, &result);
-  return done && job_write_labelled(job, 1, IO_VECTOR, &result,
-                                    (io_labels){.columns = (const char *[]){"kl"}});
+  if (!done) return false;
+  io_labels labels = {.columns = (const char *[]){"kl"}};
+  if (!job_has(job, "error")) return job_write_labelled(job, 1, IO_VECTOR, &result, labels);
+  return bound_kl(job, d, &p, &q, result, &bound) &&
+         error_file_write(job, 1, IO_VECTOR, &result, &bound, labels);
 }
 
 static bool distance(cli_job *job) {
@@ -231,6 +252,7 @@ const io_command kl_command = {
                                {"floor-p", "S", "the variance added in every direction of P", 0},
                                {"floor-q", "S", "the variance added in every direction of Q", 0},
                                TOLERANCE_FLAG,
+                               ERROR_FLAG,
                                JOB_FLAGS},
     .run = run_kl};
 

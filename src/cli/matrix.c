@@ -1,5 +1,6 @@
 /* aniso scale and aniso sqrt: functions of one matrix and one number. */
 #include "cli/commands.h"
+#include "cli/error_file.h"
 #include "cli/precision.h"
 #include "cli/tolerance.h"
 
@@ -7,10 +8,16 @@ typedef aniso_status matrix_kernel(size_t d, const double *a, aniso_precision pr
                                    double number, double tolerance, double *result,
                                    aniso_finding *finding, double *work, size_t work_size);
 
-static bool apply(cli_job *job, matrix_kernel *kernel, size_t (*workspace)(size_t), double number) {
+/* Fills `bounds` for the kernel's result. */
+typedef bool matrix_bound(cli_job *job, const cli_input *a, double number, const double *result,
+                          double *bounds);
+
+static bool apply(cli_job *job, matrix_kernel *kernel, size_t (*workspace)(size_t),
+                  matrix_bound *bound, double number) {
   cli_input a;
-  double tolerance, *result, *work;
-  if (!tolerance_read(job, &tolerance) || !job_read_square(job, job->arguments->operands[0], &a)) {
+  double tolerance, *result, *work, *bounds;
+  if (!error_file_check(job) || !tolerance_read(job, &tolerance) ||
+      !job_read_square(job, job->arguments->operands[0], &a)) {
     return false;
   }
   size_t d = a.rows, work_size = workspace(d);
@@ -23,13 +30,28 @@ static bool apply(cli_job *job, matrix_kernel *kernel, size_t (*workspace)(size_
   if (is_beyond_tolerance(status)) return tolerance_refuse(job, &a, status, tolerance, finding);
   if (!job_check(job, a.name, status)) return false;
   tolerance_note(&a, tolerance, finding);
-  return job_write_labelled(job, d, d, result, (io_labels){a.names, a.names});
+  io_labels labels = {a.names, a.names};
+  if (!bound || !job_has(job, "error")) return job_write_labelled(job, d, d, result, labels);
+  return JOB_TAKE(job, "the bound", {&bounds, cells(d, d)}) &&
+         bound(job, &a, number, result, bounds) &&
+         error_file_write(job, d, d, result, bounds, labels);
+}
+
+static bool bound_scaled(cli_job *job, const cli_input *a, double trace, const double *scaled,
+                         double *bounds) {
+  size_t work_size = aniso_scale_error_workspace(a->rows);
+  double *work;
+  return JOB_TAKE(job, "the bound", {&work, cells(1, work_size)}) &&
+         error_file_proved(
+             job, a->name,
+             aniso_scale_error(a->rows, a->values, trace, scaled, bounds, work, work_size),
+             "the result nearly overflows");
 }
 
 static bool scale(cli_job *job) {
   double trace = 0;
   return job_not_negative(job, "trace", &trace) &&
-         apply(job, aniso_scale_rounded, aniso_scale_workspace, trace);
+         apply(job, aniso_scale_rounded, aniso_scale_workspace, bound_scaled, trace);
 }
 
 static aniso_status root_or_power(size_t d, const double *a, aniso_precision precision,
@@ -44,7 +66,7 @@ static aniso_status root_or_power(size_t d, const double *a, aniso_precision pre
 static bool root(cli_job *job) {
   double power = 0.5;
   return io_flag_double(job->arguments, "power", &power, job->error) &&
-         apply(job, root_or_power, aniso_power_workspace, power);
+         apply(job, root_or_power, aniso_power_workspace, NULL, power);
 }
 
 JOB_ENTRY(scale)
@@ -55,9 +77,10 @@ const io_command scale_command = {
     .usage = "A --trace C",
     .summary = "The multiple of a covariance that has a given trace.",
     .example = "aniso scale cov.csv --trace 1",
-    .flags =
-        (const io_flag[]){
-            {"trace", "C", "the trace of the result", IO_FLAG_REQUIRED}, TOLERANCE_FLAG, JOB_FLAGS},
+    .flags = (const io_flag[]){{"trace", "C", "the trace of the result", IO_FLAG_REQUIRED},
+                               TOLERANCE_FLAG,
+                               ERROR_FLAG,
+                               JOB_FLAGS},
     .min_operands = 1,
     .max_operands = 1,
     .run = run_scale};
