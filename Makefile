@@ -45,6 +45,18 @@ MAKEFLAGS += -j$(or $(JOBS),$(CORES))
 endif
 MAKEFLAGS += --no-print-directory
 
+setup: ## install the missing Debian packages: for the goals named with it, or else for all
+	@BACKEND=$(BACKEND) tools/setup.sh $(WORK_GOALS)
+
+# The parts ask the compiler and OpenBLAS about themselves as they are read. So in `make setup test`,
+# a second make reads them, once the packages are there.
+ifneq ($(filter setup,$(MAKECMDGOALS)),)
+.NOTPARALLEL:
+.PHONY: $(WORK_GOALS)
+$(WORK_GOALS): setup
+	@$(MAKE) $@
+else
+
 all: ## build the libraries and both programs under build/ (BACKEND=portable needs only libm)
 
 $(BUILD)/obj/flags: FORCE
@@ -59,14 +71,6 @@ PARTS := library cli model lab test fuzz proofs bench lint install
 include $(wildcard $(PARTS:%=mk/%.mk))
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
 
-setup: ## install the missing Debian packages: for the goals named with it, or else for all
-	@BACKEND=$(BACKEND) tools/setup.sh $(WORK_GOALS)
-
-# In `make setup test`, nothing starts before the packages are there.
-ifneq ($(filter setup,$(MAKECMDGOALS)),)
-$(WORK_GOALS) $(BUILD)/obj/flags $(BUILD)/obj/backend: | setup
-endif
-
 help: ## list the targets
 	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/\1|\2/p' Makefile mk/*.mk | \
 	  awk -F'|' '{ printf "  %-14s %s\n", $$1, $$2 }'
@@ -76,3 +80,5 @@ clean: ## remove everything that was built, but keep the trained runs
 
 distclean: ## remove the trained runs too
 	rm -rf $(BUILD)
+
+endif

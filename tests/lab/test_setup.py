@@ -15,19 +15,30 @@ TOOLS = {
 
 
 class Setup(LabTest):
-    def installed(self, *words):
-        """The packages that `make setup WORDS` installs. The goals themselves do nothing."""
-        for name, script in TOOLS.items():
+    def make_setup(self, *words, tools=TOOLS):
+        for name, script in tools.items():
             self.write(f"bin/{name}", f"#!/bin/sh\n{script}\n").chmod(0o755)
         log = self.write("installed", "")
-        goals = [word for word in words if "=" not in word]
         run = subprocess.run(
-            ["make", "setup", *words, *(f"--old-file={goal}" for goal in goals)], cwd=ROOT,
+            ["make", "setup", *words], cwd=ROOT,
             env={"PATH": f"{self.folder / 'bin'}:{os.environ['PATH']}", "INSTALLED": str(log)},
             capture_output=True, text=True, timeout=PATIENCE)
         self.assertEqual(run.returncode, 0, run.stderr)
-        self.notes = run.stderr
-        return {word for word in log.read_text().split()[1:] if not word.startswith("-")}
+        return run
+
+    def installed(self, *words):
+        """The packages that `make setup WORDS` installs. The goals themselves do nothing."""
+        goals = [word for word in words if "=" not in word]
+        self.notes = self.make_setup(*words, *(f"--old-file={goal}" for goal in goals)).stderr
+        log = (self.folder / "installed").read_text()
+        return {word for word in log.split()[1:] if not word.startswith("-")}
+
+    def test_a_goal_sees_the_packages_that_were_just_installed(self):
+        old = self.write("offered/cblas.h", '#define OPENBLAS_VERSION " OpenBLAS 0.3.20 "\n')
+        run = self.make_setup("library", "--old-file=library", "help",
+                              f"BLAS_CFLAGS=-I{self.folder}",
+                              tools={**TOOLS, "apt-get": f"cp '{old}' '{self.folder}'"})
+        self.assertIn("building the portable back end instead", run.stdout)
 
     def test_a_goal_gets_only_what_it_needs(self):
         self.assertEqual(self.installed("library", "BACKEND=portable"),
