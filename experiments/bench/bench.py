@@ -18,7 +18,7 @@ import scale
 from contenders import FILES, NUMPY, TORCH, BenchError, Library, Setup
 from inputs import unpack_data_set
 from race import FORCED_PATHS, race
-from rows import ANISO, AVX2, CURRENT, EIGEN, PLAIN, PORTABLE, all_rows
+from rows import ANISO, AVX2, BOUNDED, CURRENT, EIGEN, PLAIN, PORTABLE, all_rows
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -42,7 +42,7 @@ def version_of(worker: Path, path: str = "best") -> str:
 def find_workers(build: Path, current: Path | None) -> dict[str, Path]:
     default = build / "bench/worker-openblas"
     workers = {ANISO: default, PORTABLE: build / "bench/worker-portable",
-               EIGEN: build / "bench/worker-eigen", PLAIN: default}
+               EIGEN: build / "bench/worker-eigen", PLAIN: default, BOUNDED: default}
     if current:
         workers[CURRENT] = current
     if version_of(default, FORCED_PATHS[AVX2]):

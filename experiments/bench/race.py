@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from commands import start_command
 from contenders import FILES, BenchError, Contender, LabRun, Peer, Setup, Worker, start_peers
 from inputs import Stored, make_arrays, store
-from rows import ANISO, AVX2, EQUAL, PLAIN, Row
+from rows import ANISO, AVX2, BOUNDED, EQUAL, PLAIN, Row
 
 TURN_SECONDS = 0.03
 # A peer this much slower than the best once warm is not timed again.
@@ -43,7 +43,9 @@ def enter_compiled(setup: Setup, row: Row, stored: Stored) -> list[Contender]:
         return [LabRun(setup, row.problem.n, row.threads)]
     if row.on_files:
         return [start_command(setup, stored)]
-    return [Worker(name, setup.workers[name], stored, row.threads, FORCED_PATHS.get(name, "best"))
+    bounded = replace(stored, problem=replace(row.problem, work=f"bounded-{row.problem.work}"))
+    return [Worker(name, setup.workers[name], bounded if name == BOUNDED else stored, row.threads,
+                   FORCED_PATHS.get(name, "best"))
             for name in (ANISO, *row.also) if name in setup.workers]
 
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from race import HOPELESS, Result
-from rows import (ANISO, AVX2, CSV_COLUMNS, CSV_ROWS, CURRENT, EIGEN, EQUAL, GEMM_ORDER, PLAIN,
-                  PORTABLE)
+from rows import (ANISO, AVX2, BOUNDED, CSV_COLUMNS, CSV_ROWS, CURRENT, EIGEN, EQUAL, GEMM_ORDER,
+                  PLAIN, PORTABLE)
 from scale import FLAT, LINEAR, REPEAT_STEPS, Repeat, Series
 
 # Multiply-adds for one example's gradient. The first layer has two passes, and the others three.
@@ -111,6 +111,16 @@ def units_section(results: list[Result]) -> list[str]:
           time_of(r, r.best_peer()), r.best_peer(), against_peer(r, ANISO)[0]] for r in results))
 
 
+def bound_section(results: list[Result]) -> list[str]:
+    return section(
+        "The root's error bound",
+        "`aniso_sqrt` alone, and followed by `aniso_root_error`; a lower ratio is better here.",
+        "Work | Threads | Alone | With the bound | Ratio | Target",
+        ([r.row.title, r.row.threads, time_of(r, ANISO), time_of(r, BOUNDED),
+          spread(r.ratio(BOUNDED, ANISO)), verdict("within 2×", r.ratio(BOUNDED, ANISO)[1] <= 2)]
+         for r in results if BOUNDED in r.seconds))
+
+
 def files_section(results: list[Result]) -> list[str]:
     return section(
         "CSV files",
@@ -196,6 +206,7 @@ def render(found: Findings) -> str:
                  found.missing.items()),
         *python_section([r for r in results if not (r.row.in_mixed_units or r.row.on_files)]),
         *units_section([r for r in results if r.row.in_mixed_units]),
+        *bound_section(results),
         *files_section([r for r in results if r.row.on_files]),
         *variant_section(results, "With a current OpenBLAS",
                          "The same source, linked through `BLAS_CFLAGS` and `BLAS_LIBS`.",

@@ -9,7 +9,7 @@ from inputs import PARAMETERS, SREC_COLUMNS, Array, Problem
 
 ANISO, CURRENT, PORTABLE, EIGEN = "aniso", "aniso, current OpenBLAS", "aniso, portable", "Eigen"
 AVX2, PLAIN = "aniso, AVX2 path", "aniso, plain path"
-EQUAL = "aniso, equal units"
+EQUAL, BOUNDED = "aniso, equal units", "aniso, with its error bound"
 GEMM_ORDER = 1536
 CSV_ROWS, CSV_COLUMNS = 1_000_000, 8
 
@@ -73,9 +73,10 @@ def dense_rows(threads: int) -> list[Row]:
     for d, target in ((8, 4), (64, 1.3), (1024, 1)):
         small = d <= 64 and threads == 1
         for work, title in (("covariance", "covariance"), ("root", "root"), ("kl", "KL")):
+            bounded = (BOUNDED,) if work == "root" and d >= 64 else ()
             rows.append(Row(f"{work}-{d}", f"{title}, d = {d}", Problem(work, 4 * d, d), threads,
                             1 if (work, d) == ("root", 64) else target,
-                            (CURRENT, PORTABLE, EIGEN) if small else (CURRENT,),
+                            ((CURRENT, PORTABLE, EIGEN) if small else (CURRENT,)) + bounded,
                             rounds=9 if d <= 64 else 5, aim=None if d <= 64 else 1.3))
     return rows
 

@@ -52,6 +52,19 @@ static aniso_status run_root(const problem *p) {
   return aniso_sqrt(p->d, p->input, ANISO_DEFAULT_TOLERANCE, p->answer, p->work, p->work_size);
 }
 
+static void prepare_bounded_root(problem *p) {
+  prepare_root(p);
+  size_t for_bound = aniso_root_error_workspace(p->d);
+  if (for_bound > p->work_size) p->work_size = for_bound;
+}
+
+static aniso_status run_bounded_root(const problem *p) {
+  double error = 0;
+  aniso_status status = run_root(p);
+  if (status != ANISO_OK) return status;
+  return aniso_root_error(p->d, p->input, p->answer, &error, p->work, p->work_size);
+}
+
 static void prepare_distance(problem *p) {
   p->answer_size = 1;
   p->work_size = aniso_distance_workspace(p->d);
@@ -172,6 +185,7 @@ static const bench_work works[] = {{"dgemm", prepare_gemm, run_gemm, NULL},
                                    {"covariance", prepare_covariance, run_covariance, NULL},
                                    {"stream", prepare_stream, run_stream, NULL},
                                    {"root", prepare_root, run_root, NULL},
+                                   {"bounded-root", prepare_bounded_root, run_bounded_root, NULL},
                                    {"distance", prepare_distance, run_distance, NULL},
                                    {"kl", prepare_kl, run_kl, NULL},
                                    {"low-rank-kl", prepare_low_rank_kl, run_low_rank_kl, NULL},

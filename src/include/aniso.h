@@ -12,6 +12,7 @@
 #include "aniso/noise.h"
 #include "aniso/precision.h"
 #include "aniso/root.h"
+#include "aniso/root_error.h"
 #include "aniso/sampler.h"
 #include "aniso/scaling.h"
 #include "aniso/scaling_error.h"

@@ -14,7 +14,7 @@
 #include "spec/rounding.acsl"
 #endif
 
-/* What a product promises of a cell: `exact` is a sum of k terms, whose magnitudes sum to `size`. */
+/* What a product promises of a cell. `exact` has k terms, whose magnitudes sum to `size`. */
 #ifdef ANISO_ROUNDING
 #define PRODUCT_CELL(after, mode, before, exact, size, k) \
   rounded_update(mode, before, exact, size, k, after)

@@ -2,8 +2,15 @@
 #ifndef ANISO_KERNELS_CANDIDATE_SCALAR_H
 #define ANISO_KERNELS_CANDIDATE_SCALAR_H
 
+#include <stddef.h>
+
 /* A little more than the root of x, or of 0 for a negative x. */
 /*@ assigns \nothing; */
 double aniso_guess_root(double x);
+
+/* A factor that brings the largest of `other` and the cells of x near 1. */
+/*@ requires \valid_read(x + (0 .. count - 1));
+    assigns \nothing; */
+double aniso_guess_unit(size_t count, const double *x, double other);
 
 #endif

@@ -9,7 +9,7 @@
 #endif
 
 #define KEPT(p, q) (AT(c, n, p, q) == \at(AT(c, n, p, q), Pre))
-#define TOOK_ROWS(p, q)                                                                    \
+#define TOOK_ROWS(p, q)                                                                        \
   PRODUCT_CELL(AT(c, n, p, q), mode, \at(AT(c, n, p, q), Pre), row_dot{Pre}(a, b, k, p, q, k), \
                abs_row_dot{Pre}(a, b, k, p, q, k), k)
 
