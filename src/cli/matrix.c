@@ -31,7 +31,7 @@ static bool apply(cli_job *job, matrix_kernel *kernel, size_t (*workspace)(size_
   if (!job_check(job, a.name, status)) return false;
   tolerance_note(&a, tolerance, finding);
   io_labels labels = {a.names, a.names};
-  if (!bound || !job_has(job, "error")) return job_write_labelled(job, d, d, result, labels);
+  if (!job_has(job, "error")) return job_write_labelled(job, d, d, result, labels);
   return JOB_TAKE(job, "the bound", {&bounds, cells(d, d)}) &&
          bound(job, &a, number, result, bounds) &&
          error_file_write(job, d, d, result, bounds, labels);
@@ -63,10 +63,27 @@ static aniso_status root_or_power(size_t d, const double *a, aniso_precision pre
                                    work_size);
 }
 
+/* One number bounds every cell. */
+static bool bound_root(cli_job *job, const cli_input *a, double power, const double *root,
+                       double *bounds) {
+  (void)power;
+  size_t d = a->rows, work_size = aniso_root_error_workspace(d);
+  double *work;
+  if (!JOB_TAKE(job, "the bound", {&work, cells(1, work_size)}) ||
+      !error_file_proved(job, a->name,
+                         aniso_root_error(d, a->values, root, bounds, work, work_size),
+                         "the matrix nearly overflows")) {
+    return false;
+  }
+  for (size_t e = 1; e < d * d; e++) bounds[e] = bounds[0];
+  return true;
+}
+
 static bool root(cli_job *job) {
   double power = 0.5;
   return io_flag_double(job->arguments, "power", &power, job->error) &&
-         apply(job, root_or_power, aniso_power_workspace, NULL, power);
+         error_file_excludes(job, power != 0.5, "a power other than 0.5") &&
+         apply(job, root_or_power, aniso_power_workspace, bound_root, power);
 }
 
 JOB_ENTRY(scale)
@@ -92,7 +109,8 @@ const io_command sqrt_command = {
     .details = "A power that is not positive acts on the support, as a pseudo-inverse does.",
     .example = "aniso cov samples.csv | aniso sqrt - --power -0.5",
     .flags =
-        (const io_flag[]){{"power", "P", "the power (default 0.5)", 0}, TOLERANCE_FLAG, JOB_FLAGS},
+        (const io_flag[]){
+            {"power", "P", "the power (default 0.5)", 0}, TOLERANCE_FLAG, ERROR_FLAG, JOB_FLAGS},
     .min_operands = 1,
     .max_operands = 1,
     .run = run_root};

@@ -27,6 +27,14 @@ def evaluate(function, x):
     return Fraction(function(WIDE.divide(x.numerator, x.denominator)))
 
 
+def exact_root(matrix):
+    """For a semidefinite 2×2 matrix."""
+    a, b, _, c = map(Fraction, sum(matrix, []))
+    shift = evaluate(WIDE.sqrt, a * c - b * b)
+    trace = evaluate(WIDE.sqrt, a + c + 2 * shift)
+    return [[(a + shift) / trace, b / trace], [b / trace, (c + shift) / trace]]
+
+
 def exact_kl(p, q, gap):
     """For 2×2 covariances."""
     (a, b, _, c), (e, f, _, g), (x, y) = (map(Fraction, v) for v in (sum(p, []), sum(q, []), gap))
@@ -65,6 +73,10 @@ class ErrorFile(ProgramTest):
         self.assert_bounded(f"scale {self.write('a.csv', a)} --trace 0.1",
                             [[factor * Fraction(cell) for cell in row] for row in a], 12 * EPSILON)
 
+    def test_root(self):
+        for a, share in (gram(gaussian_rows(6, 2)), 1e-13), ([[1, 3], [3, 9]], 1e-5):
+            self.assert_bounded(f"sqrt {self.write('a.csv', a)}", exact_root(a), share)
+
     def test_kl(self):
         p, q = gram(gaussian_rows(6, 2)), gram(gaussian_rows(6, 2, seed=2))
         line = f"kl --cov-p {self.write('p.csv', p)} --cov-q {self.write('q.csv', q)}"
@@ -101,6 +113,7 @@ class ErrorFile(ProgramTest):
                             "cov x --out s.npz": "no proved bound for the mean",
                             "kl --variances-p v --variances-q v": "no proved bound for a KL",
                             "kl --floor-p 1 --floor-q 2 --mean-p m": "no proved bound for a KL",
+                            "sqrt a --power -0.5": "no proved bound for a power",
                             "cov x --out e.csv": "the same file"}.items():
             with self.subTest(line):
                 self.assert_nothing_written(line + " --error e.csv", words, status=2)
