@@ -3,6 +3,9 @@
 #define ANISO_LINALG_POLAR_H
 
 #include "linalg/linalg.h"
+#ifdef __FRAMAC__
+#include "spec/polar.acsl"
+#endif
 
 /*@ logic integer polar_work(integer n) = 6 * ix(n, n, 0) + 80 * n; */
 
@@ -13,16 +16,22 @@ static inline size_t polar_work_size(size_t n) { return 6 * cells(n, n) + 80 * n
 
 /* Replaces M = U Σ Vᵀ (n×n) by W = U Vᵀ, the rotation that maximises tr(Wᵀ M). Pairs of singular
    vectors whose value is zero may be left out. The cells of M must be moderate: at most 2^100, and
-   any under 2^-400 may count as zero. Returns false if the iteration does not converge. The
-   contract covers safety alone. */
+   any under 2^-400 may count as zero. Returns false if the iteration does not converge. No
+   code reads the contract's witnesses in `work`, and LAPACK leaves them in another form. */
 /*@ requires order(n) && \valid(m + CELLS(n, n)) && \valid(work + (0 .. polar_work(n) - 1));
     requires \separated(m + CELLS(n, n), work + (0 .. polar_work(n) - 1));
-    assigns m[CELLS(n, n)], work[0 .. polar_work(n) - 1]; */
+    assigns m[CELLS(n, n)], work[0 .. polar_work(n) - 1];
+    ensures factor: \result ==> polar_through(m, n, work, work + ix(n, n, 0));
+    ensures product: \result ==> \forall integer i, j; 0 <= i < n && 0 <= j < n ==>
+      col_dot(work, n, work + ix(n, n, 0), n, i, j, n) == \old(AT(m, n, i, j)); */
 bool aniso_polar(size_t n, double *m, double *work);
 
 /*@ requires order(n) && \valid(m + CELLS(n, n)) && \valid(work + (0 .. polar_work(n) - 1));
     requires \separated(m + CELLS(n, n), work + (0 .. polar_work(n) - 1));
-    assigns m[CELLS(n, n)], work[0 .. polar_work(n) - 1]; */
+    assigns m[CELLS(n, n)], work[0 .. polar_work(n) - 1];
+    ensures factor: \result ==> polar_through(m, n, work, work + ix(n, n, 0));
+    ensures product: \result ==> \forall integer i, j; 0 <= i < n && 0 <= j < n ==>
+      col_dot(work, n, work + ix(n, n, 0), n, i, j, n) == \old(AT(m, n, i, j)); */
 bool aniso_portable_polar(size_t n, double *m, double *work);
 
 #endif

@@ -10,6 +10,7 @@
 
 #include "aniso/precision.h"
 #ifdef __FRAMAC__
+#include "spec/distance.acsl"
 #include "spec/power.acsl"
 #endif
 
@@ -93,14 +94,24 @@ ANISO_API size_t aniso_distance_workspace(size_t d);
    Fréchet distance of FID. A null mean is zero. Equal Gaussians are at distance 0 exactly, and
    for nearly equal ones the error is relative to the distance, times the conditioning. */
 /*@ behavior promise:
-    ensures nonnegative: \result == ANISO_OK ==> is_nonnegative(*distance) && finite(*distance); */
+    ensures nonnegative: \result == ANISO_OK ==> is_nonnegative(*distance) && finite(*distance);
+    ensures value: \result == ANISO_OK && pair_as_given{Pre}(cov_p, cov_q, d, tolerance) ==>
+      is_distance(*distance, d, mean_p, cov_p, mean_q, cov_q, tolerance_for(tolerance, d));
+    ensures overflow: \result == ANISO_OVERFLOW &&
+      pair_as_given{Pre}(cov_p, cov_q, d, tolerance) ==>
+      distance_overflows(d, mean_p, cov_p, mean_q, cov_q, tolerance_for(tolerance, d)); */
 ANISO_API aniso_status aniso_distance(size_t d, const double *mean_p, const double *cov_p,
                                       const double *mean_q, const double *cov_q, double tolerance,
                                       double *distance, double *work, size_t work_size);
 
 /* Q is judged, and its finding written, only if P is accepted. */
 /*@ behavior promise:
-    ensures nonnegative: \result == ANISO_OK ==> is_nonnegative(*distance) && finite(*distance); */
+    ensures nonnegative: \result == ANISO_OK ==> is_nonnegative(*distance) && finite(*distance);
+    ensures value: \result == ANISO_OK && pair_as_given{Pre}(cov_p, cov_q, d, tolerance) ==>
+      is_distance(*distance, d, mean_p, cov_p, mean_q, cov_q, tolerance_for(tolerance, d));
+    ensures overflow: \result == ANISO_OVERFLOW &&
+      pair_as_given{Pre}(cov_p, cov_q, d, tolerance) ==>
+      distance_overflows(d, mean_p, cov_p, mean_q, cov_q, tolerance_for(tolerance, d)); */
 ANISO_API aniso_status aniso_distance_rounded(size_t d, const double *mean_p, const double *cov_p,
                                               aniso_precision precision_p, const double *mean_q,
                                               const double *cov_q, aniso_precision precision_q,

@@ -1,200 +1,136 @@
 /* The Bures-Wasserstein distance. With P = FᵀF and Q = GᵀG, the covariances are ‖F - W G‖ apart,
    W being the polar factor of F Gᵀ. Unlike the trace formula, this does not cancel before it is
-   squared, so its error is of order ε‖F‖. For a near pair even that is too much, and the distance
-   is found again from Q - P itself: in the eigenbasis of the covariance midway between the two,
-   with eigenvalues w, its square is exactly ½ Σ (Q - P)_ij² / (w_i + w_j). */
+   squared, so its error is of order ε‖F‖. For a near pair even that is too much, and near.c finds
+   the distance again from Q - P itself. */
 #include "kernels/matrix/bures.h"
 
 #include "kernels/common/arrays.h"
-#include "kernels/common/guards.h"
+#include "kernels/common/divergence.h"
 #include "kernels/matrix/decompose.h"
+#include "kernels/matrix/misfit.h"
+#include "kernels/matrix/near.h"
+#include "kernels/matrix/norms.h"
 #include "linalg/polar.h"
+#ifdef __FRAMAC__
+#define CONCLUSIONS_ONLY
+#include "proofs/lemmas/matrix/decomposed.acsl"
+#include "proofs/lemmas/matrix/distance_kept.acsl"
+#endif
 
-/* A pair is near if its distance is below this, when the largest root is about 1. */
-#define NEAR 0x1p-5
+/* The squares of the workspace: F, G, W, the polar factor's witnesses, and four of scratch. */
+#define D2 ix(d, d, 0)
+#define F (work)
+#define G (work + D2)
+#define W (work + 2 * D2)
+#define TURNS (work + 3 * D2)
+#define ROWS (work + 4 * D2)
+#define SCRATCH_WORK (4 * D2 + 64 * d)
+#define FACTOR_WORK (9 * D2 + 80 * d)
+#define COVARIANCES (order(d) && \valid_read(SQUARE(p, d)) && \valid_read(SQUARE(q, d)))
+#define ARRAYS \
+  (COVARIANCES && \valid(SPAN(roots, 2 * d)) && \valid(SPAN(work, FACTOR_WORK)) && \
+   \separated(SQUARE(p, d), SPAN(roots, 2 * d), SPAN(work, FACTOR_WORK)) && \
+   \separated(SQUARE(q, d), SPAN(roots, 2 * d), SPAN(work, FACTOR_WORK)))
+#define FACTORS(unit) \
+  (is_scaled_factor(F, unit, p, d, tolerance) && is_scaled_factor(G, unit, q, d, tolerance))
+#define APART_BY(value, unit) bures_through(value, unit, d, p, q, tolerance, F, G, W, TURNS, ROWS)
 
-/* The norm of cells whose squares sum to `squares` once each is multiplied by `unit`. */
-/*@ requires unit > 0;
-    assigns \nothing;
-    ensures \result >= 0; */
-static double unscaled_norm(double squares, double unit) {
-  return real_sqrt(real_abs(squares)) / unit;
-}
+/* Two covariances are value / unit apart. */
+typedef struct {
+  aniso_status status;
+  double value, unit;
+} separation;
 
-/* The Euclidean norm of `rows` runs of `columns` finite cells. Summing run by run keeps the rounding
-   error to that of a short sum. */
-/*@ requires shape(rows, columns) && \valid_read(x + CELLS(rows, columns));
-    assigns \nothing;
-    ensures \result >= 0; */
-static double norm_of(size_t rows, size_t columns, const double *x) {
-  double unit = unit_scale(aniso_largest_magnitude(cells(rows, columns), x)), sum = 0;
-  /*@ loop invariant 0 <= i <= rows;
-      loop assigns i, sum;
-      loop variant rows - i; */
-  for (size_t i = 0; i < rows; i++) {
-    double run = 0;
-    /*@ loop invariant 0 <= j <= columns;
-        loop assigns j, run;
-        loop variant columns - j; */
-    for (size_t j = 0; j < columns; j++) {
-      double cell = unit * x[idx(rows, columns, i, j)];
-      run += cell * cell;
-    }
-    sum += run;
-  }
-  return unscaled_norm(sum, unit);
-}
-
-/*@ assigns \nothing;
-    ensures \result >= 0; */
-static double hypotenuse(double x, double y) {
-  double unit = unit_scale(x > y ? x : y), across = unit * x, along = unit * y;
-  return unscaled_norm(across * across + along * along, unit);
-}
-
-/* Turns eigenvectors into the factor unit·diag(roots)·V. */
-/*@ requires order(d) && \valid_read(roots + (0 .. d - 1)) && \valid(v + CELLS(d, d));
-    assigns v[CELLS(d, d)]; */
-static void to_factor(size_t d, const double *roots, double unit, double *v) {
-  /*@ loop invariant 0 <= p <= d;
-      loop assigns p, v[CELLS(d, d)];
-      loop variant d - p; */
-  for (size_t p = 0; p < d; p++) {
-    double root = unit * roots[p];
-    /*@ loop invariant 0 <= j <= d;
-        loop assigns j, v[CELLS(d, d)];
-        loop variant d - j; */
-    for (size_t j = 0; j < d; j++) v[idx(d, d, p, j)] *= root;
-  }
-}
-
-/* Replaces f by f + g, and g by f - g. */
-/*@ requires \valid(f + (0 .. count - 1)) && \valid(g + (0 .. count - 1));
-    assigns f[0 .. count - 1], g[0 .. count - 1]; */
-static void sum_and_difference(size_t count, double *f, double *g) {
-  /*@ loop invariant 0 <= e <= count;
-      loop assigns e, f[0 .. count - 1], g[0 .. count - 1];
-      loop variant count - e; */
-  for (size_t e = 0; e < count; e++) {
-    double x = f[e], y = g[e];
-    f[e] = x + y;
-    g[e] = x - y;
-  }
-}
-
-/* The distance of the factors f and g, or a negative number if the polar factor is not found.
-   Leaves F + W G in f, and in g the part of G that W does not carry over. */
-/*@ requires order(d) && \valid(f + CELLS(d, d)) && \valid(g + CELLS(d, d));
-    requires \valid(w + CELLS(d, d)) && \valid(work + (0 .. polar_work(d) - 1));
-    requires \separated(f + CELLS(d, d), g + CELLS(d, d), w + CELLS(d, d),
-                        work + (0 .. polar_work(d) - 1));
-    assigns f[CELLS(d, d)], g[CELLS(d, d)], w[CELLS(d, d)], work[0 .. polar_work(d) - 1]; */
-static double aligned_distance(size_t d, double *f, double *g, double *w, double *work) {
+/*@ requires order(d) && \valid_read(SQUARE(f, d)) && \valid_read(SQUARE(g, d));
+    requires \valid(SQUARE(w, d)) && \valid(SPAN(work, polar_work(d)));
+    requires \separated(\union(SQUARE(f, d), SQUARE(g, d)), SQUARE(w, d),
+                        SPAN(work, polar_work(d)));
+    assigns *SQUARE(w, d), *SPAN(work, polar_work(d));
+    ensures \result ==> aligns(w, f, g, d, work, work + D2); */
+static bool align(size_t d, const double *f, const double *g, double *w, double *work) {
   aniso_gemm_rows(d, d, d, f, g, ANISO_STORE, w);
   bool converged = aniso_polar(d, w, work);
-  aniso_gemm(d, d, d, w, g, ANISO_STORE, work);
-  aniso_gemm_columns(d, d, d, w, work, ANISO_SUBTRACT, g);
-  sum_and_difference(cells(d, d), f, work);
-  return converged ? hypotenuse(norm_of(d, d, work), norm_of(d, d, g)) : -1;
+  //@ assert kept: cells_kept{Pre, Here}(f, g, d);
+  return converged;
 }
 
-/* change = unit²·(Q - P), from the lower triangles. */
-/*@ requires order(d) && \valid_read(p + CELLS(d, d)) && \valid_read(q + CELLS(d, d));
-    requires \valid(change + CELLS(d, d));
-    assigns change[CELLS(d, d)]; */
-static void scaled_change(size_t d, const double *p, const double *q, double unit, double *change) {
-  size_t count = cells(d, d);
-  /*@ loop invariant 0 <= e <= count;
-      loop assigns e, change[CELLS(d, d)];
-      loop variant count - e; */
-  for (size_t e = 0; e < count; e++) change[e] = q[e] * unit * unit - p[e] * unit * unit;
-  aniso_mirror_lower(d, change);
+/* How far rounding can move a misfit, for factors whose largest root is about 1. */
+/*@ requires order(d);
+    assigns \nothing;
+    ensures \result <= near_doubt(d, size); */
+static double doubt_for(size_t d, double size) {
+  return 0x1p-23 * real_sqrt((double)d) * lesser(size, 1);
 }
 
-/* Replaces roots_p by the eigenvalues 4w on the diagonal of dd. Each is at least that of P and of
-   Q, and is zero if both are, whatever rounding has made of it. */
-/*@ requires order(d) && \valid_read(dd + CELLS(d, d));
-    requires \valid(roots_p + (0 .. d - 1)) && \valid_read(roots_q + (0 .. d - 1));
-    assigns roots_p[0 .. d - 1]; */
-static void midway_levels(size_t d, const double *dd, double unit, double *roots_p,
-                          const double *roots_q) {
-  /*@ loop invariant 0 <= i <= d;
-      loop assigns i, roots_p[0 .. d - 1];
-      loop variant d - i; */
-  for (size_t i = 0; i < d; i++) {
-    double root = unit * (roots_p[i] > roots_q[i] ? roots_p[i] : roots_q[i]);
-    double least = root * root, level = dd[idx(d, d, i, i)];
-    roots_p[i] = root > 0 && level > least ? level : least;
-  }
+/* A clamped eigenvalue is in Q - P but in neither factor, so the misfit stands if the distance of a
+   near pair differs from it by more than rounding could explain. */
+/*@ requires COVARIANCES && \valid(SPAN(roots, 2 * d)) && \valid(SPAN(work, SCRATCH_WORK));
+    requires \valid_read(SQUARE(f, d)) && \valid_read(SQUARE(g, d)) && \valid_read(SQUARE(w, d));
+    requires \separated(\union(SQUARE(f, d), SQUARE(g, d), SQUARE(w, d)), SPAN(work, SCRATCH_WORK));
+    assigns *SPAN(roots, 2 * d), *SPAN(work, SCRATCH_WORK);
+    ensures \result >= 0 && measures{Pre}(\result, f, g, w, d); */
+static double measure(size_t d, const double *p, const double *q, double unit, const double *f,
+                      const double *g, const double *w, double *roots, double *work) {
+  double *sum = work, *gap = sum + cells(d, d), *rest = gap + cells(d, d);
+  double size = aniso_norm_of(d, d, f), misfit = aniso_misfit(d, f, g, w, sum, gap, rest);
+  if (32 * misfit >= lesser(size, 1)) return misfit;
+  double near =
+      aniso_near_distance(d, p, q, unit, roots, roots + d, sum, rest, gap, rest + cells(d, d));
+  return near >= 0 && real_abs(near - misfit) <= doubt_for(d, size) ? near : misfit;
 }
 
-/*@ requires order(d) && \valid_read(levels + (0 .. d - 1)) && \valid(change + CELLS(d, d));
-    assigns change[CELLS(d, d)]; */
-static void whiten_change(size_t d, const double *levels, double *change) {
-  /*@ loop invariant 0 <= i <= d;
-      loop assigns i, change[CELLS(d, d)];
-      loop variant d - i; */
-  for (size_t i = 0; i < d; i++)
-    /*@ loop invariant 0 <= j <= d;
-        loop assigns j, change[CELLS(d, d)];
-        loop variant d - j; */
-    for (size_t j = 0; j < d; j++) {
-      double level = (levels[i] + levels[j]) / 2;
-      size_t e = idx(d, d, i, j);
-      change[e] = level > 0 ? change[e] / real_sqrt(level) : 0;
-    }
+/* The distance of the factors, or a negative number if the polar factor is not found. */
+/*@ requires ARRAYS;
+    assigns *SPAN(roots, 2 * d), *SPAN(W, FACTOR_WORK - 2 * D2);
+    ensures \result >= 0 ==> aligns(W, F, G, d, TURNS, ROWS) && measures(\result, F, G, W, d); */
+static double aligned_distance(size_t d, const double *p, const double *q, double unit,
+                               double *roots, double *work) {
+  size_t square = cells(d, d);
+  double *f = work, *g = work + square, *w = work + 2 * square;
+  if (!align(d, f, g, w, work + 3 * square)) return -1;
+  //@ ghost Aligned:;
+  double value = measure(d, p, q, unit, f, g, w, roots, work + 5 * square);
+  //@ assert f_kept: unchanged{Aligned, Here}(F, D2);
+  //@ assert g_kept: unchanged{Aligned, Here}(G, D2);
+  //@ assert w_kept: unchanged{Aligned, Here}(W, D2);
+  //@ assert factors: alignment_kept{Aligned, Here}(F, G, W, d);
+  //@ assert witnesses: cells_kept{Aligned, Here}(TURNS, ROWS, d);
+  return value;
 }
 
-/* The distance of a near pair, from what aligned_distance left in f and g and its `estimate`. A
-   clamped eigenvalue is in Q - P but in neither factor, so the estimate stands if the two results
-   differ by more than rounding could make them. */
-/*@ requires order(d) && estimate >= 0;
-    requires \valid_read(p + CELLS(d, d)) && \valid_read(q + CELLS(d, d));
-    requires \valid(roots_p + (0 .. d - 1)) && \valid_read(roots_q + (0 .. d - 1));
-    requires \valid(f + CELLS(d, d)) && \valid(g + CELLS(d, d)) && \valid(w + CELLS(d, d));
-    requires \valid(work + (0 .. eigen_work(d) - 1));
-    requires \separated(f + CELLS(d, d), g + CELLS(d, d), w + CELLS(d, d),
-                        work + (0 .. eigen_work(d) - 1));
-    assigns roots_p[0 .. d - 1], f[CELLS(d, d)], g[CELLS(d, d)], w[CELLS(d, d)],
-            work[0 .. eigen_work(d) - 1];
-    ensures \result >= 0; */
-static double near_distance(size_t d, const double *p, const double *q, double unit,
-                            double estimate, double *roots_p, const double *roots_q, double *f,
-                            double *g, double *w, double *work) {
-  aniso_syrk_columns(d, d, f, ANISO_STORE, w);
-  aniso_syrk_columns(d, d, g, ANISO_ADD, w);
-  aniso_mirror_lower(d, w);
-  bool converged = aniso_eigen(d, w, true, f, work);
-  midway_levels(d, w, unit, roots_p, roots_q);
-  scaled_change(d, p, q, unit, g);
-  aniso_gemm(d, d, d, f, g, ANISO_STORE, w);
-  aniso_gemm_rows(d, d, d, w, f, ANISO_STORE, g);
-  whiten_change(d, roots_p, g);
-  double distance = norm_of(d, d, g), doubt = 0x1p-23 * real_sqrt((double)d);
-  return converged && real_abs(distance - estimate) <= doubt ? distance : estimate;
+#define DECOMPOSED \
+  (decomposes(F, roots, p, d, tolerance) && decomposes(G, roots + d, q, d, tolerance))
+
+/* Turns both sets of eigenvectors into factors, and returns the unit that they share. */
+/*@ requires ARRAYS && DECOMPOSED;
+    assigns *SPAN(work, 2 * D2);
+    ensures \result > 0 && FACTORS(\result); */
+static double make_factors(size_t d, double *roots, double *work)
+/*@ ghost (const double *p, const double *q, double tolerance) */ {
+  double unit = unit_scale(aniso_largest_magnitude(2 * d, roots));
+  aniso_to_factor(d, roots, unit, work) /*@ ghost (p, tolerance) */;
+  //@ ghost First:;
+  //@ assert cells: cells_kept{Pre, Here}(G, q, d) && unchanged{Pre, Here}(roots + d, d);
+  //@ assert second: same_decomposition{Pre, Here}(G, roots + d, q, d);
+  aniso_to_factor(d, roots + d, unit, work + cells(d, d)) /*@ ghost (q, tolerance) */;
+  //@ assert first: cells_kept{First, Here}(F, p, d);
+  return unit;
 }
 
-/* The distance of two covariances from their eigenvectors f and g and their roots, or a negative
-   number if an iteration does not converge. */
-/*@ requires order(d) && \valid_read(p + CELLS(d, d)) && \valid_read(q + CELLS(d, d));
-    requires \valid(roots_p + (0 .. d - 1)) && \valid_read(roots_q + (0 .. d - 1));
-    requires \valid(f + CELLS(d, d)) && \valid(g + CELLS(d, d)) && \valid(w + CELLS(d, d));
-    requires \valid(work + (0 .. polar_work(d) - 1));
-    requires \separated(f + CELLS(d, d), g + CELLS(d, d), w + CELLS(d, d),
-                        work + (0 .. polar_work(d) - 1));
-    assigns roots_p[0 .. d - 1], f[CELLS(d, d)], g[CELLS(d, d)], w[CELLS(d, d)],
-            work[0 .. polar_work(d) - 1]; */
-static double factor_distance(size_t d, const double *p, const double *q, double *roots_p,
-                              const double *roots_q, double *f, double *g, double *w,
-                              double *work) {
-  double top_p = aniso_largest_magnitude(d, roots_p), top_q = aniso_largest_magnitude(d, roots_q);
-  double unit = unit_scale(top_p > top_q ? top_p : top_q);
-  to_factor(d, roots_p, unit, f);
-  to_factor(d, roots_q, unit, g);
-  double distance = aligned_distance(d, f, g, w, work);
-  if (distance >= 0 && distance < NEAR)
-    distance = near_distance(d, p, q, unit, distance, roots_p, roots_q, f, g, w, work);
-  return distance / unit;
+/*@ requires ARRAYS && DECOMPOSED;
+    assigns *SPAN(roots, 2 * d), *SPAN(work, FACTOR_WORK);
+    ensures \result.status == ANISO_OK || \result.status == ANISO_NOT_CONVERGED;
+    ensures value: \result.status == ANISO_OK ==> APART_BY(\result.value, \result.unit); */
+static separation factor_distance(size_t d, const double *p, const double *q, double *roots,
+                                  double *work) /*@ ghost (double tolerance) */ {
+  double unit = make_factors(d, roots, work) /*@ ghost (p, q, tolerance) */;
+  //@ ghost Factored:;
+  double value = aligned_distance(d, p, q, unit, roots, work);
+  //@ assert first: cells_kept{Factored, Here}(F, p, d);
+  //@ assert second: cells_kept{Factored, Here}(G, q, d);
+  //@ assert factors: FACTORS(unit);
+  separation found = {value >= 0 ? ANISO_OK : ANISO_NOT_CONVERGED, value, unit};
+  return found;
 }
 
 /*@ requires \valid_read(x + (0 .. count - 1)) && \valid_read(y + (0 .. count - 1));
@@ -209,57 +145,110 @@ static bool are_equal(size_t count, const double *x, const double *y) {
   return true;
 }
 
-/* Leaves the distance of the covariances in roots[0]. */
-/*@ requires order(d) && tolerance >= 0;
-    requires \valid_read(p + CELLS(d, d)) && \valid_read(q + CELLS(d, d));
-    requires \valid(roots + (0 .. 2 * d)) && \valid(work + (0 .. polar_work(d) - 1));
-    requires \valid(f + CELLS(d, d)) && \valid(g + CELLS(d, d)) && \valid(w + CELLS(d, d));
-    requires \separated(p + CELLS(d, d), roots + (0 .. 2 * d), f + CELLS(d, d), g + CELLS(d, d),
-                        w + CELLS(d, d), work + (0 .. polar_work(d) - 1));
-    requires \separated(q + CELLS(d, d), roots + (0 .. 2 * d), f + CELLS(d, d), g + CELLS(d, d),
-                        w + CELLS(d, d), work + (0 .. polar_work(d) - 1));
-    assigns roots[0 .. 2 * d], f[CELLS(d, d)], g[CELLS(d, d)], w[CELLS(d, d)],
-            work[0 .. polar_work(d) - 1];
-    ensures equal: \result == ANISO_OK && same_cells{Pre}(p, q, ix(d, d, 0)) ==> is_zero(roots[0]);
+#define REFUSED(status)               \
+  ((status) == ANISO_NOT_CONVERGED || \
+   ((status) == ANISO_INDEFINITE &&   \
+    (indefinite_beyond(p, d, tolerance) || indefinite_beyond(q, d, tolerance))))
+
+/*@ requires order(d) && tolerance >= 0 && \valid_read(SQUARE(a, d)) && \valid(SQUARE(v, d));
+    requires \valid(SPAN(roots, d)) && \valid(SPAN(work, D2 + eigen_work(d)));
+    requires \separated(SQUARE(a, d), SQUARE(v, d), SPAN(roots, d), SPAN(work, D2 + eigen_work(d)));
+    assigns *SQUARE(v, d), *SPAN(roots, d), *SPAN(work, D2 + eigen_work(d));
+    ensures decomposed: \result == ANISO_OK ==> decomposes(v, roots, a, d, tolerance);
     ensures cause: \result != ANISO_OK ==> \result == ANISO_NOT_CONVERGED ||
-      (\result == ANISO_INDEFINITE &&
-       (indefinite_beyond(p, d, tolerance) || indefinite_beyond(q, d, tolerance))); */
-static aniso_status covariance_distance(size_t d, const double *p, const double *q,
-                                        double tolerance, double *roots, double *f, double *g,
-                                        double *w, double *work) {
-  double cut = aniso_rounding_share(d);
-  bool equal = are_equal(cells(d, d), p, q);
-  aniso_status status =
-      aniso_decompose(d, p, tolerance, cut, aniso_prescale(d, p), w, f, roots, work);
-  if (status == ANISO_OK && !equal)
-    status = aniso_decompose(d, q, tolerance, cut, aniso_prescale(d, q), w, g, roots + d, work);
-  if (status != ANISO_OK) return status;
-  double distance = equal ? 0 : factor_distance(d, p, q, roots, roots + d, f, g, w, work);
-  roots[0] = distance;
-  return distance >= 0 ? ANISO_OK : ANISO_NOT_CONVERGED;
+      (\result == ANISO_INDEFINITE && indefinite_beyond(a, d, tolerance)); */
+static aniso_status decompose(size_t d, const double *a, double tolerance, double *v, double *roots,
+                              double *work) {
+  return aniso_decompose(d, a, tolerance, aniso_rounding_share(d), aniso_prescale(d, a), work, v,
+                         roots, work + cells(d, d));
 }
 
-/* The distance of the means, which may be infinite. */
-/*@ requires order(d) && \valid(gap + (0 .. d - 1));
-    requires p == \null || \valid_read(p + (0 .. d - 1));
-    requires q == \null || \valid_read(q + (0 .. d - 1));
-    assigns gap[0 .. d - 1]; */
-static double mean_distance(size_t d, const double *p, const double *q, double *gap) {
-  /*@ loop invariant 0 <= i <= d;
-      loop assigns i, gap[0 .. d - 1];
+/* Q is spared if it equals P. */
+/*@ requires ARRAYS && tolerance >= 0;
+    assigns *SPAN(roots, 2 * d), *SPAN(work, FACTOR_WORK);
+    ensures decomposed: \result == ANISO_OK && !equal ==> DECOMPOSED;
+    ensures cause: \result != ANISO_OK ==> REFUSED(\result); */
+static aniso_status decompose_both(size_t d, const double *p, const double *q, bool equal,
+                                   double tolerance, double *roots, double *work) {
+  size_t square = cells(d, d);
+  aniso_status status = decompose(d, p, tolerance, work, roots, work + 2 * square);
+  if (status != ANISO_OK || equal) return status;
+  //@ ghost First:;
+  status = decompose(d, q, tolerance, work + square, roots + d, work + 2 * square);
+  //@ assert vectors: unchanged{First, Here}(F, D2);
+  //@ assert input: unchanged{First, Here}(p, D2);
+  //@ assert roots: unchanged{First, Here}(roots, d);
+  //@ assert first: same_decomposition{First, Here}(F, roots, p, d);
+  return status;
+}
+
+/*@ requires ARRAYS && tolerance >= 0;
+    assigns *SPAN(roots, 2 * d), *SPAN(work, FACTOR_WORK);
+    ensures value: \result.status == ANISO_OK ==> APART_BY(\result.value, \result.unit);
+    ensures equal: \result.status == ANISO_OK && same_cells{Pre}(p, q, D2) ==>
+      is_zero(\result.value);
+    ensures cause: \result.status != ANISO_OK ==> REFUSED(\result.status); */
+static separation covariance_distance(size_t d, const double *p, const double *q, double tolerance,
+                                      double *roots, double *work) {
+  bool equal = are_equal(cells(d, d), p, q);
+  separation none = {decompose_both(d, p, q, equal, tolerance, roots, work), 0, 1};
+  //@ assert kept: cells_kept{Pre, Here}(p, q, d);
+  if (none.status != ANISO_OK || equal) return none;
+  return factor_distance(d, p, q, roots, work) /*@ ghost (tolerance) */;
+}
+
+/*@ requires order(d) && NULL_OR_READABLE(mean_p, d) && NULL_OR_READABLE(mean_q, d);
+    requires \valid(SPAN(gap, d));
+    requires \separated(\union(SPAN(mean_p, d), SPAN(mean_q, d)), SPAN(gap, d));
+    assigns *SPAN(gap, d);
+    ensures holds_gap{Post, Pre}(gap, mean_p, mean_q, d); */
+static void subtract_means(size_t d, const double *mean_p, const double *mean_q, double *gap) {
+  /*@ loop invariant 0 <= i <= d && holds_gap{Here, Pre}(gap, mean_p, mean_q, i);
+      loop assigns i, *SPAN(gap, d);
       loop variant d - i; */
-  for (size_t i = 0; i < d; i++) gap[i] = (p ? p[i] : 0) - (q ? q[i] : 0);
-  return aniso_check_finite(d, gap) == ANISO_OK ? norm_of(1, d, gap) : plus_infinity();
+  for (size_t i = 0; i < d; i++) {
+    double cell = read_mean(mean_p, i) - read_mean(mean_q, i);
+    //@ assert cell == mean_gap{Pre}(mean_p, mean_q, i);
+    gap[i] = cell;
+  }
+}
+
+/* Adds the distance of the means to that of the covariances, and stores the total. */
+/*@ requires order(d) && NULL_OR_READABLE(mean_p, d) && NULL_OR_READABLE(mean_q, d);
+    requires \valid(SPAN(gap, d)) && \valid(distance);
+    requires \separated(\union(SPAN(mean_p, d), SPAN(mean_q, d)), SPAN(gap, d), distance);
+    assigns *SPAN(gap, d), *distance;
+    ensures value: \result == ANISO_OK ==> is_nonnegative(*distance) && finite(*distance) &&
+      *distance == hypotenuse(\sqrt(squared_gap(mean_p, mean_q, d)), apart);
+    ensures cause: \result != ANISO_OK ==> \result == ANISO_OVERFLOW &&
+      *distance == \old(*distance) && (!gap_in_range(mean_p, mean_q, d) ||
+      !in_range(hypotenuse(\sqrt(squared_gap(mean_p, mean_q, d)), apart))); */
+static aniso_status add_means(size_t d, const double *mean_p, const double *mean_q, double apart,
+                              double *gap, double *distance) {
+  subtract_means(d, mean_p, mean_q, gap);
+  //@ ghost Subtracted:;
+  //@ assert gap: holds_gap{Here, Here}(gap, mean_p, mean_q, d);
+  if (aniso_check_finite(d, gap) != ANISO_OK) return ANISO_OVERFLOW;
+  aniso_status status =
+      aniso_store_finite(aniso_hypotenuse(aniso_norm_of(1, d, gap), apart), distance);
+  //@ assert kept: holds_gap{Subtracted, Here}(gap, mean_p, mean_q, d);
+  return status;
 }
 
 aniso_status aniso_bures(size_t d, const double *mean_p, const double *p, const double *mean_q,
                          const double *q, double tolerance, double *distance, double *work) {
-  double means = mean_distance(d, mean_p, mean_q, work);
-  double *f = work + 2 * d + 1, *g = f + cells(d, d), *w = g + cells(d, d);
-  aniso_status status = covariance_distance(d, p, q, tolerance, work, f, g, w, w + cells(d, d));
-  if (status != ANISO_OK) return status;
-  double total = hypotenuse(means, work[0]);
-  if (!is_finite(total)) return ANISO_OVERFLOW;
-  *distance = total;
-  return ANISO_OK;
+  double *roots = work + 9 * cells(d, d) + 80 * d;
+  separation found = covariance_distance(d, p, q, tolerance, roots, work);
+  if (found.status != ANISO_OK) return found.status;
+  //@ ghost Found:;
+  aniso_status status = add_means(d, mean_p, mean_q, found.value / found.unit, roots, distance);
+  //@ assert first: cells_kept{Found, Here}(F, p, d);
+  //@ assert second: cells_kept{Found, Here}(G, q, d);
+  //@ assert factors: alignment_kept{Found, Here}(F, G, W, d);
+  //@ assert witnesses: cells_kept{Found, Here}(TURNS, ROWS, d);
+  //@ assert apart: APART_BY(found.value, found.unit);
+  /*@ assert total: is_distance(
+        hypotenuse(\sqrt(squared_gap(mean_p, mean_q, d)), found.value / found.unit),
+        d, mean_p, p, mean_q, q, tolerance); */
+  return status;
 }

@@ -7,9 +7,13 @@
 
 /*@ requires order(d) && tolerance >= 0 && READABLE_PAIR(d, mean_p, p, mean_q, q);
     requires \valid(distance) && \valid(SPAN(work, bures_work(d)));
-    requires \separated(distance, SPAN(work, bures_work(d)), \union(SQUARE(p, d), SQUARE(q, d)));
+    requires \separated(distance, SPAN(work, bures_work(d)), PAIR_CELLS(d, mean_p, p, mean_q, q));
     assigns *distance, *SPAN(work, bures_work(d));
     ensures nonnegative: \result == ANISO_OK ==> is_nonnegative(*distance) && finite(*distance);
+    ensures value: \result == ANISO_OK ==>
+      is_distance(*distance, d, mean_p, p, mean_q, q, tolerance);
+    ensures overflow: \result == ANISO_OVERFLOW ==>
+      distance_overflows(d, mean_p, p, mean_q, q, tolerance);
     ensures untouched: \result != ANISO_OK ==> *distance == \old(*distance);
     ensures cause: \result != ANISO_OK ==>
       \result == ANISO_NOT_CONVERGED || \result == ANISO_OVERFLOW ||
