@@ -56,7 +56,9 @@ bool io_place_columns(const io_reading *reading, const char *file, size_t width,
                       io_error *error) {
   const chooser c = {file, width, names, places, columns, error};
   /* The flags hold for every input, but are not meant for a lone column of weights or means. */
-  bool applies = width > 1 || !(reading->options & IO_READ_SHAPED);
+  size_t taken = 0;
+  for (size_t j = 0; j < width; j++) taken += places[j] == 0;
+  bool applies = taken > 1 || !(reading->options & IO_READ_SHAPED);
   bool indexed = applies && reading->index && strcmp(reading->index, "none") != 0;
   bool chosen = applies && reading->columns;
   *columns = 0;

@@ -19,6 +19,7 @@ bool io_writer_check_format(const char *path, io_error *error) {
   static const char *const others[] = {
       "npz", "zip",  "gz",  "bz2", "xz",  "zst", "xls",         "xlsx", "ods", "parquet", "feather",
       "h5",  "hdf5", "mat", "pt",  "pth", "pkl", "safetensors", "json", "mtx", "rds"};
+  if (strstr(path, ".npz:")) return io_fail(error, "%s: a key can only be read; use .npy", path);
   for (size_t i = 0; i < sizeof others / sizeof *others; i++) {
     if (!io_has_extension(path, others[i])) continue;
     return io_fail(error, "%s: this result cannot be written as .%s; use .csv or .npy", path,

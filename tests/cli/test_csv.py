@@ -150,7 +150,8 @@ REFUSED = {
     "1,2\n-Inf,3\n": ", line 2, column 1: the cell is infinite",
     "1,2\n3,1e999\n": ", line 2, column 2: '1e999' is too large",
     '1,2\n"3,4\n': ", line 2: a quote opens",
-    "1,5;2\n3.5;4\n": ", line 2, column 1: '3.5' is not a number with a decimal comma, as on",
+    "1,5;2\n3.5;4\n": ", line 2, column 1: the point in '3.5' may mark decimals or thousands",
+    "1;2\n" * 200 + "3.5;4\n": ", line 201, column 1: the point in '3.5' may mark decimals",
     "1;2\n1.234,5;4\n": ", line 2, column 1: '1.234,5' is not a number; save it without thousands",
     "1;2\n1\u00a0234,5;4\n": ", line 2, column 1: '1\u00a0234,5' is not a number; save it without",
     "a,b\n1,cat\n2,3\n": ", line 2, column 2: 'cat' is not a number; --columns",
@@ -164,8 +165,8 @@ REFUSED = {
     "%%MatrixMarket matrix array real general\n1\n2\n": ", line 1: this is Matrix Market",
     "# name: a\n1 2\n# name: b\n3 4\n": ", line 3: this is a second Octave variable",
     "# name: a\n# type: sparse matrix\n1 1 2\n": ", line 2: this is a packed Octave matrix",
-    "1\t2\n3\t1,234\n": ", line 2, column 2: the comma may mark decimals or thousands",
-    "1;1.234\n3;4\n": ", line 1, column 2: the point may mark decimals or thousands",
+    "1\t2\n3\t1,234\n": ", line 2, column 2: the comma in '1,234' may mark decimals or thousands",
+    "1;1.234\n3;4\n": ", line 1, column 2: the point in '1.234' may mark decimals or thousands",
     "weight\n1,5\n2,25\n": ", line 2, column 1: the comma may part two columns",
     "1,5\n2,05\n": ", line 1, column 1: the comma may part two columns",
     "a,b\n": ", line 1, column 1: there is text, but no row",
@@ -197,12 +198,13 @@ class Csv(ProgramTest):
                                      ("w\n1,5\n2,25\n", "--decimal point", [1.5, 15]),
                                      ("1,500\t2\n", "--decimal comma", [1.5, 2]),
                                      ("1.500;2\n", "--decimal point", [1.5, 2]),
+                                     ("1.500;0.250\n", "", [1.5, 0.25]),
                                      ("400,410\n1,2\n", "--header yes", [1, 2]),
                                      ("0,1\n1.0,2.0\n", "--header no", [0.5, 1.5])]:
             with self.subTest(content):
                 self.write("x.csv", content)
                 self.assert_prints(f"cov x.csv --only mean {flags}", [[m] for m in mean])
-        self.assert_refused("cov - --decimal comma", "with a decimal comma", stdin=b"1.5;2\n")
+        self.assert_refused("cov - --decimal comma", "the point in '1.5'", stdin=b"1.5;2\n")
         self.assert_refused("cov - --header yes", "header has 2", stdin=b"a b\n7 2 3\n2 5 6\n")
         self.assert_refused("cov - --header yes", "no row of numbers", stdin=b"1,2\n")
 
@@ -218,8 +220,8 @@ class Csv(ProgramTest):
                                stdin=f" Sample data\n {first} 1 2\n  8 3 4\n".encode())
 
     def test_a_quantity_is_no_label(self):
-        for cell in ("12%", "$5", "US$ 5", "€5", "5 €", "(3)", "<0.1", "5 kg", "USD 1.50", "1 234",
-                     "True", "FALSE", "tensor(1.5)", "np.float64(-2)"):
+        for cell in ("12%", "$5", "US$ 5", "€5", "5 €", "(3)", "<0.1", "5 kg", "USD 1.50", "CHF 5",
+                     "1 234", "True", "FALSE", "tensor(1.5)", "np.float64(-2)"):
             with self.subTest(cell):
                 self.write("x.csv", f"a;b\n1.5;{cell}\n2.5;{cell}\n")
                 self.assert_refused("cov x.csv", f"line 2, column 2: '{cell}' is not a number")

@@ -33,9 +33,10 @@ class Choosing(ProgramTest):
 
     def test_a_column_of_weights_is_left_whole(self):
         weights = [1 + i % 3 for i in range(12)]
-        self.write("w", [[w] for w in weights])
-        self.assert_prints(f"cov {self.write('x', table(X))} --columns bmi,3 --weights w",
-                           covariance(pick(X, [1, 2]), 1, weights))
+        self.write("x", table(X))
+        for content in [[w] for w in weights], ",w\n" + as_csv(enumerate(weights)):
+            self.assert_prints(f"cov x --columns bmi,3 --weights {self.write('w', content)}",
+                               covariance(pick(X, [1, 2]), 1, weights))
 
     def test_faults(self):
         self.write("x", table(X, [0, 1, 1]))
@@ -164,4 +165,5 @@ class Labels(ProgramTest):
 
     def test_only_csv_results_take_labels(self):
         self.assert_refused("cov x --labels --out c.npy", "--labels needs CSV", status=2)
+        self.assert_refused("cov x --out c.npz:key", "a key can only be read", status=2)
         self.assert_refused("cov x --labels --only state", "without --labels", status=2)

@@ -18,9 +18,10 @@ static const char *const FORMS[] = {
         "[0-9]{1,4}[-/.] ?[0-9]{1,2}[-/.] ?[0-9]|[0-9]{1,2}:[0-9]{2}|[01]?[0-9]/[0-9]{4}$|"
         "[0-9]{1,2}\\.?[- ]?[A-Za-z]{3,}\\.?[-, ]*[0-9]{2})",
     [IO_CODE] = "^[0-9a-fA-F]{7,}(-|$)|^[0-9]+_|\\.[A-Za-z]{3,4}$",
-    [IO_QUANTITY] =
-        "^((" PREFIX ")*[.,]?[0-9]|[A-Z]{3} -?[0-9]+[.,][0-9]|(True|False|TRUE|FALSE)$)",
-    [IO_THOUSANDS] = "^[-+]?[0-9]{1,3}[,.' ][0-9]{3}([,.' ]|$)",
+    [IO_QUANTITY] = "^((" PREFIX
+                    ")*[.,]?[0-9]|[A-Z]{3} -?[0-9]+[.,][0-9]|"
+                    "(USD|EUR|GBP|CHF|JPY|kr|Rs)\\.? -?[0-9]|(True|False|TRUE|FALSE)$)",
+    [IO_THOUSANDS] = "^[-+]?[1-9][0-9]{0,2}[,.' ][0-9]{3}([,.' ]|$)",
     [IO_KEY] = ("^([Ii](d|dx|ndex)|ID|INDEX|[Dd]ate|[Kk]ey|[Rr]ow(names)?|[Oo]bs|"
                 ".*([_. ][Ii]d|[a-z]Id|[a-z_. ]ID))$")};
 static regex_t compiled[sizeof FORMS / sizeof *FORMS];

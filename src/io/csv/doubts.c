@@ -29,8 +29,6 @@ static bool has_repeats(const io_row *r) {
 
 static bool is_sorted(io_tally t) { return t.rises + 1 == t.numbers || t.falls + 1 == t.numbers; }
 
-static bool holds_years(io_tally t) { return t.low >= 1900 && t.high <= 2100; }
-
 static double mean(size_t sum, io_tally t) { return (double)sum / (double)t.numbers; }
 
 /* Whether most cells of the first row lie further from their column than a sample would. */
@@ -53,13 +51,14 @@ static bool may_be_names(const io_csv *csv) {
   if (row.cells != csv->width || !row.numbers || !below.numbers || has_repeats(r)) return false;
   size_t rows = below.cells / csv->width;
   bool whole = row.integers == row.numbers, far = is_far(csv);
-  bool years = holds_years(row) && row.first == rint(row.first) && row.last == rint(row.last) &&
+  bool years = row.low >= 1900 && row.high <= 2100 && fmod(row.low, 1) + fmod(row.high, 1) == 0 &&
                (below.low < 1800 || below.high > 2200 || (whole && !below.integers));
   if (row.numbers == 1 && !(whole && io_may_name_a_column(row.first))) return false;
-  /* Below a header that is complete without it, only years and tickers are a second level. */
-  if (csv->header < csv->top && !has_repeats(r - 1))
-    return !r[-1].margin && (years || (whole && far));
-  if (csv->header < csv->top && io_ends_quoted(r - 1)) return false;
+  /* A header that is quoted or has a corner is complete. Under any other that has no repeats, only
+     years and tickers are a second level. */
+  bool named = csv->header < csv->top;
+  if (named && io_ends_quoted(r - 1)) return false;
+  if (named && !has_repeats(r - 1)) return !r[-1].margin && (years || (whole && far));
   if (io_counts(row, 0)) return row.numbers > 1 || !below.integers || below.low > 1;
   if (years || (io_counts(row, 1) && row.numbers >= 3 && rows >= MANY)) return true;
   bool unlike = rows >= 3 && fabs(mean(row.integers, row) - mean(below.integers, below)) > 0.9;
@@ -70,9 +69,7 @@ static bool may_be_names(const io_csv *csv) {
 
 /* Rows like 3,25 are two integers, unless something hints at one column with decimal commas. */
 static bool may_be_decimals(const io_csv *csv) {
-  if (csv->delimiter != ',' || csv->width != 2 || csv->header < csv->top || csv->mark == '.') {
-    return false;
-  }
+  if (csv->delimiter != ',' || csv->width != 2 || csv->header < csv->top) return false;
   bool hinted = csv->top > 0 && csv->rows[csv->top - 1].has.cells == 1;
   for (const io_row *r = csv->rows + csv->top; r < csv->rows + csv->count; r++) {
     const char *text = r->text.bytes, *end = strchr(text, '\0'), *comma = strchr(text, ',');
@@ -85,18 +82,34 @@ static bool may_be_decimals(const io_csv *csv) {
 
 bool io_check_top(const io_csv *csv, io_error *error) {
   size_t line = csv->rows[csv->top].line;
-  unsigned settling = IO_READ_HEADER | IO_READ_NO_HEADER | IO_READ_SHAPED;
-  if (!csv->reading.header_line && !(csv->reading.options & settling) && !is_symmetric(csv) &&
-      may_be_names(csv)) {
-    return IO_REFUSE(csv, line, 1, error,
-                     "this row may name the columns or be a sample; give --header %zu if it is a "
-                     "header, or else --header %s",
-                     line, csv->header < csv->top ? "yes" : "no");
+  bool settled =
+      csv->reading.header_line || io_told(csv, IO_READ_HEADER | IO_READ_NO_HEADER | IO_READ_SHAPED);
+  return settled || is_symmetric(csv) || !may_be_names(csv) ||
+         IO_REFUSE(csv, line, 1, error,
+                   "this row may name the columns or be a sample; give --header %zu if it is a "
+                   "header, or else --header %s",
+                   line, csv->header < csv->top ? "yes" : "no");
+}
+
+/* Semicolons go with decimal commas, and other delimiters with points, unless a number has the
+   other mark where it cannot part thousands. */
+bool io_find_mark(io_csv *csv, io_error *error) {
+  bool point = io_told(csv, IO_READ_POINT), comma = io_told(csv, IO_READ_COMMA);
+  csv->mark = comma || (!point && csv->delimiter == ';') ? ',' : '.';
+  if (point || comma) return true;
+  for (const io_row *r = csv->rows + csv->top; r < csv->rows + csv->count; r++) {
+    for (size_t j = 0; j < r->end && j < csv->width; j++) {
+      const io_cell *cell = r->cells + j;
+      if (!cell->number.mark || csv->places[j] < 0) continue;
+      if (cell->number.mark != csv->mark && io_has_form(cell->text, IO_THOUSANDS)) continue;
+      csv->mark = cell->number.mark;
+      return true;
+    }
   }
   return !may_be_decimals(csv) ||
-         IO_REFUSE(csv, line, 1, error,
-                   "the comma may part two columns or mark decimals; give --decimal point or "
-                   "--decimal comma");
+         IO_REFUSE(
+             csv, csv->rows[csv->top].line, 1, error,
+             "the comma may part two columns or mark decimals; give --decimal point or comma");
 }
 
 static bool is_distinct(const io_csv *csv, size_t j) {
@@ -113,12 +126,11 @@ static bool may_be_index(const io_csv *csv, size_t j, io_tally c) {
   size_t n = c.numbers;
   io_tally rest = io_survey(csv, csv->top, j + 1, csv->width - j - 1);
   bool stands_out = rest.integers < rest.numbers;
-  if (n >= 3 && 4 * c.counts >= 3 * (n - 1) && (stands_out || c.first == 0 || n >= FEW))
-    return true;
+  bool counts = n >= 3 && 4 * c.counts >= 3 * (n - 1);
+  if (n < FEW) return counts && (stands_out || c.first == 0);
   /* Random integers that are this dense repeat, in 49 cases out of 50. */
-  bool dense = (double)(n * n) >= 8 * (c.high - c.low);
-  return n >= FEW && is_distinct(csv, j) &&
-         (dense || (is_sorted(c) && n >= MANY) || (stands_out && !csv->names));
+  bool dense = (double)(n * n) >= 8 * (c.high - c.low), sorted = is_sorted(c) && n >= MANY;
+  return counts || ((dense || sorted || (stands_out && !csv->names)) && is_distinct(csv, j));
 }
 
 bool io_judge_index(io_csv *csv, size_t j, io_error *error) {
@@ -127,7 +139,7 @@ bool io_judge_index(io_csv *csv, size_t j, io_error *error) {
   if (!others || c.integers < c.numbers || c.low < 0 || c.numbers < 2) return true;
   bool key = csv->names && io_has_form(csv->names[j], IO_KEY);
   if (key && is_sorted(c)) csv->places[j] = IO_INDEX;
-  if (csv->places[j] || (csv->reading.options & IO_READ_SHAPED) || is_symmetric(csv)) return true;
+  if (csv->places[j] || io_told(csv, IO_READ_SHAPED) || is_symmetric(csv)) return true;
   return !(key || (csv->places[0] != IO_INDEX && may_be_index(csv, j, c))) ||
          IO_REFUSE(csv, csv->rows[csv->top].line, j + 1, error,
                    "this column may number the rows or be a variable; give --index %zu or --index "

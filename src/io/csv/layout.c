@@ -160,7 +160,7 @@ static bool find_header(io_csv *csv, bool certain, io_error *error) {
 
 static bool find_top(io_csv *csv, io_error *error) {
   size_t line = csv->reading.header_line;
-  bool headless = csv->reading.options & IO_READ_NO_HEADER;
+  bool headless = io_told(csv, IO_READ_NO_HEADER);
   for (size_t i = 0; i < csv->count && (line || !is_data(csv, csv->rows + i)); i++) {
     const io_row *r = csv->rows + i;
     if (headless && fits(csv, r) && !is_padded(csv, r)) break;
@@ -170,13 +170,13 @@ static bool find_top(io_csv *csv, io_error *error) {
   if (headless) return true;
   while (!line && csv->top + 1 < csv->count && heads(csv)) csv->top++;
   if (csv->top && !find_header(csv, line || csv->header < csv->top, error)) return false;
-  if (csv->header < csv->top || !(csv->reading.options & IO_READ_HEADER)) return true;
+  if (csv->header < csv->top || !io_told(csv, IO_READ_HEADER)) return true;
   return ++csv->top >= csv->count || find_header(csv, true, error);
 }
 
 bool io_find_rows(io_csv *csv, io_error *error) {
   double score, best = -1;
-  for (const char *c = csv->mark == ',' ? ";\t ,|" : ",;\t |"; *c; c++) {
+  for (const char *c = io_told(csv, IO_READ_COMMA) ? ";\t ,|" : ",;\t |"; *c; c++) {
     if (!try_delimiter(csv, *c, &score, error)) return false;
     if (score > best) csv->delimiter = *c;
     best = fmax(best, score);

@@ -10,10 +10,8 @@
 enum { LONGEST_LINE = 1 << 30, SAMPLE_BYTES = 1 << 18, FEWEST_LONG_ROWS = 4, EXACT_DIGITS = 15 };
 enum { MOST_SUMMARIES = 2 }; /* more rows than these, such as Average, are a class */
 
-static bool has(const io_csv *csv, unsigned option) { return csv->reading.options & option; }
-
 static void mention(const io_csv *csv, size_t count, const char *what, const char *more) {
-  if (count == 0 || has(csv, IO_READ_QUIET)) return;
+  if (count == 0 || io_told(csv, IO_READ_QUIET)) return;
   io_note("%s: skipped %zu %s%s%s", csv->file, count, what, count == 1 ? "" : "s", more);
 }
 
@@ -33,8 +31,6 @@ bool io_csv_open(io_csv *csv, io_source *source, const io_reading *reading, io_e
   csv->file = source->name;
   csv->reading = *reading;
   csv->storage = (io_storage){.is_text = true, .decimals = SIZE_MAX};
-  csv->mark_certain = has(csv, IO_READ_POINT | IO_READ_COMMA);
-  if (csv->mark_certain) csv->mark = has(csv, IO_READ_COMMA) ? ',' : '.';
   if (!io_text_open(&csv->input.text, source, reading->encoding, LONGEST_LINE, error)) return false;
   bool found = true;
   for (size_t bytes = 0, long_rows = 0;
@@ -44,12 +40,13 @@ bool io_csv_open(io_csv *csv, io_source *source, const io_reading *reading, io_e
     long_rows += bytes > SAMPLE_BYTES;
   }
   if (csv->count == 0) return io_fail(error, "%s: there are no rows", csv->file);
-  if (!io_find_rows(csv, error) || !io_check_top(csv, error) || !io_find_columns(csv, error)) {
+  if (!io_find_rows(csv, error) || !io_check_top(csv, error) || !io_find_columns(csv, error) ||
+      !io_find_mark(csv, error)) {
     return false;
   }
   csv->used = csv->top;
   mention(csv, csv->header, "title line", "");
-  if (csv->names && !has(csv, IO_READ_QUIET)) {
+  if (csv->names && !io_told(csv, IO_READ_QUIET)) {
     io_note("%s: skipped the header on line %zu", csv->file, csv->rows[csv->top - 1].line);
   }
   mention_columns(csv, IO_INDEX, "index column");
@@ -65,9 +62,8 @@ static bool is_summary(const io_csv *csv, const io_row *row) {
   const char *text = row->text.bytes + (*row->text.bytes == '"' && *csv->rows->text.bytes != ',');
   for (const char *const *label = labels; *label && *text >= 'A'; label++) {
     size_t length = strlen(*label);
-    if (strncmp(text, *label, length) || (text[length] != csv->delimiter && text[length] != '"'))
-      continue;
-    return !has(csv, IO_READ_SHAPED) && !csv->reading.index;
+    if (strncmp(text, *label, length) != 0) continue;
+    if (text[length] == csv->delimiter || text[length] == '"') return true;
   }
   return false;
 }
@@ -75,9 +71,9 @@ static bool is_summary(const io_csv *csv, const io_row *row) {
 /* Reads a row with nothing unusual in it, without splitting it. Any other is left to read_row. */
 static bool read_quickly(io_csv *csv, const io_row *row, double *values) {
   const char *at = row->text.bytes, *end = at + row->text.length;
-  /* Until the mark is certain, a number that has one stops at it. */
-  char delimiter = csv->delimiter, mark = '\n';
-  if (csv->mark_certain && csv->mark != delimiter) mark = csv->mark;
+  /* Between commas, only a quoted number has a decimal comma. */
+  char delimiter = csv->delimiter, mark = csv->mark;
+  if (mark == delimiter) mark = '\n';
   io_storage storage = csv->storage;
   for (size_t j = 0; j < csv->width; j++) {
     const char *start = io_skip_blanks(at + (j > 0), delimiter);
@@ -87,7 +83,7 @@ static bool read_quickly(io_csv *csv, const io_row *row, double *values) {
     } else {
       io_number number;
       at = io_cell_end(start, delimiter);
-      if (*start == '#' || has(csv, IO_READ_LABELS)) return false;
+      if (*start == '#' || io_told(csv, IO_READ_LABELS)) return false;
       if (place == IO_BLANK && at > start) return false;
       if (place == IO_LABELS && io_digits_read(start, at, mark, &number) == at) return false;
     }
@@ -98,24 +94,6 @@ static bool read_quickly(io_csv *csv, const io_row *row, double *values) {
   return true;
 }
 
-static const char *mark_name(const io_csv *csv) { return csv->mark == ',' ? "comma" : "point"; }
-
-static bool follow_mark(io_csv *csv, const io_row *row, size_t j, io_error *error) {
-  const io_number *number = &row->cells[j].number;
-  if (!csv->mark) {
-    csv->mark = number->mark;
-    csv->mark_line = row->line;
-    csv->mark_column = j + 1;
-  }
-  /* Semicolons go with decimal commas, and every other delimiter with points. */
-  bool usual = (csv->delimiter == ';') == (number->mark == ',');
-  csv->mark_certain |= usual || number->decimals != 3 || number->digits < 4 || number->digits > 6;
-  if (number->mark == csv->mark) return true;
-  io_describe(error, "'%.40s' is not a number with a decimal %s", row->cells[j].text,
-              mark_name(csv));
-  return csv->mark_line && io_fail(error, "%s, as on line %zu", error->text, csv->mark_line);
-}
-
 static bool is_exact(const io_cell *cell) {
   char exact[320];
   if (!cell->number.integer || cell->number.digits <= EXACT_DIGITS) return true;
@@ -124,8 +102,8 @@ static bool is_exact(const io_cell *cell) {
 }
 
 static const char *advice_for(const io_csv *csv, const io_cell *cell) {
-  if (cell->kind <= IO_CELL_NUMBER)
-    return has(csv, IO_READ_SHAPED) ? "" : "; --missing drop leaves such rows out";
+  if (cell->kind <= IO_CELL_NUMBER && io_told(csv, IO_READ_SHAPED)) return "";
+  if (cell->kind <= IO_CELL_NUMBER) return "; --missing drop leaves such rows out";
   if (!io_is_utf8(cell->text)) return "; give the file's --encoding, such as latin1";
   if (io_has_form(cell->text, IO_THOUSANDS)) return "; save it without thousands separators";
   return "; --columns can leave it out";
@@ -134,17 +112,23 @@ static const char *advice_for(const io_csv *csv, const io_cell *cell) {
 static bool read_cell(io_csv *csv, const io_row *row, size_t j, double *value, io_error *error) {
   const io_cell *cell = &row->cells[j];
   const char *text = cell->text;
-  bool number = cell->kind == IO_CELL_NUMBER, finite = has(csv, IO_READ_FINITE);
+  bool number = cell->kind == IO_CELL_NUMBER, finite = io_told(csv, IO_READ_FINITE);
   *value = number ? cell->number.value : NAN;
   if (isnan(*value)) {
-    if (cell->kind <= IO_CELL_NUMBER && (has(csv, IO_READ_GAPS) || (number && !finite)))
-      return true;
+    if (cell->kind <= IO_CELL_NUMBER && io_told(csv, IO_READ_GAPS)) return true;
+    if (number && !finite) return true;
     io_describe(error, "'%.40s' is not a number", text);
     if (number || !*text) io_describe(error, "the cell is %s", number ? "NaN" : "empty");
     return io_fail(error, "%s%s%s", error->text, advice_for(csv, cell),
                    row == csv->rows + csv->top ? "; --header LINE marks a header" : "");
   }
-  if (cell->number.mark && !follow_mark(csv, row, j, error)) return false;
+  if (cell->number.mark && cell->number.mark != csv->mark) {
+    const char *mark = csv->mark == ',' ? "point" : "comma";
+    return io_fail(error,
+                   "the %s in '%.40s' may mark decimals or thousands; give --decimal %s, or "
+                   "save the file with one mark and no thousands separators",
+                   mark, text, mark);
+  }
   io_digits_tally(&cell->number, &csv->storage);
   if (isfinite(*value)) {
     return is_exact(cell) ||
@@ -161,7 +145,7 @@ static bool read_row(io_csv *csv, const io_row *row, double *values, io_error *e
                      "the row has %zu cell%s, but the others have %zu", count,
                      count == 1 ? "" : "s", csv->width);
   }
-  bool labelled = !has(csv, IO_READ_LABELS);
+  bool labelled = !io_told(csv, IO_READ_LABELS);
   for (size_t j = 0; j < count; j++) {
     const io_cell *cell = &row->cells[j];
     io_place place = csv->places[j];
@@ -192,27 +176,14 @@ static bool is_footer(const io_csv *csv, const io_row *row) {
   return apart && !sample && has.labels > 0 && has.labels >= has.numbers + labelled;
 }
 
-static bool finish(io_csv *csv, io_error *error) {
-  if (csv->mark && !csv->mark_certain) {
-    return IO_REFUSE(csv, csv->mark_line, csv->mark_column, error,
-                     "the %s may mark decimals or thousands; give --decimal %s, or save the file "
-                     "without thousands separators",
-                     mark_name(csv), mark_name(csv));
-  }
-  mention(csv, csv->input.comments, "comment", "");
-  mention(csv, csv->input.blanks, "blank row", "");
-  mention(csv, csv->footers, "footer line", "");
-  return true;
-}
-
 bool io_csv_next(io_csv *csv, size_t capacity, double *values, size_t *rows, io_error *error) {
   for (*rows = 0; *rows < capacity;) {
     bool found = csv->used < csv->count;
     io_row *row = found ? &csv->rows[csv->used++] : &csv->current;
     if (!found && !io_rows_next(&csv->input, row, &found, error)) return false;
-    if (!found) return finish(csv, error);
+    if (!found) break;
     double *sample = values + *rows * csv->columns;
-    bool summary = is_summary(csv, row);
+    bool summary = !io_told(csv, IO_READ_SHAPED) && !csv->reading.index && is_summary(csv, row);
     if (!summary && !csv->footers && read_quickly(csv, row, sample)) {
       ++*rows;
     } else if (row == &csv->current && !io_row_split(row, csv->delimiter, error)) {
@@ -232,6 +203,10 @@ bool io_csv_next(io_csv *csv, size_t capacity, double *values, size_t *rows, io_
       return false;
     }
   }
+  if (*rows == capacity) return true;
+  mention(csv, csv->input.comments, "comment", "");
+  mention(csv, csv->input.blanks, "blank row", "");
+  mention(csv, csv->footers, "footer line", "");
   return true;
 }
 

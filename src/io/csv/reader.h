@@ -10,7 +10,7 @@ typedef struct {
   const char *file;
   io_reading reading;
   io_rows input;
-  char delimiter;
+  char delimiter, mark; /* of cells and of decimals */
   /* The first rows: titles up to `header`, the header up to `top`, and then data. */
   io_row rows[IO_CSV_SAMPLE], *typical, current;
   size_t count, header, top, used;
@@ -19,9 +19,6 @@ typedef struct {
   const char **names;    /* of each cell, or null */
   io_string labels;      /* under IO_READ_LABELS: one for each row, with its terminator */
   io_storage storage;
-  char mark;                     /* the decimal mark, once it is known */
-  size_t mark_line, mark_column; /* where it was first seen; 0 if an option set it */
-  bool mark_certain;             /* some cell shows that the mark does not separate thousands */
   size_t footers, footer_line;
 } io_csv;
 
@@ -35,6 +32,11 @@ bool io_find_rows(io_csv *csv, io_error *error);
 bool io_check_top(const io_csv *csv, io_error *error);
 bool io_find_columns(io_csv *csv, io_error *error);
 bool io_judge_index(io_csv *csv, size_t column, io_error *error);
+bool io_find_mark(io_csv *csv, io_error *error);
+
+static inline bool io_told(const io_csv *csv, unsigned options) {
+  return csv->reading.options & options;
+}
 
 bool io_is_comment(const io_csv *csv, const io_row *row);
 
