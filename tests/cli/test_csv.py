@@ -137,6 +137,7 @@ REFUSED = {
     ",2019,2020\n7,5,6\n": ", line 1, column 1: this row may name the columns",
     "Good,1\n" + "Average,2\n" * 3: ", line 2, column 1: the table ends here",
     "x,1\nTotal,2\ny,3\n": ", line 2, column 1: the table ends here",
+    ",a,b\n0.5,7\n0,1.5,2\n1,3,4\n": ", line 2, column 3: the row has 2 cells",
     "1,2,\n" * 200 + "1,2,3\n": ", line 201, column 3: '3' is in a column that is empty",
     "x,2\n3,4\n5,6\n": ", line 1, column 1: 'x' is not a number",
     "NA,NA\n3,4\n5,6\n": ", line 1, column 1: 'NA' is not",

@@ -31,13 +31,15 @@ static bool is_sorted(io_tally t) { return t.rises + 1 == t.numbers || t.falls +
 
 static double mean(size_t sum, io_tally t) { return (double)sum / (double)t.numbers; }
 
-/* Whether most cells of the first row lie further from their column than a sample would. */
+/* Whether most cells of the first row lie further from their column than a sample would. Long
+   numbers, such as random draws, need more rows to show it. */
 static bool is_far(const io_csv *csv) {
   const io_row *r = csv->rows + csv->top;
   size_t far = 0;
   for (size_t j = 0; j < csv->width; j++) {
     io_tally c = io_survey(csv, csv->top + 1, j, 1);
-    if (r->cells[j].kind != IO_CELL_NUMBER || c.numbers < 5) continue;
+    size_t enough = r->cells[j].number.digits > MANY ? MANY : 3;
+    if (r->cells[j].kind != IO_CELL_NUMBER || c.numbers < enough) continue;
     double value = r->cells[j].number.value, reach = (c.high - c.low) * (1 + mean(30, c));
     far += value < c.low - reach || value > c.high + reach;
   }

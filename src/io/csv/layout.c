@@ -109,18 +109,19 @@ static bool omits_index(const io_csv *csv, const io_row *r) {
   if (index.labels == index.cells) return r->has.cells > 1;
   if (index.integers < index.cells) return false;
   if (csv->delimiter == ' ') return r->text.bytes[0] == ' ' && data->text.bytes[0] != ' ';
-  return r->has.cells > 1 && index.cells > 1 && (io_counts(index, 0) || io_counts(index, 1));
+  return r->has.cells > 1 && (io_counts(index, 0) || io_counts(index, 1));
 }
 
 /* Whether the row at the top is a header although it may hold numbers. */
 static bool heads(const io_csv *csv) {
   const io_row *r = csv->rows + csv->top, *data = csv->typical;
-  if (!fits(csv, r) || r == data) return omits_index(csv, r);
+  if (!fits(csv, r)) return (r->text.bytes[0] == ' ' || io_ends_quoted(r)) && omits_index(csv, r);
+  if (r == data) return false;
   bool quoted = io_ends_quoted(r) && !io_ends_quoted(data), level = is_below_level(csv, r);
   if (r->margin > data->margin && r->has.filled == r->end - r->margin) {
     io_tally index = io_survey(csv, csv->top + 1, data->margin, 1);
     return (level && r[-1].margin == r->margin) || quoted || io_counts(r->has, 0) ||
-           (index.cells > 1 && io_counts(index, 0)) || index.labels == index.cells;
+           (index.numbers > 1 && io_counts(index, 0)) || index.labels == index.cells;
   }
   /* pandas names the index on a row of its own, below two levels. */
   if (level) return is_padded(csv, r) && r->has.labels && is_below_level(csv, r - 1);

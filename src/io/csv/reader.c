@@ -186,9 +186,10 @@ bool io_csv_next(io_csv *csv, size_t capacity, double *values, size_t *rows, io_
     bool summary = !io_told(csv, IO_READ_SHAPED) && !csv->reading.index && is_summary(csv, row);
     if (!summary && !csv->footers && read_quickly(csv, row, sample)) {
       ++*rows;
-    } else if (row == &csv->current && !io_row_split(row, csv->delimiter, error)) {
-      return false;
-    } else if (io_is_comment(csv, row)) {
+      continue;
+    }
+    if (row == &csv->current && !io_row_split(row, csv->delimiter, error)) return false;
+    if (io_is_comment(csv, row)) {
       csv->input.comments++;
     } else if ((summary && csv->footers < MOST_SUMMARIES) || is_footer(csv, row)) {
       if (csv->footers++ == 0) csv->footer_line = row->line;
