@@ -14,6 +14,7 @@
 
 /* The checkers have a `larger` of their own. */
 #define larger larger_double
+#include "kernels/certificate/excess.h"
 #include "kernels/certificate/kl_enclosure.h"
 #include "kernels/certificate/logarithm.h"
 
@@ -92,6 +93,30 @@ static void definite_pairs_get_a_tight_bound(trial *t) {
   expect_ratio(t, "bound / ((d κ + 32) ε (KL + d))", error, unit);
 }
 
+/* What underflow leaves of a bound on 0: through the squarings, and through the whitening. */
+static wide underflow_floor(const pair *g, wide condition) {
+  wide least = INFINITY;
+  for (size_t i = 0; i < g->d; i++) least = fminl(least, g->q[i * g->d + i]);
+  wide whitened = 0x1p10L * TINY * condition * order(g->d * g->d) / least;
+  return order(g->d) * 0x1p-1010L + whitened * whitened;
+}
+
+static void near_pairs_get_a_relative_bound(trial *t) {
+  size_t d = t->size;
+  pair g = definite_pair(t, d, 10, 1);
+  wide condition = equilibrated_condition(t, d, g.q, d);
+  double step = choose_decades(t, -17, -3) / (double)sqrtl(2 * true_kl(t, &g) + order(d));
+  for (size_t e = 0; e < d * d; e++) g.p[e] = g.q[e] + step * (g.p[e] - g.q[e]);
+  g.mean_p = g.mean_q = NULL;
+  if (true_kl(t, &g) > 2e-4) skip_trial(t);
+  choose_means(t, &g, step * choose_decades(t, -3, 1));
+  if (choose(t, 2)) choose_pair_units(t, &g);
+  wide wanted = true_kl(t, &g), error = covering_bound(t, &g, (double)wanted, wanted);
+  wide unit = 8 * (order(d) * condition + 4) * EPS;
+  expect_ratio(t, "bound / (8 (d κ + 4) ε KL)", error,
+               unit * wanted + underflow_floor(&g, condition));
+}
+
 static void kernel_is_bounded_within_the_target(trial *t) {
   size_t d = 12;
   double condition = pow(10, t->variant), target = t->variant == 2 ? 1e-11 : 1e-4;
@@ -155,7 +180,11 @@ static double *noisy_whitening(trial *t, size_t d, const double *a, double noise
 }
 
 static enclosure twice_kl(trial *t, const pair *g, const double *v, const double *w) {
-  return aniso_enclose_kl(g->d, g->mean_p, g->p, g->mean_q, g->q, v, w, blank(t, 2 * g->d));
+  size_t d = g->d;
+  double *ratio = blank(t, d * d), noise = choose(t, 2) ? choose_decades(t, -14, 1) : 0;
+  aniso_guess_ratio(d, w, g->p, g->q, ratio, blank(t, d * d));
+  for (size_t e = 0; e < d * d; e++) ratio[e] *= 1 + noise * normal(t);
+  return aniso_enclose_kl(d, g->mean_p, g->p, g->mean_q, g->q, v, w, ratio, blank(t, 2 * d));
 }
 
 static void corrupted_triangles_still_enclose(trial *t) {
@@ -169,8 +198,11 @@ static void corrupted_triangles_still_enclose(trial *t) {
 /* A row of the wrong sign whitens as well as the right one. */
 static void ruined_triangles_enclose_nothing(trial *t) {
   pair g = definite_pair(t, t->size + 1, 2, 1);
+  bool nearly_equal = choose(t, 2);
+  if (nearly_equal) g.p = g.q;
+  if (!nearly_equal) scale_by_power_of_two(g.d * g.d, g.p, 20);
   double *v = noisy_whitening(t, g.d, g.p, 0), *w = noisy_whitening(t, g.d, g.q, 0);
-  double *row = (choose(t, 2) ? v : w) + choose(t, g.d) * g.d;
+  double *row = (nearly_equal || choose(t, 2) ? w : v) + choose(t, g.d) * g.d;
   const double factors[] = {-1, 0, 2, NAN, INFINITY, DBL_MAX};
   double factor = factors[choose(t, COUNT(factors))];
   for (size_t j = 0; j < g.d; j++) row[j] *= factor;
@@ -191,6 +223,21 @@ static void logarithms_are_enclosed(trial *t) {
   enclosure poor = aniso_enclose_log_ratio(x, y, guess);
   EXPECT(t, !isfinite(poor.radius) || fabsl(poor.value - wanted) <= poor.radius);
   EXPECT(t, !isfinite(aniso_enclose_log_ratio(x, y, NAN).radius));
+  EXPECT(t, aniso_guess_log_ratio(x, 0) == 0 && aniso_guess_log_ratio(0, y) == 0);
+}
+
+static void excesses_are_enclosed(trial *t) {
+  double x = choose_decades(t, -30, -0.4) * (choose(t, 2) ? 1 : -1);
+  mpfr_ptr exact = exact_copy(t, 1, &x);
+  mpfr_log1p(exact, exact, NEAREST);
+  mpfr_d_sub(exact, x, exact, NEAREST);
+  wide wanted = mpfr_get_ld(exact, NEAREST);
+  enclosure good = aniso_enclose_excess(x, aniso_guess_log1p(x));
+  EXPECT(t, fabsl(good.value - wanted) <= good.radius && good.radius < 2e-13 * wanted);
+  enclosure poor = aniso_enclose_excess(x, x + normal(t) * choose_decades(t, -12, 1));
+  EXPECT(t, !isfinite(poor.radius) || fabsl(poor.value - wanted) <= poor.radius);
+  EXPECT(t, !isfinite(aniso_enclose_excess(x, NAN).radius));
+  EXPECT(t, !isfinite(aniso_enclose_excess(-1, aniso_guess_log1p(-1)).radius));
 }
 
 static void bad_calls_are_refused(trial *t) {
@@ -219,6 +266,7 @@ static void bad_calls_are_refused(trial *t) {
 
 static const property properties[] = {
     {"kl_error.tight", definite_pairs_get_a_tight_bound, 7, 40, 0},
+    {"kl_error.near", near_pairs_get_a_relative_bound, 7, 40, 0},
     {"kl_error.condition_1e2", kernel_is_bounded_within_the_target, 0, 0, 2},
     {"kl_error.condition_1e10", kernel_is_bounded_within_the_target, 0, 0, 10},
     {"kl_error.wrong_value", wrong_values_are_covered, 7, 20, 0},
@@ -228,6 +276,7 @@ static const property properties[] = {
     {"kl_error.corrupted", corrupted_triangles_still_enclose, 5, 20, 0},
     {"kl_error.ruined", ruined_triangles_enclose_nothing, 5, 20, 0},
     {"kl_error.logarithm", logarithms_are_enclosed, 0, 0, 0},
+    {"kl_error.excess", excesses_are_enclosed, 0, 0, 0},
     {"kl_error.refusals", bad_calls_are_refused, 4, 4, 0},
 };
 

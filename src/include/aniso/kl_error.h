@@ -7,15 +7,16 @@
 #include "spec/kl_error.acsl"
 #endif
 
-/* About 3 d² doubles. */
+/* About 4 d² doubles. */
 ANISO_API size_t aniso_kl_error_workspace(size_t d);
 
 /* How far `kl`, which may come from anywhere, can be from the exact KL(P‖Q) of these doubles. The
    covariances (d×d) are read from their lower triangles, and a null mean is zero.
 
    For the value of aniso_kl, the bound is of order d·ε·κ·(KL + d), κ being the worse of the two
-   condition numbers with the diagonals scaled to 1. It is ANISO_NO_BOUND if κ is beyond about 1e13,
-   as it is for a singular matrix, or if twice the KL is beyond the largest double.
+   condition numbers with the diagonals scaled to 1. If the covariances are nearly equal, so that
+   they alone would give a KL under 2e-4, it is of order d·ε·κ·KL, barring underflow.
+   ANISO_NO_BOUND if κ is beyond about 1e13, as for a singular matrix, or if twice the KL overflows.
 
    The promise holds for any real witnesses of the KL, as spec/kl.acsl defines it: every definite
    pair has them. They are ghost arguments, which a C caller does not pass. */

@@ -1,5 +1,5 @@
-/* Guesses the triangles that whiten P and Q, encloses the KL with them, and measures the distance
-   from the proposed value to the far end of that enclosure. */
+/* Guesses the triangles that whiten P and Q, and the ratio of their factors. Then it encloses the
+   KL with those, and measures the distance from the proposed value to the far end. */
 #include "aniso/kl_error.h"
 
 #include "kernels/candidate/whitening.h"
@@ -11,17 +11,18 @@
 #include "proofs/lemmas/gaussian/frames.acsl"
 #endif
 
-size_t aniso_kl_error_workspace(size_t d) { return order_fits(d) ? 3 * cells(d, d) + 2 * d : 0; }
+size_t aniso_kl_error_workspace(size_t d) { return order_fits(d) ? 4 * cells(d, d) + 2 * d : 0; }
 
-/* Leaves V and then W at the start of `work`. */
+/* Leaves V, W and G at the start of `work`. */
 /*@ requires order(n) && \valid_read(SQUARE(p, n)) && \valid_read(SQUARE(q, n));
     requires \valid(SPAN(work, kl_error_work(n)));
     requires \separated(SPAN(work, kl_error_work(n)), \union(SQUARE(p, n), SQUARE(q, n)));
     assigns *SPAN(work, kl_error_work(n)); */
 static void guess_triangles(size_t n, const double *p, const double *q, double *work) {
-  double *v = work, *w = v + cells(n, n), *scratch = w + cells(n, n);
+  double *v = work, *w = v + cells(n, n), *g = w + cells(n, n), *scratch = g + cells(n, n);
   aniso_guess_whitening(n, p, v, scratch);
   aniso_guess_whitening(n, q, w, scratch);
+  aniso_guess_ratio(n, w, p, q, g, scratch);
 }
 
 /*@ requires KL_INPUTS && \valid(SPAN(work, kl_error_work(n)));
@@ -33,13 +34,13 @@ static void guess_triangles(size_t n, const double *p, const double *q, double *
 static enclosure enclose_twice(size_t n, const double *mean_p, const double *p,
                                const double *mean_q, const double *q, double *work)
 /*@ ghost (KL_WITNESSES) */ {
-  double *v = work, *w = v + cells(n, n), *scratch = w + cells(n, n);
+  double *v = work, *w = v + cells(n, n), *g = w + cells(n, n), *scratch = g + cells(n, n);
   guess_triangles(n, p, q, work);
   //@ assert gap_kept: same_gap{Pre, Here}(mean_p, mean_q, n);
   //@ assert lp_kept: units != \null ==> factor_kept{Pre, Here}(lp, p, units, n);
   //@ assert lq_kept: units != \null ==> factor_kept{Pre, Here}(lq, q, units, n);
   //@ assert witnesses_kept: units != \null ==> WITNESSES_KEPT(n, p, q);
-  return aniso_enclose_kl(n, mean_p, p, mean_q, q, v, w, scratch) /*@ ghost (WITNESSES) */;
+  return aniso_enclose_kl(n, mean_p, p, mean_q, q, v, w, g, scratch) /*@ ghost (WITNESSES) */;
 }
 
 /*@ assigns \nothing;
