@@ -24,6 +24,7 @@ needs_of() {
     report) echo "$programs $drawing" ;;
     figures) echo "$programs $drawing $([ -n "${ANISO_DATA:-}" ] || echo $data)" ;;
     test-kernels | accuracy) echo "$kernel_tests" ;;
+    error-report) echo "$kernel_tests $drawing" ;;
     test | sanitize) echo "$tests" ;;
     coverage) echo "$tests gcovr" ;;
     prove | proof-report | test-gate) echo "$provers" ;;
