@@ -324,6 +324,12 @@ static void a_tolerance_replaces_the_rule(trial *t) {
                d * EPS * 1e3);
   EXPECT_OK(t, aniso_kl(d, NULL, a, NULL, identity, 1e-1, &kl, WORK(t, aniso_kl_workspace(d))));
   EXPECT(t, kl == INFINITY);
+  if (d > 2) {
+    values[d - 2] = -1e-9;
+    EXPECT_OK(t, aniso_sqrt(d, with_spectrum(t, d, values), 1e-1, result, WORK(t, size)));
+    expect_ratio(t, "root's trace / (d ε κ)",
+                 trace_of(d, widen(t, d * d, result)) - (d - 2) - 1e-3L, d * EPS * 1e3);
+  }
   values[d - 1] = -1e-3;
   a = with_spectrum(t, d, values);
   EXPECT_STATUS(t, aniso_sqrt(d, a, 1e-4, result, WORK(t, size)), ANISO_INDEFINITE);
