@@ -36,6 +36,7 @@ bool io_writer_open(io_writer *writer, const char *path, io_cell_type type, size
                     size_t columns, io_error *error) {
   *writer = (io_writer){.type = type,
                         .npy = io_has_extension(path, "npy"),
+                        .delimiter = io_has_extension(path, "tsv") ? '\t' : ',',
                         .columns = columns == IO_VECTOR ? 1 : columns,
                         .rows = rows};
   if (!io_writer_check_format(path, error) || !io_output_open(&writer->output, path, error)) {
@@ -66,7 +67,7 @@ bool io_writer_label(io_writer *writer, io_labels labels, io_error *error) {
   writer->labelled = true;
   writer->row_labels = labels.rows;
   for (size_t j = 0; j < writer->columns; j++) {
-    putc(',', writer->output.stream);
+    putc(writer->delimiter, writer->output.stream);
     put_label(writer->output.stream, labels.columns, j);
   }
   putc('\n', writer->output.stream);
@@ -99,14 +100,14 @@ static void put_text(io_writer *writer, size_t rows, const void *cells) {
   for (size_t i = 0, k = 0; i < rows && !ferror(stream); i++) {
     if (writer->labelled) {
       put_label(stream, writer->row_labels, writer->next_row + i);
-      text[used++] = ',';
+      text[used++] = writer->delimiter;
     }
     for (size_t j = 1; j <= writer->columns; j++, k++) {
       used += io_digits_write(cell_at(writer, cells, k), text + used);
       if (k + writer->next_row == 0 && needs_point(writer, rows, cells)) {
         used = (size_t)(stpcpy(text + used, ".0") - text);
       }
-      text[used++] = j < writer->columns ? ',' : '\n';
+      text[used++] = (char)(j < writer->columns ? writer->delimiter : '\n');
       bool ends = j == writer->columns && (writer->labelled || i + 1 == rows);
       if (used < TEXT_BLOCK && !ends) continue;
       fwrite(text, 1, used, stream);

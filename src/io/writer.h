@@ -23,6 +23,7 @@ typedef struct {
   io_output output;
   io_cell_type type;
   bool npy, labelled;
+  char delimiter;
   const char *const *row_labels;
   size_t columns, rows, next_row;
   io_progress progress;

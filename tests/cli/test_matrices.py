@@ -12,6 +12,12 @@ class Matrices(ProgramTest):
         self.assert_prints("sqrt a --power -1", [[5 / 9, -4 / 9], [-4 / 9, 5 / 9]])
         self.assert_refused("sqrt -", "standard input: expected a square matrix", stdin=b"1,2\n")
 
+    def test_a_tsv_has_tabs(self):
+        self.result("sqrt " + self.write("a", "x,y\n5,4\n4,5\n") + " --labels --power 1 --out b.tsv")
+        self.assertEqual((self.folder / "b.tsv").read_text().splitlines()[0], '\t"x"\t"y"')
+        self.assertNotIn(",", (self.folder / "b.tsv").read_text())
+        self.assert_prints("sqrt b.tsv", [[2, 1], [1, 2]])
+
     def test_dense_and_diagonal_gaussians(self):
         p, q, gap = [1, 4], [9, 2], [3, -1]
         for name, rows in [("p", diagonal(p)), ("q", diagonal(q)), ("vp", [p]), ("vq", [q]),
