@@ -13,10 +13,10 @@ class Matrices(ProgramTest):
         self.assert_refused("sqrt -", "standard input: expected a square matrix", stdin=b"1,2\n")
 
     def test_a_tsv_has_tabs(self):
-        self.result("sqrt " + self.write("a", "x,y\n5,4\n4,5\n") + " --labels --power 1 --out b.tsv")
+        self.result("sqrt " + self.write("a", "x,y\n5,4\n4,5\n") + " --labels --out b.tsv")
         self.assertEqual((self.folder / "b.tsv").read_text().splitlines()[0], '\t"x"\t"y"')
         self.assertNotIn(",", (self.folder / "b.tsv").read_text())
-        self.assert_prints("sqrt b.tsv", [[2, 1], [1, 2]])
+        self.assert_prints("sqrt b.tsv --power 2", [[5, 4], [4, 5]])
 
     def test_dense_and_diagonal_gaussians(self):
         p, q, gap = [1, 4], [9, 2], [3, -1]
