@@ -184,7 +184,9 @@ static void expect_of_roundings(trial *t, const kernel *f, const call *valid) {
 }
 
 static call choose_call(trial *t, const kernel *f) {
-  size_t d = t->size + 2, n = 2 + choose_up_to(t, choose(t, 16) ? 2 * d : 600);
+  /* The low-rank KL takes the rows as a factor, and is cubic in their number. */
+  bool few_rows = choose(t, 16) || strstr(f->name, "low_rank");
+  size_t d = t->size + 2, n = 2 + choose_up_to(t, few_rows ? 2 * d : 600);
   size_t k = 1 + choose(t, smaller(d - 1, n));
   describe(t, "n %zu, d %zu, k %zu\n", n, d, k);
   return with_fresh_outputs(t, f, valid_inputs(t, n, d, k));
