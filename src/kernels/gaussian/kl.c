@@ -1,7 +1,8 @@
-/* The KL of two dense Gaussians. With P = L_p L_pᵀ, Q = L_q L_qᵀ, M = L_q⁻¹ L_p and z = L_q⁻¹ δ,
-   2 KL = ‖M‖² + ‖z‖² - d - Σ ln M_ii², which is summed in terms that are not negative. A close pair
-   is found again from P - Q. A pair whose factors leave the ranks in doubt is judged by the rule,
-   and a singular one is taken on the coordinates that span its support. */
+/* The KL of two dense Gaussians (Kullback, Information Theory and Statistics, 1959). With
+   P = L_p L_pᵀ, Q = L_q L_qᵀ, M = L_q⁻¹ L_p and z = L_q⁻¹ δ, 2 KL = ‖M‖² + ‖z‖² - d - Σ ln M_ii²,
+   which is summed in terms that are not negative. A close pair is found again from P - Q. A pair
+   whose factors leave the ranks in doubt is judged by the rule, and a singular one is taken on the
+   coordinates that span its support. */
 #include "aniso/kl.h"
 
 #include "kernels/common/guards.h"

@@ -1,7 +1,8 @@
 /* The Bures-Wasserstein distance. With P = FᵀF and Q = GᵀG, the covariances are ‖F - W G‖ apart,
-   W being the polar factor of F Gᵀ. Unlike the trace formula, this does not cancel before it is
-   squared, so its error is of order ε‖F‖. For a near pair even that is too much, and near.c finds
-   the distance again from Q - P itself. */
+   W being the polar factor of F Gᵀ (Bhatia, Jain and Lim, "On the Bures-Wasserstein distance
+   between positive definite matrices", 2019). Unlike the trace formula, this does not cancel before
+   it is squared, so its error is of order ε‖F‖. For a near pair even that is too much, and near.c
+   finds the distance again from Q - P itself. */
 #include "kernels/matrix/bures.h"
 
 #include "kernels/common/arrays.h"

@@ -67,6 +67,7 @@ static double unscaled_root(double value, double scale) { return real_sqrt(value
     requires \forall integer p; 0 <= p < d ==> AT(dd, d, p, p) >= -limit;
     assigns roots[0 .. d - 1];
     ensures coarse: clamped_roots(d, scale * scale, limit, dd, roots);
+    ensures exact: exact_roots(d, scale * scale, cutoff, dd, roots);
     ensures fine: 0 <= cutoff <= rounding && \old(no_negative_diagonal(dd, d)) ==>
       clamped_roots(d, scale * scale, rounding, dd, roots); */
 static void take_roots(size_t d, const double *a, const double *dd, const double *v, double scale,
@@ -75,6 +76,8 @@ static void take_roots(size_t d, const double *a, const double *dd, const double
   /*@ loop invariant 0 <= p <= d;
       loop invariant \forall integer q; 0 <= q < p ==>
         clamped_root(scale * scale, limit, \at(AT(dd, d, q, q), Pre), roots[q]);
+      loop invariant \forall integer q; 0 <= q < p ==>
+        exact_root(scale * scale, cutoff, \at(AT(dd, d, q, q), Pre), roots[q]);
       loop invariant 0 <= cutoff <= rounding && no_negative_diagonal{Pre}(dd, d) ==>
         \forall integer q; 0 <= q < p ==>
         clamped_root(scale * scale, rounding, \at(AT(dd, d, q, q), Pre), roots[q]);
@@ -87,6 +90,7 @@ static void take_roots(size_t d, const double *a, const double *dd, const double
     //@ assert clamped_root(scale * scale, limit, value, root);
     /*@ assert 0 <= cutoff <= rounding && value >= 0 ==>
           clamped_root(scale * scale, rounding, value, root); */
+    //@ assert exact_root(scale * scale, cutoff, value, root);
     roots[p] = root;
   }
 }

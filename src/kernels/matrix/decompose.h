@@ -32,6 +32,8 @@ double aniso_prescale(size_t d, const double *a);
       clamped_roots(d, scale * scale, tolerance * AT(dd, d, 0, 0), dd, roots);
     ensures fine: \result == ANISO_OK && ends_nonnegative(dd, d) ==>
       clamped_roots(d, scale * scale, cut * AT(dd, d, 0, 0), dd, roots);
+    ensures exact: \result == ANISO_OK ==>
+      exact_roots(d, scale * scale, cut * AT(dd, d, 0, 0), dd, roots);
     ensures decomposed: \result == ANISO_OK ==> decomposes(v, roots, a, d, tolerance);
     ensures cause: \result != ANISO_OK ==> \result == ANISO_NOT_CONVERGED ||
       (\result == ANISO_INDEFINITE && indefinite_beyond(a, d, tolerance)); */

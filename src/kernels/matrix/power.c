@@ -31,11 +31,13 @@ static double prominence(size_t d, const double *v, size_t p, const double *devi
   return on_constants < 0.5 ? root / reach : 0;
 }
 
+/*@ logic integer ranking_work(integer d) = 2 * d; */
+
 /* Zeroes all but `rank` roots. In mixed units, rounding's are not the smallest but the least
    prominent. */
 /*@ requires order(d) && \valid_read(SQUARE(a, d)) && \valid_read(SQUARE(v, d));
-    requires \valid(SPAN(roots, d)) && \valid(SPAN(work, 2 * d));
-    assigns *SPAN(roots, d), *SPAN(work, 2 * d); */
+    requires \valid(SPAN(roots, d)) && \valid(SPAN(work, ranking_work(d)));
+    assigns *SPAN(roots, d), *SPAN(work, ranking_work(d)); */
 static void keep_support(size_t d, const double *a, const double *v, size_t rank, double *roots,
                          double *work) {
   double *deviations = work, *scores = work + d;
