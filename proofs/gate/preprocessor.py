@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from project import COMMENT, Unit, run_gcc
+from project import COMMENT, INCLUDES, Unit, run_gcc
 
 # What only the compiler reads. Of these, ivdep alone can change a result.
 HINT = re.compile(r'''
@@ -23,6 +23,10 @@ PLATFORM_MACROS = {
 SWITCH = re.compile(r"ifn?def (__FRAMAC__|CONCLUSIONS_ONLY|ANISO_IEEE|ANISO_ROUNDING)")
 GUARD = re.compile(r"\s*#ifndef (ANISO_\w+)\s+#define \1\n")
 DIRECTIVES = ("include", "define", "undef", "error")
+# Frama-C has a C library of its own, whose constants need not be the compiler's. So other headers
+# may serve only the trusted bodies, which it never reads.
+SYSTEM_HEADERS = ("<stdbool.h>", "<stddef.h>", "<stdint.h>")
+TRUSTED_BODIES = Path("src/linalg/scalar_bodies.h")
 LITERAL = r'''"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*\''''
 # Reserved names are how compilers differ. Digraphs and trigraphs could hide a directive.
 RESERVED = re.compile(r"\b(?!_Static_assert\b|__VA_ARGS__\b)_[_A-Z]\w*|%:|\?\?[=/]")
@@ -51,6 +55,12 @@ def is_trusted_difference(line: str) -> bool:
         macro and macro[1] in PLATFORM_MACROS and re.fullmatch(PLATFORM_MACROS[macro[1]], macro[2]))
 
 
+def may_include(path: Path, header: str) -> bool:
+    folders = [path.parent, *(Path(flag.removeprefix("-I")) for flag in INCLUDES)]
+    return header in SYSTEM_HEADERS or path == TRUSTED_BODIES or (
+        header.startswith('"') and any((folder / header[1:-1]).is_file() for folder in folders))
+
+
 def platform_faults(path: Path) -> Iterator[str]:
     code = code_of(path)
     guard = GUARD.match(code)
@@ -69,7 +79,8 @@ def platform_faults(path: Path) -> Iterator[str]:
             pass
         elif any(on_platform) and not is_trusted_difference(line):
             yield f"{path}:{number}: `{line}` depends on the platform, and one platform is proved"
-        elif directive and not directive.startswith(DIRECTIVES):
+        elif directive and not directive.startswith(DIRECTIVES) or (
+                directive.startswith("include") and not may_include(path, directive[7:].strip())):
             yield f"{path}:{number}: Frama-C does not read `{line}` as the compiler does"
         elif reserved := RESERVED.search(re.sub(LITERAL, "", line)):
             yield f"{path}:{number}: Frama-C does not read `{reserved[0]}` as the compiler does"

@@ -75,7 +75,7 @@ class Preprocessor(GateTest):
     def test_words_that_only_a_compiler_obeys(self):
         for text in ('#pragma GCC optimize("fast-math")', '_Pragma("omp simd")', "#line 1",
                      "__attribute__((constructor))", "enum { LEVEL = __GNUC__ };",
-                     "%:define OTHER"):
+                     "%:define OTHER", "#include <stdlib.h>", '#include "stdlib.h"'):
             with self.subTest(text):
                 self.assertIn("does not read", self.faults(f"{text}\n{KERNEL}"))
 
@@ -102,6 +102,15 @@ class Arithmetic(GateTest):
     def test_narrower_type_in_any_pass(self):
         self.write_sum("(float)next")
         self.assert_fails("sum.c:12: the only floating type is double", "--pass", "real")
+
+    def test_narrower_type_in_a_global(self):
+        self.write_sum("n ? tenth : next", "static const double tenth = 0.1f;\n" + SUM)
+        self.assert_fails("sum.c:1: the only floating type is double", "--pass", "real")
+
+    def test_bits_changed_through_a_union(self):
+        cut = "  union { double value; long bits; } cut = {next};\n  cut.bits = 0;\n  return"
+        self.write_sum("cut.value", SUM.replace("  return RESULT", cut + " RESULT"))
+        self.assert_fails("WP takes the members of a union as apart", "--pass", "real")
 
     def test_operations_outside_the_wrappers(self):
         for result in ("next + 1e9 - 1e9", "n ? (double)n : next", "n ? 0.1 : next",

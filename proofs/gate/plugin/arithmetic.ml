@@ -37,8 +37,17 @@ let rec audit f =
     let call callee =
       callees := Kernel_function.get_name callee :: !callees;
       if Kernel_function.is_definition callee then audit callee in
-    let visitor = object
+    let visitor = object (self)
       inherit Cil.nopCilVisitor
+      val mutable globals = []
+      (* A global's initialiser counts as part of each function that names it. *)
+      method! vvrbl v =
+        if v.vglob && not (Cil.isFunctionType v.vtype) && not (List.memq v globals) then begin
+          globals <- v :: globals;
+          (Globals.Vars.find v).init |> Option.iter @@ fun init ->
+          ignore (Cil.visitCilInit (self :> Cil.cilVisitor) v NoOffset init)
+        end;
+        SkipChildren
       method! vstmt statement =
         (match statement.skind with
          | If (e, _, _, at) when not statement.ghost && Cil.isFloatingType (Cil.typeOf e) ->
@@ -49,6 +58,12 @@ let rec audit f =
         (match instruction with
          | Call (_, { enode = Lval (Var g, _); _ }, _, _)
          | Local_init (_, ConsInit (g, _, _), _) -> call (Globals.Functions.get g)
+         | _ -> ());
+        DoChildren
+      method! voffs offset =
+        (match offset with
+         | Field (field, _) when not field.fcomp.cstruct ->
+           refuse field.floc "WP takes the members of a union as apart"
          | _ -> ());
         DoChildren
       method! vexpr e =
