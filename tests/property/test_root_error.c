@@ -238,6 +238,32 @@ static void other_arithmetic_is_refused(trial *t) {
   EXPECT(t, first == wanted && second == wanted && bound == 7);
 }
 
+void openblas_set_num_threads(int count) __attribute__((weak));
+
+/* A thread keeps the flags of its birth. This one would take the last cell's square for zero, and
+   so agree with the matrix. */
+static void a_flushing_worker_does_no_harm(trial *t) {
+  size_t d = t->index == 0 ? 256 : t->size + 1;
+  double *a = filled(t, d * d, 0), *root = filled(t, d * d, 0), wrong = 0x1p-512;
+  for (size_t i = 0; i + 1 < d; i++) {
+    a[i * d + i] = 0x1p-1020;
+    root[i * d + i] = 0x1p-510;
+  }
+  root[d * d - 1] = wrong;
+  size_t size = aniso_root_error_workspace(d);
+  double bound = 0, *work = blank(t, size);
+  fenv_t usual;
+  fegetenv(&usual);
+#ifdef __x86_64__
+  _MM_SET_FLUSH_ZERO_MODE(_MM_FLUSH_ZERO_ON);
+#endif
+  if (openblas_set_num_threads) openblas_set_num_threads(2);
+  fesetenv(&usual);
+  aniso_status status = aniso_root_error(d, a, root, &bound, work, size);
+  if (openblas_set_num_threads) openblas_set_num_threads(1);
+  EXPECT(t, status == ANISO_OK && bound >= wrong);
+}
+
 static const property properties[] = {
     {"least.holds", least_holds_and_is_tight, 5, 12, 0},
     {"least.corrupted", least_holds_for_any_candidate, 5, 9, 0},
@@ -251,6 +277,7 @@ static const property properties[] = {
     {"root_error.tight_if_singular", root_bound_is_tight, 0, 0, 2},
     {"root_error.refusals", bad_calls_are_refused, 0, 0, 1},
     {"root_error.arithmetic", other_arithmetic_is_refused, 0, 0, 0},
+    {"root_error.flushing_worker", a_flushing_worker_does_no_harm, 3, 3, 0},
 };
 
 PROPERTY_MAIN(properties)

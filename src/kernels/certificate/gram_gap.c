@@ -4,6 +4,7 @@
 
 #include "kernels/candidate/scalar.h"
 #include "kernels/certificate/outward.h"
+#include "linalg/portable/portable.h"
 #ifdef __FRAMAC__
 #define CONCLUSIONS_ONLY
 #include "proofs/lemmas/certificate/gram_sizes.acsl"
@@ -100,8 +101,24 @@ static double largest_on_diagonal(size_t n, const double *g) {
 #define EXACT(p, q) row_dot{Pre}(l, l, n, p, q, n)
 #define SIZE(p, q) abs_row_dot{Pre}(l, l, n, p, q, n)
 
+/* The back end's own threads may flush subnormal numbers, unseen by the caller's guard. If a cell
+   of L reaches 2^-450, the two spare roundings of the radius outweigh that. A smaller L stays in
+   this thread. */
+/*@ requires order(n) && \valid_read(SQUARE(l, n)) && \valid(SQUARE(gram, n));
+    requires \separated(SQUARE(gram, n), SQUARE(l, n));
+    assigns gram[CELLS(n, n)];
+    ensures \forall integer p, q; 0 <= q <= p < n ==>
+      rounded_update(0, \old(AT(gram, n, p, q)), EXACT(p, q), SIZE(p, q), n, AT(gram, n, p, q)); */
+static void store_gram(size_t n, const double *l, double *gram) {
+  if (fl_less(0x1p450, aniso_guess_unit(cells(n, n), l, 0))) {
+    aniso_portable_syrk_rows(n, n, l, ANISO_STORE, gram);
+  } else {
+    aniso_syrk_rows(n, n, l, ANISO_STORE, gram);
+  }
+}
+
 double aniso_gram_gap(size_t n, const double *a, const double *l, double c, double *gram) {
-  aniso_syrk_rows(n, n, l, ANISO_STORE, gram);
+  store_gram(n, l, gram);
   double top = largest_on_diagonal(n, gram);
   double size = add_up(mul_up(top, 0x1.00000008p0), 0x1p-1020);
   double radius = aniso_product_radius(n, size);
