@@ -3,8 +3,7 @@
 #include "linalg/portable/dot.h"
 #include "linalg/portable/portable.h"
 #ifdef __FRAMAC__
-#include "proofs/lemmas/linalg/columns.acsl"
-#include "proofs/lemmas/linalg/pivots.acsl"
+#include "proofs/lemmas/linalg/pivot_step.acsl"
 #include "proofs/lemmas/linalg/symmetry.acsl"
 #endif
 
@@ -59,10 +58,6 @@ static size_t largest_left(size_t n, const double *left) {
   }
   return best;
 }
-
-/*@ // A cell of the new column, given its row's flag, its dot product so far and its cell of A.
-    predicate new_cell(real cell, real flag, real sum, real root, real x) =
-      is_positive(flag) ? is_zero(cell) : mac(sum, cell, root) == x; */
 
 /* Column s of F for the pivot p, with zeros in the rows that are taken. */
 /*@ requires order(n) && \valid_read(a + CELLS(n, n)) && \valid(f + CELLS(n, n));
@@ -136,41 +131,31 @@ static void mark_taken(size_t n, size_t p, double *left, double *taken) {
     ensures narrow: NARROW(s + 1);
     ensures left: LEFT(s + 1);
     ensures matched: MATCHED(s + 1);
-    ensures flags: flag_raised{Pre, Post}(taken, n, p);
-    ensures kept: same_columns{Pre, Post}(f, n, s);
-    ensures pivot: is_positive(AT(f, n, p, s));
-    ensures zeros: \forall integer i; IN(i) && is_positive(\old(taken[i])) ==>
-      is_zero(AT(f, n, i, s)); */
+    ensures pivot: pivot_added{Pre, Post}(f, taken, n, p, s); */
 static void take_pivot(size_t n, const double *a, size_t p, size_t s, double *f, double *left,
                        double *taken) {
-  //@ assert fresh: !is_positive(taken[p]);
   double root = fl_sqrt(left[p]);
   fill_column(n, a, taken, p, s, root, f);
   //@ ghost Filled:;
   reduce_left(n, f, s, left);
-  //@ ghost Reduced:;
-  /*@ assert reduced: \forall integer i; IN(i) ==>
-        left[i] == \at(left[i], Pre) - \at(AT(f, n, i, s) * AT(f, n, i, s), Filled); */
-  //@ assert unchanged{Filled, Reduced}(f, n, n);
-  //@ assert flags: \forall integer i; IN(i) ==> taken[i] == \at(taken[i], Pre);
   mark_taken(n, p, left, taken);
-  //@ assert others: \forall integer i; IN(i) && i != p ==> taken[i] == \at(taken[i], Reduced);
-  //@ assert unchanged{Reduced, Here}(f, n, n);
-  //@ assert unchanged{Filled, Here}(f, n, n);
-  //@ assert same_columns{Pre, Here}(f, n, s);
+  //@ assert factor: unchanged{Filled, Here}(f, n, n);
   //@ assert raised: flag_raised{Pre, Here}(taken, n, p);
-  //@ assert spent: \forall integer i; IN(i) ==> left[i] == \at(left[i], Reduced);
-  /*@ assert column: \forall integer i; IN(i) ==> new_cell(AT(f, n, i, s), \at(taken[i], Pre),
-        row_dot{Pre}(f, f, n, i, p, s), root, INPUT(p, i)); */
-  /*@ assert step: \forall integer i, j; IN(i) && IN(j) ==> row_dot(f, f, n, i, j, s + 1) ==
-        mac(row_dot{Pre}(f, f, n, i, j, s), AT(f, n, i, s), AT(f, n, j, s)); */
-  //@ assert matches: \forall integer i; IN(i) ==> row_dot(f, f, n, i, p, s + 1) == INPUT(p, i);
+  //@ assert column: column_added{Pre, Here}(a, f, taken, n, p, s, root);
+  //@ assert diagonal: diagonal_reduced{Pre, Here}(f, left, n, s);
 }
 
-/*@ // Row p was the pivot of column s.
-    predicate was_pivot{L}(double *f, double *taken, integer n, integer p, integer s) =
-      is_positive(taken[p]) && is_positive(AT(f, n, p, s)) &&
-      \forall integer t; s < t < n ==> is_zero(AT(f, n, p, t)); */
+/*@ requires order(n) && p < n && s < n && \valid(LIST(pivots));
+    requires \separated(\union(f + CELLS(n, n), LIST(left), LIST(taken)), LIST(pivots));
+    assigns pivots[s];
+    ensures stored: is_index(pivots[s], n) && as_index(pivots[s]) == p;
+    ensures earlier: unchanged{Pre, Post}(pivots, s);
+    ensures kept: same_factor{Pre, Post}(f, left, taken, n); */
+static void record_pivot(size_t n, size_t p, size_t s, double *pivots)
+/*@ ghost (double *f, double *left, double *taken) */ {
+  (void)n;
+  pivots[s] = (double)p;
+}
 
 // clang-format off
 #define PIVOTS(count)                                                  \
@@ -191,17 +176,8 @@ static void take_pivot(size_t n, const double *a, size_t p, size_t s, double *f,
 static void add_column(size_t n, const double *a, size_t p, size_t s, double *f, double *pivots,
                        double *left, double *taken) {
   take_pivot(n, a, p, s, f, left, taken);
-  //@ ghost Taken:;
-  pivots[s] = (double)p;
-  //@ assert stored: is_index(pivots[s], n) && as_index(pivots[s]) == p;
-  //@ assert same_columns{Taken, Here}(f, n, n);
-  /*@ assert lists: \forall integer i; IN(i) ==>
-        left[i] == \at(left[i], Taken) && taken[i] == \at(taken[i], Taken); */
+  record_pivot(n, p, s, pivots) /*@ ghost (f, left, taken) */;
   //@ assert earlier: \forall integer u; 0 <= u < s ==> pivots[u] == \at(pivots[u], Pre);
-  //@ assert raised: flag_raised{Pre, Here}(taken, n, p);
-  //@ assert newest: was_pivot(f, taken, n, p, s);
-  /*@ assert older: \forall integer i, u; IN(i) && 0 <= u < s &&
-        was_pivot{Pre}(f, taken, n, i, u) ==> was_pivot(f, taken, n, i, u); */
 }
 
 /*@ requires ARRAYS && symmetric(a, n) && threshold >= 0 && \valid(LIST(pivots));

@@ -5,8 +5,7 @@
 #include "linalg/portable/angle.h"
 #ifdef __FRAMAC__
 #define CONCLUSIONS_ONLY
-#include "proofs/lemmas/linalg/jacobi.acsl"
-#include "proofs/lemmas/linalg/rotation.acsl"
+#include "proofs/lemmas/linalg/jacobi_step.acsl"
 #include "proofs/lemmas/linalg/symmetry.acsl"
 #endif
 
@@ -140,36 +139,13 @@ ANISO_INLINE void rotate(size_t n, double *d, size_t width, double *v, size_t p,
                          rotation g) {
   rotate_rows(n, n, d, p, q, g.c, g.s);
   //@ ghost Rows:;
-  //@ assert unchanged{Pre, Rows}(v, n, width);
-  /*@ assert rotates(g.c, g.s, OLD(d, p, p), OLD(d, p, q), NEW(d, p, p), NEW(d, q, p)) &&
-             rotates(g.c, g.s, OLD(d, p, q), OLD(d, q, q), NEW(d, p, q), NEW(d, q, q)); */
+  /*@ assert block: rotates(g.c, g.s, OLD(d, p, p), OLD(d, p, q), NEW(d, p, p), NEW(d, q, p)) &&
+                    rotates(g.c, g.s, OLD(d, p, q), OLD(d, q, q), NEW(d, p, q), NEW(d, q, q)); */
   rotate_columns(n, d, p, q, g);
   //@ ghost Columns:;
-  //@ assert unchanged{Pre, Columns}(v, n, width);
+  //@ assert vectors: unchanged{Pre, Rows}(v, n, width) && unchanged{Pre, Columns}(v, n, width);
   rotate_vectors(n, width, v, p, q, g.c, g.s);
-  //@ assert unchanged{Columns, Here}(d, n, n);
-  //@ assert d_rotated: columns_rotated{Rows, Here}(d, n, p, q, g.c, g.s);
-  //@ assert v_rotated: rows_rotated{Rows, Here}(v, n, width, p, q, g.c, g.s);
-  //@ assert v_rotated_all: rows_rotated{Pre, Here}(v, n, width, p, q, g.c, g.s);
-#define DV(L, i, j) mat_dot{L}(d, n, v, n, i, j, n)
-  /*@ assert inside: width == n ==> \forall integer i, j; IN(i) && IN(j) ==>
-        DV(Here, i, j) == DV(Rows, i, j); */
-  /*@ assert left: width == n ==> \forall integer j; IN(j) ==>
-        rotates(g.c, g.s, DV(Pre, p, j), DV(Pre, q, j), DV(Rows, p, j), DV(Rows, q, j)); */
-  /*@ assert left_other: width == n ==> \forall integer i, j; OFF_PLANE(i) && IN(j) ==>
-        DV(Pre, i, j) == DV(Rows, i, j); */
-  /*@ assert product: width == n ==> \forall integer j; IN(j) ==>
-        product_rotated{Pre, Here}(v, d, n, p, q, j, g.c, g.s); */
-  /*@ assert congruence: width == n ==> \forall integer i, j; IN(i) && IN(j) ==>
-        product_rotated{Pre, Here}(v, d, n, p, q, j, g.c, g.s) ==>
-        congruent(v, d, n, i, j, n) == congruent{Pre}(v, d, n, i, j, n); */
-#define DD(L, i, j) row_dot{L}(d, d, n, i, j, n)
-  //@ assert norms: \forall integer i; IN(i) ==> DD(Here, i, i) == DD(Rows, i, i);
-  /*@ assert plane_norms: rotates_block(g.c, g.s, DD(Pre, p, p), DD(Pre, p, q), DD(Pre, q, q),
-                                        DD(Rows, p, p), DD(Rows, p, q), DD(Rows, q, q)); */
-  //@ assert other_norms: \forall integer i; OFF_PLANE(i) ==> DD(Pre, i, i) == DD(Rows, i, i);
-  //@ assert other_cells: \forall integer i; OFF_PLANE(i) ==> NEW(d, i, i) == OLD(d, i, i);
-  //@ assert other_mass: mass_kept_off{Pre, Here}(d, n, p, q);
+  //@ assert step: jacobi_step{Pre, Rows, Columns, Here}(v, d, n, width, p, q, g.c, g.s);
 }
 
 #endif
