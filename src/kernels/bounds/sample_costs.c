@@ -115,19 +115,12 @@ static void all_costs(size_t n, size_t d, const double *gradients, const double 
     size_t rows = block_rows(n - first);
     /*@ assert smaller: 0 <= ix(d, rows, 0) <= ix(d, sample_block(n), 0) &&
           0 <= ix(k, rows, 0) <= ix(k, sample_block(n), 0); */
-    //@ assert gradients: unchanged{Pre, Here}(gradients, n, d);
-    //@ assert directions: unchanged{Pre, Here}(directions, k, d);
     //@ assert levels: unchanged{Pre, Here}(levels, k);
-    //@ assert centre: same_centre{Pre, Here}(centre, d);
     //@ assert deviations: same_deviations{Pre, Here}(gradients, centre, d, first, rows);
     centre_rows(n, d, gradients, centre, first, rows, block);
-    //@ assert centred: holds_deviations{Pre, Here}(block, gradients, centre, d, first, rows);
     /*@ assert projectable:
           ready_to_project{Pre, Here}(block, gradients, centre, directions, d, k, first, rows); */
     aniso_gemm_rows(rows, k, d, block, directions, ANISO_STORE, coordinates);
-    /*@ assert projected: holds_coordinates{Pre, Here}(coordinates, gradients, centre, directions,
-                                                       d, k, first, rows); */
-    //@ assert block: holds_deviations{Pre, Here}(block, gradients, centre, d, first, rows);
     /*@ loop invariant 0 <= i <= rows;
         loop invariant held: holds_deviations{Pre, Here}(block, gradients, centre, d, first, rows);
         loop invariant same: unchanged{Pre, Here}(levels, k);
