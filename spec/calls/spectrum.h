@@ -9,6 +9,11 @@ ANISO_API size_t aniso_spectrum_workspace(size_t n, size_t d, size_t k);
     ensures spectrum_fits(n, d, k) ? \result == coarse_spectrum_work(n, d, k) : \result == 0; */
 ANISO_API size_t aniso_spectrum_coarse_workspace(size_t n, size_t d, size_t k);
 
+/*@ assigns \nothing;
+    ensures spectrum_fits(n, d, k) ? \result == spectrum_work_at(tolerance, n, d, k)
+                                   : \result == 0; */
+ANISO_API size_t aniso_spectrum_workspace_at(size_t n, size_t d, size_t k, double tolerance);
+
 /*@ requires NULL_OR_READABLE(x, ix(d, n, 0)) && NULL_OR_WRITABLE(values, smaller_side(n, d));
     requires NULL_OR_WRITABLE(directions, ix(d, k, 0)) && NULL_OR_WRITABLE(work, work_size);
     requires rank == \null || \valid(rank);

@@ -1,6 +1,4 @@
 /* aniso spectrum. */
-#include <float.h>
-
 #include "cli/commands.h"
 #include "cli/gradients.h"
 
@@ -11,8 +9,7 @@ static bool spectrum(cli_job *job) {
   if (!gradients_read(job, &gradients)) return false;
   size_t n = g->rows, d = g->columns, order = smaller(n, d), rank = 0;
   size_t count = gradients.fit.rank ? gradients.fit.rank : order, k = path ? count : 0;
-  bool coarse = gradients.tolerance >= (double)(n + d + 16) * DBL_EPSILON;
-  size_t work_size = (coarse ? aniso_spectrum_coarse_workspace : aniso_spectrum_workspace)(n, d, k);
+  size_t work_size = aniso_spectrum_workspace_at(n, d, k, gradients.tolerance);
   double *values, *directions, *work;
   if (!job_check_order(job, g->name, order) ||
       !JOB_TAKE(job, "the spectrum", {&values, cells(1, count > order ? count : order)},

@@ -14,6 +14,9 @@ ANISO_API size_t aniso_spectrum_workspace(size_t n, size_t d, size_t k);
 /* Enough for a tolerance of at least (n + d + 16)·ε: about 3 m² + 4 d, or m² + 4 d for k = 0. */
 ANISO_API size_t aniso_spectrum_coarse_workspace(size_t n, size_t d, size_t k);
 
+/* Whichever of those two a call with this tolerance needs. */
+ANISO_API size_t aniso_spectrum_workspace_at(size_t n, size_t d, size_t k, double tolerance);
+
 /* `values` receives all m eigenvalues, largest first. `directions` (k×d, null if k is 0) receives
    the first k eigenvectors as orthonormal rows of either sign. Rows past the rank are zero.
 

@@ -34,6 +34,11 @@ static bool is_coarse_tolerance(double tolerance, size_t n, size_t d) {
   return tolerance >= ((double)n + (double)d + 16) * ANISO_EPSILON;
 }
 
+size_t aniso_spectrum_workspace_at(size_t n, size_t d, size_t k, double tolerance) {
+  return is_coarse_tolerance(tolerance, n, d) ? aniso_spectrum_coarse_workspace(n, d, k)
+                                              : aniso_spectrum_workspace(n, d, k);
+}
+
 /* How many of the first `most` exceed a caller's tolerance, and every negative one in magnitude. */
 /*@ requires most <= count && \valid_read(SPAN(eigenvalues, count));
     assigns \nothing;
@@ -228,8 +233,7 @@ aniso_status aniso_spectrum_leading(size_t n, size_t d, const double *x, double 
                                     double *values, double *directions, size_t *rank, double *work,
                                     size_t work_size) {
   size_t m = n < d ? n : d;
-  size_t needed = is_coarse_tolerance(tolerance, n, d) ? aniso_spectrum_coarse_workspace(n, d, k)
-                                                       : aniso_spectrum_workspace(n, d, k);
+  size_t needed = aniso_spectrum_workspace_at(n, d, k, tolerance);
   if (needed == 0) return ANISO_TOO_LARGE;
   if (!work || !rank || is_missing(values, m)) return ANISO_NULL_POINTER;
   if (is_missing(x, cells(n, d)) || is_missing(directions, cells(k, d))) return ANISO_NULL_POINTER;
