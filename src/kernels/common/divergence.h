@@ -34,8 +34,9 @@ bool aniso_no_zero(size_t count, const double *x);
 /* Stores a result, unless it has overflowed. */
 /*@ requires \valid(out);
     assigns *out;
-    ensures stored: in_range(value) ==> \result == ANISO_OK && *out == value;
-    ensures refused: !in_range(value) ==> \result == ANISO_OVERFLOW && *out == \old(*out); */
+    ensures accepted: \result == ANISO_OK ==> in_range(value) && *out == value;
+    ensures cause: \result != ANISO_OK ==> \result == ANISO_OVERFLOW && !in_range(value);
+    ensures untouched: \result != ANISO_OK ==> *out == \old(*out); */
 aniso_status aniso_store_finite(double value, double *out);
 
 /*@ requires \valid(out);

@@ -51,13 +51,13 @@ ANISO_INLINE bool is_finite(double x) { return limits_met(x) == 2; }
    the reals, so a caller that branched on ANISO_NAN would hold dead code. */
 /*@ requires \valid_read(x + (0 .. count - 1));
     assigns \nothing;
-    ensures statuses: \result == ANISO_OK || \result == ANISO_NAN || \result == ANISO_INFINITE;
+    ensures statuses: \result == ANISO_OK || not_finite_status(\result);
     ensures finite: \result == ANISO_OK <==> all_finite(x, count);
     ensures nan: \result == ANISO_NAN <==> has_nan(x, count); */
 aniso_status aniso_check_finite(size_t count, const double *x);
 
 /*@ assigns \nothing;
-    ensures statuses: \result == ANISO_OK || \result == ANISO_NAN || \result == ANISO_INFINITE;
+    ensures statuses: \result == ANISO_OK || not_finite_status(\result);
     ensures finite: \result == ANISO_OK <==> finite(x);
     ensures nan: \result == ANISO_NAN <==> \is_NaN(x); */
 aniso_status aniso_check_scalar(double x);
