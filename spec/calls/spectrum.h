@@ -31,7 +31,9 @@ ANISO_API size_t aniso_spectrum_workspace_at(size_t n, size_t d, size_t k, doubl
         missing(directions, ix(d, k, 0)))) ||
       (\result == ANISO_NAN && \is_NaN(tolerance)) ||
       (\result == ANISO_INFINITE && !finite(tolerance)) ||
-      \result == ANISO_OVERFLOW || \result == ANISO_NOT_CONVERGED;
+      (\result == ANISO_OVERFLOW &&
+       trace_overflows(variance_sum{Pre}(x, n, d, ddof, d), spectrum_rounding(n, d))) ||
+      \result == ANISO_NOT_CONVERGED;
     ensures untouched: \result != ANISO_OK ==> unchanged{Pre, Post}(values, smaller_side(n, d)) &&
       unchanged{Pre, Post}(directions, ix(d, k, 0)) && (rank != \null ==> *rank == \old(*rank)); */
 ANISO_API aniso_status aniso_spectrum(size_t n, size_t d, const double *x, size_t ddof, size_t k,
@@ -55,7 +57,9 @@ ANISO_API aniso_status aniso_spectrum(size_t n, size_t d, const double *x, size_
        (rank == \null || missing(values, smaller_side(n, d)) ||
         missing(directions, ix(d, k, 0)))) ||
       settings_refused(\result, precision, tolerance) ||
-      \result == ANISO_OVERFLOW || \result == ANISO_NOT_CONVERGED;
+      (\result == ANISO_OVERFLOW &&
+       trace_overflows(variance_sum{Pre}(x, n, d, ddof, d), spectrum_rounding(n, d))) ||
+      \result == ANISO_NOT_CONVERGED;
     ensures untouched: \result != ANISO_OK ==> unchanged{Pre, Post}(values, smaller_side(n, d)) &&
       unchanged{Pre, Post}(directions, ix(d, k, 0)) && (rank != \null ==> *rank == \old(*rank)); */
 ANISO_API aniso_status aniso_spectrum_leading(size_t n, size_t d, const double *x, double precision,

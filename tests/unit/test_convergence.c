@@ -8,6 +8,8 @@
 #include "support/runner.h"
 
 static int calls_made, failing_call;
+/* What multiplies the largest eigenvalue that aniso_eigenvalues finds. */
+static double distortion = 1;
 
 static bool survives(void) { return ++calls_made != failing_call; }
 
@@ -20,7 +22,9 @@ bool __wrap_aniso_eigen(size_t n, double *a, bool relative, double *v, double *w
 }
 
 bool __wrap_aniso_eigenvalues(size_t n, double *a, double *values, double *work) {
-  return __real_aniso_eigenvalues(n, a, values, work) && survives();
+  bool converged = __real_aniso_eigenvalues(n, a, values, work);
+  if (n > 0) values[0] *= distortion;
+  return converged && survives();
 }
 
 bool __wrap_aniso_polar(size_t n, double *m, double *work) {
@@ -93,8 +97,25 @@ static void a_failed_iteration_is_passed_on(trial *t) {
   }
 }
 
+static void a_spectrum_that_misses_the_trace_is_refused(trial *t) {
+  const double *x = normals(t, (size_t)ROWS * WIDTH);
+  const double factors[] = {1 + 1e-9, 1 - 1e-9, NAN, 1};
+  failing_call = 0;
+  for (size_t i = 0; i < sizeof factors / sizeof *factors; i++) {
+    double values[WIDTH] = {0};
+    size_t rank = 0;
+    distortion = factors[i];
+    aniso_status status = aniso_spectrum(ROWS, WIDTH, x, 1, 0, 1e-6, values, NULL, &rank,
+                                         WORK(t, aniso_spectrum_workspace(ROWS, WIDTH, 0)));
+    distortion = 1;
+    EXPECT_STATUS(t, status, factors[i] == 1 ? ANISO_OK : ANISO_NOT_CONVERGED);
+    EXPECT(t, (values[0] > 0) == (status == ANISO_OK));
+  }
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {SINGLE_TRIAL(a_failed_iteration_is_reported),
-                                     SINGLE_TRIAL(a_failed_iteration_is_passed_on)};
+                                     SINGLE_TRIAL(a_failed_iteration_is_passed_on),
+                                     SINGLE_TRIAL(a_spectrum_that_misses_the_trace_is_refused)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -34,12 +34,18 @@ ANISO_API size_t aniso_spectrum_workspace_at(size_t n, size_t d, size_t k, doubl
    about ε times the largest value. One that rounding made negative is then given as its magnitude,
    and none below that counts.
 
+   The values are checked to add up to the trace, within the shares that spec/spectrum.acsl gives;
+   a miss is ANISO_NOT_CONVERGED. ANISO_OVERFLOW means that the largest does not fit in a double.
+
    `values` may lie over x. So may `directions`, unless n < d, d > 256 and their columns differ. */
 /*@ behavior promise:
     ensures sorted: \result == ANISO_OK ==> descending(values, smaller_side(n, d));
     ensures nonnegative: \result == ANISO_OK ==>
       \forall integer i; 0 <= i < smaller_side(n, d) ==> is_nonnegative(values[i]);
-    ensures rank: \result == ANISO_OK ==> *rank < n && *rank <= d; */
+    ensures rank: \result == ANISO_OK ==> *rank < n && *rank <= d;
+    ensures trace: \result == ANISO_OK ==>
+      sums_to_trace(value_sum(values, smaller_side(n, d)), variance_sum{Pre}(x, n, d, ddof, d),
+                    spectrum_rounding(n, d), spectrum_dropped(n, d, 0, tolerance)); */
 ANISO_API aniso_status aniso_spectrum(size_t n, size_t d, const double *x, size_t ddof, size_t k,
                                       double tolerance, double *values, double *directions,
                                       size_t *rank, double *work, size_t work_size);
@@ -54,7 +60,10 @@ ANISO_API aniso_status aniso_spectrum(size_t n, size_t d, const double *x, size_
     ensures sorted: \result == ANISO_OK ==> descending(values, smaller_side(n, d));
     ensures nonnegative: \result == ANISO_OK ==>
       \forall integer i; 0 <= i < smaller_side(n, d) ==> is_nonnegative(values[i]);
-    ensures rank: \result == ANISO_OK ==> *rank < n && *rank <= d; */
+    ensures rank: \result == ANISO_OK ==> *rank < n && *rank <= d;
+    ensures trace: \result == ANISO_OK ==>
+      sums_to_trace(value_sum(values, smaller_side(n, d)), variance_sum{Pre}(x, n, d, ddof, d),
+                    spectrum_rounding(n, d), spectrum_dropped(n, d, precision, tolerance)); */
 ANISO_API aniso_status aniso_spectrum_leading(size_t n, size_t d, const double *x, double precision,
                                               size_t ddof, size_t k, size_t leading,
                                               double tolerance, double *values, double *directions,

@@ -1,22 +1,78 @@
 #include "kernels/spectrum/frame.h"
 
 #include "kernels/common/arrays.h"
+#include "kernels/common/guards.h"
+#ifdef __FRAMAC__
+#define CONCLUSIONS_ONLY
+#include "proofs/lemmas/spectrum/mean.acsl"
+#endif
 
 /* A column further below the widest is taken to be this far below it. */
 #define LEAST_UNIT 0x1p-900
 /* Keeps a constant column's noise, and its square, above 0. */
 #define LEAST_NOISE 0x1p-400
 
-double aniso_survey_frame(size_t n, size_t d, const double *x, double *room) {
-  aniso_survey(n, d, x, NULL, 0, 1, (double)n, SHIFTS, SPREADS);
-  double scale = unit_scale(aniso_largest_magnitude(d, SPREADS));
+#define GAPS(q, rows) gap_sum{Pre}(x, d, q, share, rows)
+
+/* Measures each column from the first row, in quarters: the mean gap, and the largest. */
+/*@ requires n > 0 && shape(n, d) && \valid_read(x + CELLS(n, d));
+    requires \valid(SPAN(shift, d)) && \valid(SPAN(spread, d));
+    requires \separated(x + CELLS(n, d), SPAN(shift, d), SPAN(spread, d));
+    assigns *SPAN(shift, d), *SPAN(spread, d);
+    ensures mean: \forall integer q; 0 <= q < d ==>
+      \at(0.25 * AT(x, d, 0, q), Pre) + shift[q] == 0.25 * sample_mean{Pre}(x, \null, n, d, q); */
+ANISO_VECTORIZED static void measure_gaps(size_t n, size_t d, const double *x,
+                                          double *restrict shift, double *restrict spread) {
+  double share = 1 / (double)n;
+  aniso_fill(d, 0, shift);
+  aniso_fill(d, LEAST_SPREAD, spread);
+  /*@ loop invariant 0 <= k <= n;
+      loop invariant summed: \forall integer q; 0 <= q < d ==> shift[q] == GAPS(q, k);
+      loop assigns k, *SPAN(shift, d), *SPAN(spread, d);
+      loop variant n - k; */
+  for (size_t k = 0; k < n; k++)
+    /*@ loop invariant 0 <= j <= d;
+        loop invariant added: \forall integer q; 0 <= q < j ==> shift[q] == GAPS(q, k + 1);
+        loop invariant waiting: \forall integer q; j <= q < d ==> shift[q] == GAPS(q, k);
+        loop assigns j, *SPAN(shift, d), *SPAN(spread, d);
+        loop variant d - j; */
+    for (size_t j = 0; j < d; j++) {
+      double gap = QUARTER * x[idx(n, d, k, j)] - QUARTER * x[idx(n, d, 0, j)];
+      /*@ assert \let p = k; \let q = j;
+            gap == \at(0.25 * AT(x, d, p, q) - 0.25 * AT(x, d, 0, q), Pre); */
+      double sum = shift[j] + share * gap;
+      //@ assert sum == GAPS(j, k + 1);
+      spread[j] = greater(real_abs(gap), spread[j]);
+      shift[j] = sum;
+    }
+}
+
+/* A constant column is one whose gaps all vanish. */
+/*@ requires \valid_read(SPAN(shift, d)) && \valid(SPAN(spread, d));
+    assigns *SPAN(spread, d); */
+static void mark_constants(size_t d, const double *shift, double *spread) {
   /*@ loop invariant 0 <= j <= d;
-      loop assigns j, *FRAME;
+      loop assigns j, *SPAN(spread, d);
+      loop variant d - j; */
+  for (size_t j = 0; j < d; j++)
+    if (spread[j] + real_abs(shift[j]) <= LEAST_SPREAD) spread[j] = 0;
+}
+
+double aniso_survey_frame(size_t n, size_t d, const double *x, double *room) {
+  measure_gaps(n, d, x, SHIFTS, SPREADS);
+  double scale = unit_scale(aniso_largest_magnitude(d, SPREADS));
+  mark_constants(d, SHIFTS, SPREADS);
+  aniso_fill(d, scale, SCALES);
+  /*@ loop invariant 0 <= j <= d;
+      loop invariant centred: \forall integer q; 0 <= q < j ==> room[3 * d + q] == scale &&
+        room[q] + room[d + q] == 0.25 * sample_mean{Pre}(x, \null, n, d, q);
+      loop assigns j, *SPAN(ORIGINS, d);
       loop variant d - j; */
   for (size_t j = 0; j < d; j++) {
     ORIGINS[j] = QUARTER * x[idx(n, d, 0, j)];
-    SCALES[j] = scale;
-    if (SPREADS[j] + real_abs(SHIFTS[j]) <= LEAST_SPREAD) SPREADS[j] = 0;
+    //@ assert origin: \let q = j; room[q] == \at(0.25 * AT(x, d, 0, q), Pre);
+    //@ assert mean: room[j] + room[d + j] == 0.25 * sample_mean{Pre}(x, \null, n, d, j);
+    //@ assert scale: is_same(room[3 * d + j], scale);
   }
   return scale;
 }
@@ -47,29 +103,46 @@ double aniso_frame_units(size_t d, const double *room, double *units) {
 }
 
 /*@ requires j < d <= ANISO_MAX_CELLS && \valid_read(FRAME);
-    assigns \nothing; */
+    assigns \nothing;
+    ensures \result == framed(cell, room[j], room[d + j], room[3 * d + j]); */
 ANISO_INLINE double framed(double cell, size_t d, const double *room, size_t j) {
   return (QUARTER * cell - ORIGINS[j] - SHIFTS[j]) * SCALES[j];
 }
 
-/*@ requires left + count <= d <= ANISO_MAX_CELLS && \valid_read(SPAN(row, d));
-    requires \valid_read(FRAME) && \valid(SPAN(to, count));
-    assigns *SPAN(to, count); */
-ANISO_VECTORIZED static void load_row(size_t d, const double *row, const double *room, size_t left,
-                                      size_t count, double *to) {
-  /*@ loop invariant 0 <= j <= count;
-      loop assigns j, *SPAN(to, count);
-      loop variant count - j; */
-  for (size_t j = 0; j < count; j++) to[j] = framed(row[left + j], d, room, left + j);
+#define FRAMED(row, column) \
+  \at(framed(AT(x, d, row, column), room[column], room[d + (column)], room[3 * d + (column)]), Pre)
+
+/*@ requires shape(n, d) && shape(rows, count) && top + rows <= n && left + count <= d;
+    requires \valid_read(x + CELLS(n, d)) && \valid_read(FRAME);
+    requires \valid(block + CELLS(rows, count));
+    assigns block[CELLS(rows, count)];
+    ensures CLEAR_BLOCK ==> holds_framed{Pre, Post}(block, x, d, room, top, rows, left, count); */
+ANISO_VECTORIZED static void load_rows(size_t n, size_t d, const double *x, const double *room,
+                                       size_t top, size_t rows, size_t left, size_t count,
+                                       double *block) {
+  /*@ loop invariant 0 <= i <= rows;
+      loop invariant CLEAR_BLOCK ==>
+        holds_framed{Pre, Here}(block, x, d, room, top, i, left, count);
+      loop assigns i, block[CELLS(rows, count)];
+      loop variant rows - i; */
+  for (size_t i = 0; i < rows; i++)
+    /*@ loop invariant 0 <= j <= count;
+        loop invariant earlier: \forall integer p, q; 0 <= p < i && 0 <= q < count ==>
+          AT(block, count, p, q) == \at(AT(block, count, p, q), LoopEntry);
+        loop invariant current: CLEAR_BLOCK ==> \let p = i; \forall integer q; 0 <= q < j ==>
+          AT(block, count, p, q) == FRAMED(top + p, left + q);
+        loop assigns j, block[CELLS(rows, count)];
+        loop variant count - j; */
+    for (size_t j = 0; j < count; j++) {
+      double y = framed(x[idx(n, d, top + i, left + j)], d, room, left + j);
+      //@ assert CLEAR_BLOCK ==> \let p = i; \let q = j; y == FRAMED(top + p, left + q);
+      block[idx(rows, count, i, j)] = y;
+    }
 }
 
 void aniso_load_block(size_t n, size_t d, const double *x, const double *room, size_t top,
                       size_t rows, size_t left, size_t count, double *block) {
-  /*@ loop invariant 0 <= i <= rows;
-      loop assigns i, block[CELLS(rows, count)];
-      loop variant rows - i; */
-  for (size_t i = 0; i < rows; i++)
-    load_row(d, x + row_start(n, d, top + i), room, left, count, block + row_start(rows, count, i));
+  load_rows(n, d, x, room, top, rows, left, count, block);
 }
 
 double aniso_rounding_noise(size_t n, size_t m, double precision, double length, double offset) {

@@ -1,9 +1,12 @@
 /* How the spectrum reads the samples, and how much of a column is rounding. The frame starts the
-   room. These contracts cover safety alone. */
+   room. */
 #ifndef ANISO_KERNELS_SPECTRUM_FRAME_H
 #define ANISO_KERNELS_SPECTRUM_FRAME_H
 
 #include "kernels/spectrum/room.h"
+#ifdef __FRAMAC__
+#include "proofs/lemmas/spectrum/framed.acsl"
+#endif
 
 #define FRAME SPAN(room, 4 * d)
 
@@ -11,7 +14,8 @@
    spread of 0. */
 /*@ requires n > 0 && shape(n, d) && \valid_read(x + CELLS(n, d)) && \valid(FRAME);
     requires \separated(x + CELLS(n, d), FRAME);
-    assigns *FRAME; */
+    assigns *FRAME;
+    ensures centred: \result > 0 && is_centred{Pre, Post}(room, x, n, d, \result); */
 double aniso_survey_frame(size_t n, size_t d, const double *x, double *room);
 
 /* Gives each column a scale of its own. */
@@ -22,14 +26,21 @@ void aniso_equilibrate_frame(size_t d, double *room);
 /* The units (d) that take equilibrated columns back to one scale, which it returns. They lie on
    both sides of 1, so that their squares neither overflow nor underflow. */
 /*@ requires d <= ANISO_MAX_CELLS && \valid_read(FRAME) && \valid(SPAN(units, d));
-    assigns *SPAN(units, d); */
+    assigns *SPAN(units, d);
+    ensures \result > 0; */
 double aniso_frame_units(size_t d, const double *room, double *units);
+
+#define CLEAR_BLOCK \
+  (\separated(block + CELLS(rows, count), x + CELLS(n, d)) && \
+   \separated(block + CELLS(rows, count), FRAME))
 
 /* The rows×count block whose first cell is (top, left), as the frame reads it. */
 /*@ requires shape(n, d) && shape(rows, count) && top + rows <= n && left + count <= d;
     requires \valid_read(x + CELLS(n, d)) && \valid_read(FRAME);
     requires \valid(block + CELLS(rows, count));
-    assigns block[CELLS(rows, count)]; */
+    assigns block[CELLS(rows, count)];
+    ensures loaded: CLEAR_BLOCK ==>
+      holds_framed{Pre, Post}(block, x, d, room, top, rows, left, count); */
 void aniso_load_block(size_t n, size_t d, const double *x, const double *room, size_t top,
                       size_t rows, size_t left, size_t count, double *block);
 

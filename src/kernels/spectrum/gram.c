@@ -1,44 +1,6 @@
 #include "kernels/spectrum/gram.h"
 
-#include "kernels/common/arrays.h"
-
-/*@ requires sides(m, d) && \valid_read(x + CELLS(m, d)) && \valid(GRAM_ROOM);
-    assigns *GRAM_ROOM; */
-static void add_row_products(size_t m, size_t d, const double *x, double *room) {
-  /*@ loop invariant 0 <= left <= d;
-      loop assigns left, *GRAM_ROOM;
-      loop variant d - left; */
-  for (size_t left = 0; left < d;) {
-    size_t count = block_length(d - left);
-    //@ assert fits_block(m, count);
-    aniso_load_block(m, d, x, room, 0, m, left, count, BLOCKS);
-    aniso_syrk_rows(m, count, BLOCKS, ANISO_ADD, MATRIX);
-    left += count;
-  }
-}
-
-/*@ requires are_samples(x, n, d, m) && m == d && \valid(GRAM_ROOM);
-    assigns *GRAM_ROOM; */
-static void add_column_products(size_t n, size_t d, size_t m, const double *x, double *room) {
-  /*@ loop invariant 0 <= top <= n;
-      loop assigns top, *GRAM_ROOM;
-      loop variant n - top; */
-  for (size_t top = 0; top < n;) {
-    size_t count = block_length(n - top);
-    //@ assert fits_block(m, count);
-    aniso_load_block(n, d, x, room, top, count, 0, m, BLOCKS);
-    aniso_syrk_columns(m, count, BLOCKS, ANISO_ADD, MATRIX);
-    top += count;
-  }
-}
-
-void aniso_form_gram(size_t n, size_t d, size_t m, const double *x, double *room) {
-  aniso_fill(cells(m, m), 0, MATRIX);
-  if (n < d)
-    add_row_products(m, d, x, room);
-  else
-    add_column_products(n, d, m, x, room);
-}
+#include "linalg/layout.h"
 
 /*@ requires order(r) && \valid_read(SQUARE(a, r)) && descending_diagonal(a, r);
     requires \valid(SPAN(diagonal, r)) && \separated(SQUARE(a, r), SPAN(diagonal, r));

@@ -5,11 +5,6 @@
 
 #include "kernels/spectrum/frame.h"
 
-/* The lower triangle of that matrix into MATRIX, for the samples as the frame reads them. */
-/*@ requires are_samples(x, n, d, m) && \valid(GRAM_ROOM);
-    assigns *GRAM_ROOM; */
-void aniso_form_gram(size_t n, size_t d, size_t m, const double *x, double *room);
-
 /* The eigenvalues of the r×r lower triangle in MATRIX, and its eigenvectors into VECTORS. */
 /*@ requires sides(m, d) && r <= m && \valid(VECTOR_ROOM) && \valid(SPAN(eigenvalues, r));
     requires \separated(SPAN(eigenvalues, r), VECTOR_ROOM);

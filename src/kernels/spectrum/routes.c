@@ -3,22 +3,30 @@
 #include "kernels/common/arrays.h"
 #include "kernels/spectrum/gram.h"
 #include "kernels/spectrum/pivoted.h"
+#include "kernels/spectrum/products.h"
+#ifdef __FRAMAC__
+#define CONCLUSIONS_ONLY
+#include "proofs/lemmas/spectrum/kept_samples.acsl"
+#endif
 
 spectrum_route aniso_coarse_route(size_t n, size_t d, size_t m, const double *x, bool with_vectors,
                                   double *eigenvalues, double *room, size_t size) {
   (void)size;
   double scale = aniso_survey_frame(n, d, x, room);
-  aniso_form_gram(n, d, m, x, room);
+  //@ assert kept: unchanged{Pre, Here}(x, n, d);
+  //@ assert centred: is_centred{Here, Here}(room, x, n, d, scale) && room[3 * d] == scale;
+  double trace = aniso_form_gram(n, d, m, x, room);
+  //@ assert trace: trace == in_frame(total_scatter{Pre}(x, n, d, d), scale);
   bool converged = with_vectors ? aniso_gram_eigen(m, d, m, false, eigenvalues, room)
                                 : aniso_eigenvalues(m, MATRIX, eigenvalues, BLOCKS);
-  spectrum_route route = {converged, m, 0, scale};
+  spectrum_route route = {converged, m, 0, scale, trace};
   return route;
 }
 
 /* Leaves the scatter of the equilibrated columns in MATRIX, and tells if it resolves them. */
 /*@ requires are_samples(x, n, d, m) && count <= m;
     requires \valid(SPAN(eigenvalues, m)) && \valid(WHOLE_ROOM);
-    requires \separated(SPAN(eigenvalues, m), WHOLE_ROOM);
+    requires \separated(x + CELLS(n, d), SPAN(eigenvalues, m), WHOLE_ROOM);
     assigns *SPAN(eigenvalues, m), *WHOLE_ROOM; */
 static bool only_units_differ(size_t n, size_t d, size_t m, const double *x, double precision,
                               size_t count, double *eigenvalues, double *room) {
@@ -33,14 +41,14 @@ static bool only_units_differ(size_t n, size_t d, size_t m, const double *x, dou
 /*@ requires sides(m, d) && count <= m && \valid(SPAN(eigenvalues, m)) && \valid(WHOLE_ROOM);
     requires \separated(SPAN(eigenvalues, m), WHOLE_ROOM);
     assigns *SPAN(eigenvalues, m), *WHOLE_ROOM;
-    ensures rank: \result.count == count && \result.steps == 0;
+    ensures rank: \result.count == count && \result.steps == 0 && \result.scale > 0;
     ensures sorted: \result.converged ==> descending(eigenvalues, count); */
 static spectrum_route graded_route(size_t m, size_t d, size_t count, double *eigenvalues,
                                    double *room) {
   double *units = WEIGHTS, scale = aniso_frame_units(d, room, units);
   aniso_restore_units(m, units, MATRIX);
   bool converged = aniso_gram_eigen(m, d, m, true, eigenvalues, room);
-  spectrum_route route = {converged, count, 0, scale};
+  spectrum_route route = {converged, count, 0, scale, 0};
   return route;
 }
 
@@ -48,7 +56,7 @@ static spectrum_route graded_route(size_t m, size_t d, size_t count, double *eig
     requires \valid(SPAN(eigenvalues, m)) && \valid(WHOLE_ROOM);
     requires \separated(SPAN(eigenvalues, m), WHOLE_ROOM);
     assigns *SPAN(eigenvalues, m), *WHOLE_ROOM;
-    ensures rank: \result.count <= \result.steps <= most;
+    ensures rank: \result.count <= \result.steps <= most && \result.scale > 0;
     ensures sorted: \result.converged ==> descending(eigenvalues, \result.count); */
 static spectrum_route pivoted_route(size_t n, size_t d, size_t m, const double *x, double precision,
                                     size_t most, double *eigenvalues, double *room) {
@@ -58,8 +66,17 @@ static spectrum_route pivoted_route(size_t n, size_t d, size_t m, const double *
   size_t steps = aniso_grade_steps(m, d, source, rank, most, room);
   aniso_factor_steps(m, d, source, steps, room);
   bool converged = aniso_gram_eigen(m, d, steps, true, eigenvalues, room);
-  spectrum_route route = {converged, steps < rank ? steps : rank, steps, scale};
+  spectrum_route route = {converged, steps < rank ? steps : rank, steps, scale, 0};
   return route;
+}
+
+/*@ requires from > 0;
+    assigns \nothing;
+    ensures \forall real total;
+      trace == in_frame(total, from) ==> \result == in_frame(total, to); */
+static double change_scale(double trace, double from, double to) {
+  double ratio = to / from;
+  return trace * ratio * ratio;
 }
 
 spectrum_route aniso_fine_route(size_t n, size_t d, size_t m, const double *x, double precision,
@@ -72,7 +89,9 @@ spectrum_route aniso_fine_route(size_t n, size_t d, size_t m, const double *x, d
   size_t needed = enough < most ? enough : most;
   if (!route.converged || aniso_gram_resolves(n, d, m, needed, precision, eigenvalues, room))
     return route;
-  if (n > d && only_units_differ(n, d, m, x, precision, most, eigenvalues, room))
-    return graded_route(m, d, most, eigenvalues, room);
-  return pivoted_route(n, d, m, x, precision, most, eigenvalues, room);
+  spectrum_route finer = n > d && only_units_differ(n, d, m, x, precision, most, eigenvalues, room)
+                             ? graded_route(m, d, most, eigenvalues, room)
+                             : pivoted_route(n, d, m, x, precision, most, eigenvalues, room);
+  finer.trace = change_scale(route.trace, route.scale, finer.scale);
+  return finer;
 }

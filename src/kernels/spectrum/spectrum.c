@@ -4,7 +4,9 @@
    2. For tall samples whose correlations pass that check, the graded covariance's eigenpairs.
    3. QR with column pivoting (Businger and Golub, 1965): once in units of each column's rounding,
       for the rank, and once in the user's, which leaves graded rows that their own Gram matrix
-      resolves (pivoted.c). Drmač and Veselić (2008) precondition Jacobi's SVD in this way. */
+      resolves (pivoted.c). Drmač and Veselić (2008) precondition Jacobi's SVD in this way.
+   The routes propose. Their values are returned if they add up to the trace (trace.c), which the
+   first route computes. */
 #include "aniso/spectrum.h"
 
 #include "kernels/common/arrays.h"
@@ -13,8 +15,12 @@
 #include "kernels/spectrum/directions.h"
 #include "kernels/spectrum/pivoted.h"
 #include "kernels/spectrum/routes.h"
-
-#define DOUBLE_PRECISION 0x1p-53
+#include "kernels/spectrum/trace.h"
+#include "kernels/spectrum/values.h"
+#ifdef __FRAMAC__
+#define CONCLUSIONS_ONLY
+#include "proofs/lemmas/spectrum/total.acsl"
+#endif
 
 size_t aniso_spectrum_coarse_workspace(size_t n, size_t d, size_t k) {
   size_t m = n < d ? n : d;
@@ -55,52 +61,6 @@ static size_t count_rank(size_t count, size_t most, const double *eigenvalues, d
   return rank;
 }
 
-#define MAGNITUDE(q) unscaled(\abs(\at(eigenvalues[q], Pre)), divisor, unit, unit)
-
-/* The magnitudes fall from both ends of the list, so a merge sorts them. */
-/*@ requires divisor > 0 && \valid_read(eigenvalues + (0 .. m - 1)) && descending(eigenvalues, m);
-    requires \valid(values + (0 .. m - 1));
-    requires \separated(eigenvalues + (0 .. m - 1), values + (0 .. m - 1));
-    assigns values[0 .. m - 1];
-    ensures sorted: descending(values, m);
-    ensures nonnegative: \forall integer i; 0 <= i < m ==> is_nonnegative(values[i]); */
-static void write_magnitudes(size_t m, const double *eigenvalues, double divisor, double unit,
-                             double *values) {
-  size_t top = 0, bottom = m;
-  /*@ loop invariant top <= bottom <= m && bottom - top == m - i;
-      loop invariant sorted: descending(values, i);
-      loop invariant nonnegative: \forall integer p; 0 <= p < i ==> is_nonnegative(values[p]);
-      loop invariant ahead: \forall integer p, q; 0 <= p < i && top <= q < bottom ==>
-        values[p] >= MAGNITUDE(q);
-      loop assigns i, top, bottom, values[0 .. m - 1];
-      loop variant m - i; */
-  for (size_t i = 0; i < m; i++) {
-    size_t next = eigenvalues[top] >= -eigenvalues[bottom - 1] ? top++ : --bottom;
-    double value = unscaled(real_abs(eigenvalues[next]), divisor, unit, unit);
-    //@ assert \let q = next; value == MAGNITUDE(q);
-    /*@ assert largest: \let r = next; \forall integer q; top <= q < bottom ==>
-          \at(\abs(eigenvalues[q]) <= \abs(eigenvalues[r]), Pre); */
-    values[i] = value;
-  }
-}
-
-/*@ requires count <= m && divisor > 0 && \valid_read(SPAN(eigenvalues, count));
-    requires \valid(SPAN(values, m)) && \separated(SPAN(eigenvalues, count), SPAN(values, m));
-    requires descending(eigenvalues, count);
-    assigns *SPAN(values, m);
-    ensures sorted: descending(values, m);
-    ensures nonnegative: \forall integer i; 0 <= i < m ==> is_nonnegative(values[i]); */
-static void write_values(size_t m, size_t count, const double *eigenvalues, double divisor,
-                         double unit, double *values) {
-  write_magnitudes(count, eigenvalues, divisor, unit, values);
-  /*@ loop invariant count <= i <= m;
-      loop invariant sorted: descending(values, i);
-      loop invariant nonnegative: \forall integer p; 0 <= p < i ==> is_nonnegative(values[p]);
-      loop assigns i, *SPAN(values, m);
-      loop variant m - i; */
-  for (size_t i = count; i < m; i++) values[i] = 0;
-}
-
 /* Writes the k directions, zero past the rank, and returns the rank, which that may lower. */
 /*@ requires are_samples(x, n, d, m) && is_route(route, m) && rank <= route.count && shape(k, d);
     requires size >= (route.steps > 0 ? whole_room(m, d) : vector_room(m, d));
@@ -133,6 +93,7 @@ static size_t write_directions(size_t n, size_t d, size_t m, const double *x, sp
     requires \separated(x + CELLS(n, d), SPAN(eigenvalues, m), SPAN(room, size));
     assigns *SPAN(eigenvalues, m), *SPAN(room, size);
     ensures route: is_route(\result, m) && (\result.steps > 0 ==> size == whole_room(m, d));
+    ensures trace: has_trace(\result, total_scatter{Pre}(x, n, d, d));
     ensures sorted: \result.converged ==> descending(eigenvalues, \result.count); */
 static spectrum_route take_route(size_t n, size_t d, size_t m, const double *x, double precision,
                                  size_t k, size_t leading, double tolerance, double *eigenvalues,
@@ -158,8 +119,12 @@ static spectrum_route take_route(size_t n, size_t d, size_t m, const double *x, 
     ensures nonnegative: \result == ANISO_OK ==>
       \forall integer i; 0 <= i < m ==> is_nonnegative(values[i]);
     ensures rank: \result == ANISO_OK ==> *rank < n && *rank <= d;
-    ensures cause: \result != ANISO_OK ==>
-      \result == ANISO_OVERFLOW || \result == ANISO_NOT_CONVERGED;
+    ensures trace: \result == ANISO_OK ==>
+      sums_to_trace(value_sum(values, m), variance_sum{Pre}(x, n, d, ddof, d),
+                    spectrum_rounding(n, d), spectrum_dropped(n, d, precision, tolerance));
+    ensures cause: \result != ANISO_OK ==> \result == ANISO_NOT_CONVERGED ||
+      (\result == ANISO_OVERFLOW &&
+       trace_overflows(variance_sum{Pre}(x, n, d, ddof, d), spectrum_rounding(n, d)));
     ensures untouched: \result != ANISO_OK ==> unchanged{Pre, Post}(values, m) &&
       unchanged{Pre, Post}(directions, ix(d, k, 0)) && *rank == \old(*rank); */
 static aniso_status find_spectrum(size_t n, size_t d, size_t m, const double *x, double precision,
@@ -170,14 +135,19 @@ static aniso_status find_spectrum(size_t n, size_t d, size_t m, const double *x,
       take_route(n, d, m, x, precision, k, leading, tolerance, eigenvalues, room, size);
   if (!route.converged) return ANISO_NOT_CONVERGED;
   double divisor = (double)(n - ddof) * (QUARTER * QUARTER), unit = 1 / route.scale;
-  if (!is_finite(unscaled(eigenvalues[0], divisor, unit, unit))) return ANISO_OVERFLOW;
+  //@ assert undoes_frame(divisor, unit, n, ddof, route.scale);
+  //@ assert trace: UNSCALED(route.trace) == variance_sum{Pre}(x, n, d, ddof, d);
   size_t count = route.count;
+  aniso_status status = aniso_check_eigenvalues(count, eigenvalues, route.trace, divisor, unit,
+                                                aniso_spectrum_rounding(n, d),
+                                                aniso_spectrum_dropped(n, d, precision, tolerance));
+  if (status != ANISO_OK) return status;
   size_t found = count_rank(count, count < n ? count : n - 1, eigenvalues, tolerance);
   //@ ghost Decomposed:;
   if (k > 0)
     found = write_directions(n, d, m, x, route, eigenvalues, found, k, directions, room, size);
   //@ assert kept: unchanged{Decomposed, Here}(eigenvalues, count);
-  write_values(m, count, eigenvalues, divisor, unit, values);
+  aniso_write_values(m, count, eigenvalues, divisor, unit, values);
   *rank = found;
   return ANISO_OK;
 }

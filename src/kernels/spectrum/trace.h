@@ -1,0 +1,36 @@
+/* The check of what a route proposes: the magnitudes of its eigenvalues add up to the trace. */
+#ifndef ANISO_KERNELS_SPECTRUM_TRACE_H
+#define ANISO_KERNELS_SPECTRUM_TRACE_H
+
+#include "kernels/covariance/samples.h"
+#ifdef __FRAMAC__
+#include "spec/spectrum.acsl"
+#endif
+
+/* The precision of cells that were never stored in less than a double. */
+#define DOUBLE_PRECISION 0x1p-53
+
+/* The share of the trace that rounding may add or take away. */
+/*@ assigns \nothing;
+    ensures \result == spectrum_rounding(n, d); */
+double aniso_spectrum_rounding(size_t n, size_t d);
+
+/* The share of the trace that may be dropped with the samples' own rounding. */
+/*@ assigns \nothing;
+    ensures \result == spectrum_dropped(n, d, precision, tolerance); */
+double aniso_spectrum_dropped(size_t n, size_t d, double precision, double tolerance);
+
+#define UNSCALED(sum) unscaled(sum, divisor, unit, unit)
+#define ADDS_UP \
+  sums_to_trace(UNSCALED(magnitude_sum(eigenvalues, count)), UNSCALED(trace), rounding, dropped)
+
+/* The eigenvalues and the trace have one scale, in which neither sum overflows. */
+/*@ requires divisor > 0 && \valid_read(SPAN(eigenvalues, count));
+    assigns \nothing;
+    ensures accepted: \result == ANISO_OK ==> ADDS_UP;
+    ensures cause: \result != ANISO_OK ==> (\result == ANISO_NOT_CONVERGED && !ADDS_UP) ||
+      (\result == ANISO_OVERFLOW && trace_overflows(UNSCALED(trace), rounding)); */
+aniso_status aniso_check_eigenvalues(size_t count, const double *eigenvalues, double trace,
+                                     double divisor, double unit, double rounding, double dropped);
+
+#endif

@@ -1,0 +1,22 @@
+/* From a route's eigenvalues to the values that the caller receives. */
+#ifndef ANISO_KERNELS_SPECTRUM_VALUES_H
+#define ANISO_KERNELS_SPECTRUM_VALUES_H
+
+#include "kernels/covariance/samples.h"
+#ifdef __FRAMAC__
+#include "spec/spectrum.acsl"
+#endif
+
+/* The magnitudes of `count` eigenvalues, unscaled and sorted, and then zeros up to m. */
+/*@ requires count <= m && divisor > 0 && \valid_read(SPAN(eigenvalues, count));
+    requires \valid(SPAN(values, m)) && \separated(SPAN(eigenvalues, count), SPAN(values, m));
+    requires descending(eigenvalues, count);
+    assigns *SPAN(values, m);
+    ensures sorted: descending(values, m);
+    ensures nonnegative: \forall integer i; 0 <= i < m ==> is_nonnegative(values[i]);
+    ensures sum: value_sum(values, m) ==
+      unscaled(magnitude_sum{Pre}(eigenvalues, count), divisor, unit, unit); */
+void aniso_write_values(size_t m, size_t count, const double *eigenvalues, double divisor,
+                        double unit, double *values);
+
+#endif
