@@ -184,15 +184,15 @@ static void a_kl_that_fits_is_returned(trial *t) {
 /* Rows along the axes are exact, so they have a KL down to the limit on the floors. */
 static void the_least_floors_have_a_value(trial *t) {
   size_t d = t->size + 2;
-  int gap = choose(t, 4) ? choose_int(t, 1700, 1990) : 2040;
+  int gap = choose(t, 4) ? choose_int(t, 1700, 2004) : choose_int(t, 2000, 2010);
   double *row = filled(t, d, 0), floor_q = ldexp(1, 1000 - gap), floor_p = 2 * floor_q, kl = NAN;
   row[choose(t, d)] = 0x1p500;
   EXPECT_STATUS(t,
                 aniso_kl_low_rank(d, NULL, 1, row, floor_p, NULL, 1, row, floor_q, &kl,
                                   WORK(t, aniso_kl_low_rank_workspace(d, 1, 1))),
-                gap < 2000 ? ANISO_OK : ANISO_OVERFLOW);
+                gap <= 2004 ? ANISO_OK : ANISO_OVERFLOW);
   wide wanted = (d - 1) * (1 - logl(2)) / 2;
-  if (gap < 2000) expect_ratio(t, "relative error / ε", kl - wanted, EPS * wanted);
+  if (gap <= 2004) expect_ratio(t, "relative error / ε", kl - wanted, EPS * wanted);
 }
 
 /* Factors that lie in a small subspace give the KL within it, plus the floors' outside it. */

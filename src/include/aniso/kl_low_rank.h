@@ -11,7 +11,8 @@
 ANISO_API size_t aniso_kl_low_rank_workspace(size_t d, size_t k_p, size_t k_q);
 
 /* Covariances FᵀF + floor·I, with F any k×d factor and floor > 0, in O(d k²). A null mean is zero.
-   The result is never negative, and may lie in an input. Its value is tested, not proved.
+   The result is never negative, and may lie in an input.
+   Its value is proved where Woodbury's formula cancels little, and tested for the other pairs.
 
    The error is what a relative change of about d·ε in the factors can cause: with δ = d·ε·√κ and
    κ = 1 + ‖F‖² / floor, about δ·(KL + √KL + δ). Rows that nearly agree, place by place and up to
@@ -21,7 +22,9 @@ ANISO_API size_t aniso_kl_low_rank_workspace(size_t d, size_t k_p, size_t k_q);
    A zero floor is ANISO_BAD_ARGUMENT, and a negative one ANISO_INDEFINITE. ANISO_OVERFLOW is a KL
    beyond the largest double, or a floor below about 2^-2000 of the largest square in the input. */
 /*@ behavior promise:
-    ensures nonnegative: \result == ANISO_OK ==> is_nonnegative(*kl); */
+    ensures nonnegative: \result == ANISO_OK ==> is_nonnegative(*kl);
+    ensures value: \result == ANISO_OK ==>
+      is_low_rank_kl{Pre}(*kl, LOW_RANK_ROWS, floor_p, floor_q); */
 ANISO_API aniso_status aniso_kl_low_rank(size_t d, const double *mean_p, size_t k_p,
                                          const double *factor_p, double floor_p,
                                          const double *mean_q, size_t k_q, const double *factor_q,

@@ -2,25 +2,22 @@
    1. Woodbury's identity on the Gram matrix of both factors' rows and the gap of the means.
    2. A QR of those vectors, and the dense KL within their span. R is the Gram matrix's Cholesky
       factor if they are far from dependent, and otherwise comes from Givens rotations.
-   Golub and Van Loan, Matrix Computations, has both. */
+   Golub and Van Loan, Matrix Computations, has both. The value of the first is proved. */
 #include "aniso/kl_low_rank.h"
 #include "kernels/common/arrays.h"
-#include "kernels/common/givens.h"
 #include "kernels/common/misuse.h"
 #include "kernels/gaussian/low_rank_gram.h"
+#include "kernels/gaussian/low_rank_reduce.h"
 #include "kernels/gaussian/low_rank_span.h"
-#include "linalg/linalg.h"
 #ifdef __FRAMAC__
 #include "proofs/lemmas/common/sizes.acsl"
+#include "proofs/lemmas/gaussian/same_vectors.acsl"
 #endif
-
-/* Columns taken at a time: with k = 100 a block stays in the second-level cache. */
-#define BLOCK 256
 
 size_t aniso_kl_low_rank_workspace(size_t d, size_t k_p, size_t k_q) {
   if (!aniso_fits(k_p, d) || !aniso_fits(k_q, d) || !order_fits(k_p + k_q + 1)) return 0;
   size_t n = k_p + k_q + 1;
-  return 7 * cells(n, n) + (2 * BLOCK + 1) * n;
+  return 7 * cells(n, n) + (2 * LOW_RANK_BLOCK + 1) * n;
 }
 
 /*@ requires shape(k, d) && NULL_OR_READABLE(mean, d) && NULL_OR_READABLE(factor, ix(d, k, 0));
@@ -39,92 +36,156 @@ static aniso_status check_low_rank(size_t d, const double *mean, size_t k, const
 }
 
 /*@ requires NULL_OR_READABLE(mean_p, d) && NULL_OR_READABLE(mean_q, d);
-    assigns \nothing; */
+    assigns \nothing;
+    ensures least: \forall real bound;
+      bound >= 0 && no_gap_above(mean_p, mean_q, d, bound) ==> \result <= bound; */
 static double largest_half_gap(size_t d, const double *mean_p, const double *mean_q) {
   double largest = 0;
   /*@ loop invariant 0 <= j <= d;
+      loop invariant \forall real bound;
+        bound >= 0 && no_gap_above(mean_p, mean_q, d, bound) ==> largest <= bound;
       loop assigns j, largest;
       loop variant d - j; */
   for (size_t j = 0; j < d; j++) largest = greater(largest, real_abs(half_gap(mean_p, mean_q, j)));
   return largest;
 }
 
+#define GHOST_ROWS                                                                          \
+  size_t d, const double *mean_p, size_t k_p, const double *factor_p, const double *mean_q, \
+      size_t k_q, const double *factor_q
+
+/* The vectors have a Gram matrix, which the proof carries as a value. */
+/*@ ghost
+  /@ requires READABLE_FACTORS && i <= k_p + k_q && t < d;
+     assigns \nothing;
+     ensures \result == vector_cell(LOW_RANK_ROWS, i, t); @/
+  static double read_vector(GHOST_ROWS, size_t i, size_t t) {
+    if (i == k_q + k_p) return (mean_p ? mean_p[t] : 0) - (mean_q ? mean_q[t] : 0);
+    size_t row = i < k_q ? i : i - k_q;
+    /@ assert 0 <= ix(d, row, t) < ix(d, i < k_q ? k_q : k_p, 0); @/
+    return i < k_q ? factor_q[row * d + t] : factor_p[row * d + t];
+  }
+
+  /@ requires READABLE_FACTORS && i <= k_p + k_q && j <= k_p + k_q;
+     assigns \nothing;
+     ensures \result == vector_dot(LOW_RANK_ROWS, i, j, d); @/
+  static double multiply_vectors(GHOST_ROWS, size_t i, size_t j) {
+    double sum = 0;
+    /@ loop invariant 0 <= t <= d && sum == vector_dot(LOW_RANK_ROWS, i, j, t);
+       loop assigns t, sum;
+       loop variant d - t; @/
+    for (size_t t = 0; t < d; t++)
+      sum += read_vector(LOW_RANK_ROWS, i, t) * read_vector(LOW_RANK_ROWS, j, t);
+    return sum;
+  }
+
+  /@ requires READABLE_FACTORS && order(k_p + k_q + 1);
+     assigns \nothing;
+     ensures is_vector_gram(\result, LOW_RANK_ROWS); @/
+  static gram_matrix vector_gram(GHOST_ROWS) {
+    gram_matrix g;
+    /@ loop invariant 0 <= i <= k_p + k_q + 1;
+       loop invariant \forall integer p, q; 0 <= p < i && 0 <= q <= k_p + k_q ==>
+         gram_cell(g, p, q) == vector_dot(LOW_RANK_ROWS, p, q, d);
+       loop assigns i, g;
+       loop variant k_p + k_q + 1 - i; @/
+    for (size_t i = 0; i <= k_p + k_q; i++) {
+      gram_row row;
+      /@ loop invariant 0 <= j <= k_p + k_q + 1;
+         loop invariant \forall integer q; 0 <= q < j ==>
+           gram_row_cell(row, q) == vector_dot(LOW_RANK_ROWS, i, q, d);
+         loop assigns j, row;
+         loop variant k_p + k_q + 1 - j; @/
+      for (size_t j = 0; j <= k_p + k_q; j++) row.at[j] = multiply_vectors(LOW_RANK_ROWS, i, j);
+      g.row[i] = row;
+    }
+    return g;
+  }
+*/
+
 #define WORK SPAN(work, low_rank_work(n))
 
-/* The Gram matrix of the vectors times `scale` into `square`, or with `by_rotations` their R. */
-/*@ requires READABLE_FACTORS && n == k_p + k_q + 1 && order(n) && \valid_read(SPAN(signs, k_q));
-    requires \valid(SQUARE(square, n)) && \valid(SPAN(block, 2 * BLOCK * n));
-    requires \separated(SQUARE(square, n), SPAN(block, 2 * BLOCK * n));
-    assigns *SQUARE(square, n), *SPAN(block, 2 * BLOCK * n); */
-static void reduce_vectors(size_t d, const double *mean_p, size_t k_p, const double *factor_p,
-                           const double *mean_q, size_t k_q, const double *factor_q,
-                           const double *signs, double scale, bool by_rotations, size_t n,
-                           double *square, double *block) {
-  aniso_fill(cells(n, n), 0, square);
-  /*@ loop invariant 0 <= first <= d;
-      loop assigns first, *SQUARE(square, n), *SPAN(block, 2 * BLOCK * n);
-      loop variant d - first; */
-  for (size_t first = 0; first < d;) {
-    size_t width = d - first < BLOCK ? d - first : BLOCK;
-    //@ assert room: 0 <= ix(width, n, 0) == ix(n, width, 0) <= ix(BLOCK, n, 0) == BLOCK * n;
-    aniso_stack_vectors(d, mean_p, k_p, factor_p, mean_q, k_q, factor_q, signs, scale, first, n,
-                        width, block);
-    if (by_rotations) {
-      aniso_transpose(n, width, block, block + BLOCK * n);
-      aniso_fold_rows(width, n, block + BLOCK * n, square);
-    } else {
-      aniso_syrk_rows(n, width, block, ANISO_ADD, square);
-    }
-    first += width;
-  }
-  if (!by_rotations) aniso_mirror_lower(n, square);
-}
+/*@ requires level > 0 && scale > 0;
+    assigns \nothing;
+    ensures \result > 0 && scale * scale > 0 && \result == product_of(scale * scale, level); */
+static double scaled_floor(double level, double scale) { return level * scale * scale; }
 
-/* `work` starts with the signs of the paired rows. */
+/* `work` starts with the signs of the paired rows. With `gram_fits`, no square that matters beside
+   a floor can underflow. */
 /*@ requires READABLE_FACTORS && n == k_p + k_q + 1 && order(n) && \valid(WORK);
     requires floor_p > 0 && floor_q > 0 && scale > 0;
+    requires \separated(WORK, \union(ALL_INPUTS)) && is_vector_gram(g, LOW_RANK_ROWS);
     assigns *WORK;
-    ensures nonnegative: \result >= 0; */
+    ensures nonnegative: \result >= 0;
+    ensures value: gram_fits && woodbury_is_accurate(g, d, k_p, k_q, floor_p, floor_q) ==>
+      \result == woodbury_twice(g, d, k_p, k_q, floor_p, floor_q) / 2; */
 static double scaled_kl(size_t d, const double *mean_p, size_t k_p, const double *factor_p,
                         double floor_p, const double *mean_q, size_t k_q, const double *factor_q,
-                        double floor_q, double scale, size_t n, double *work) {
+                        double floor_q, double scale, bool gram_fits, size_t n, double *work)
+/*@ ghost (gram_matrix g) */ {
   double *signs = work, *square = signs + n, *rest = square + cells(n, n);
-  double scaled_p = floor_p * scale * scale, scaled_q = floor_q * scale * scale;
   bool reduced = false;
-  /* Under this, squares that matter beside a floor may underflow. */
-  if (scaled_p > 0x1p-900 && scaled_q > 0x1p-900) {
-    reduce_vectors(d, mean_p, k_p, factor_p, mean_q, k_q, factor_q, signs, scale, false, n, square,
-                   rest);
-    double kl = aniso_woodbury_kl(d, n, k_q, square, signs, scaled_p, scaled_q, rest);
+  if (gram_fits) {
+    aniso_gram_of_vectors(d, mean_p, k_p, factor_p, mean_q, k_q, factor_q, signs, scale, n, square,
+                          rest) /*@ ghost (g) */;
+    double kl = aniso_woodbury_kl(d, n, k_q, square, signs, scaled_floor(floor_p, scale),
+                                  scaled_floor(floor_q, scale), rest)
+        /*@ ghost (g, scale * scale, floor_p, floor_q) */;
     if (kl >= 0) return kl;
-    reduced = aniso_triangle_from_gram(d, n, square, rest);
+    reduced = aniso_triangle_from_gram(d, n, square, rest) /*@ ghost (g) */;
   }
   if (!reduced)
-    reduce_vectors(d, mean_p, k_p, factor_p, mean_q, k_q, factor_q, signs, scale, true, n, square,
-                   rest);
+    aniso_triangle_of_vectors(d, mean_p, k_p, factor_p, mean_q, k_q, factor_q, signs, scale, n,
+                              square, rest);
   return aniso_span_kl(d, n, k_q, square, signs, floor_p, floor_q, scale, rest);
 }
 
+/* Pairs the rows, and returns the largest cell, half gap or root of a floor. */
+/*@ requires READABLE_FACTORS && floor_p > 0 && floor_q > 0 && \valid(SPAN(signs, k_q));
+    requires \separated(SPAN(signs, k_q), \union(ALL_INPUTS));
+    assigns *SPAN(signs, k_q);
+    ensures kept: same_vectors{Pre, Post}(LOW_RANK_ROWS);
+    ensures least: \forall real bound;
+      no_input_above{Pre}(LOW_RANK_ROWS, floor_p, floor_q, bound) ==> \result <= bound; */
+static double survey_inputs(size_t d, const double *mean_p, size_t k_p, const double *factor_p,
+                            double floor_p, const double *mean_q, size_t k_q,
+                            const double *factor_q, double floor_q, double *signs) {
+  double largest = real_sqrt(greater(floor_p, floor_q));
+  largest = greater(largest, aniso_largest_magnitude(cells(k_p, d), factor_p));
+  largest = greater(largest, largest_half_gap(d, mean_p, mean_q));
+  return greater(largest, aniso_pair_rows(d, k_p, factor_p, k_q, factor_q, signs));
+}
+
 /*@ requires READABLE_FACTORS && n == k_p + k_q + 1 && order(n) && floor_p > 0 && floor_q > 0;
-    requires \valid(kl) && \valid(WORK) && \separated(kl, WORK);
+    requires \valid(kl) && \valid(WORK) && \separated(WORK, \union(kl, ALL_INPUTS));
     assigns *kl, *WORK;
     ensures nonnegative: \result == ANISO_OK ==> is_nonnegative(*kl);
-    ensures cause: \result != ANISO_OK ==> \result == ANISO_OVERFLOW;
+    ensures value: \result == ANISO_OK ==>
+      is_low_rank_kl{Pre}(*kl, LOW_RANK_ROWS, floor_p, floor_q);
+    ensures cause: \result != ANISO_OK ==>
+      \result == ANISO_OVERFLOW && low_rank_may_overflow{Pre}(LOW_RANK_ROWS, floor_p, floor_q);
     ensures untouched: \result != ANISO_OK ==> *kl == \old(*kl); */
 static aniso_status low_rank_kl(size_t d, const double *mean_p, size_t k_p, const double *factor_p,
                                 double floor_p, const double *mean_q, size_t k_q,
                                 const double *factor_q, double floor_q, double *kl, size_t n,
                                 double *work) {
-  double largest = aniso_pair_rows(d, k_p, factor_p, k_q, factor_q, work);
-  largest = greater(largest, aniso_largest_magnitude(cells(k_p, d), factor_p));
-  largest = greater(largest, largest_half_gap(d, mean_p, mean_q));
-  largest = greater(largest, real_sqrt(greater(floor_p, floor_q)));
+  //@ ghost gram_matrix g = vector_gram(LOW_RANK_ROWS);
+  double largest =
+      survey_inputs(d, mean_p, k_p, factor_p, floor_p, mean_q, k_q, factor_q, floor_q, work);
+  double least = real_sqrt(lesser(floor_p, floor_q));
+  //@ assert least: least == \sqrt(\min(floor_p, floor_q));
+  /*@ assert reach: woodbury_pair{Pre}(g, LOW_RANK_ROWS, floor_p, floor_q) ==>
+        largest <= 0x1p930 * least; */
+  //@ assert limits: 0x1p930 * least <= 0x1p1002 * least;
   /* As high as sums of 2^48 products allow, which leaves the most room for a small floor. */
-  double scale = unit_scale(largest) * 0x1p480;
-  if (lesser(floor_p, floor_q) * scale * scale < 0x1p-1040) return ANISO_OVERFLOW;
-  return aniso_store_finite(
-      scaled_kl(d, mean_p, k_p, factor_p, floor_p, mean_q, k_q, factor_q, floor_q, scale, n, work),
-      kl);
+  double scale = unit_scale(largest) * 0x1p480, value = plus_infinity();
+  if (largest <= 0x1p1002 * least)
+    value = scaled_kl(d, mean_p, k_p, factor_p, floor_p, mean_q, k_q, factor_q, floor_q, scale,
+                      largest <= 0x1p930 * least, n, work) /*@ ghost (g) */;
+  /*@ assert value: woodbury_pair{Pre}(g, LOW_RANK_ROWS, floor_p, floor_q) ==>
+        value == woodbury_twice(g, d, k_p, k_q, floor_p, floor_q) / 2; */
+  //@ assert is_kl: is_low_rank_kl{Pre}(value, LOW_RANK_ROWS, floor_p, floor_q);
+  return aniso_store_finite(value, kl);
 }
 
 /* The result is written last, so it may lie in an input. */

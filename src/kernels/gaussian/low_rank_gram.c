@@ -1,161 +1,116 @@
 #include "kernels/gaussian/low_rank_gram.h"
 
 #include "kernels/common/arrays.h"
-#include "kernels/common/givens.h"
-#include "kernels/gaussian/routes.h"
+#include "kernels/gaussian/low_rank_capacitance.h"
 #include "linalg/linalg.h"
 #ifdef __FRAMAC__
+#define CONCLUSIONS_ONLY
 #include "proofs/lemmas/common/sizes.acsl"
+#include "proofs/lemmas/gaussian/unit_terms.acsl"
 #endif
 
-/* The rows×width block of `from` (n×n) whose first cell is (top, left). */
-/*@ requires order(n) && top + rows <= n && left + width <= n && \valid_read(SQUARE(from, n)) &&
-      \valid(to + CELLS(rows, width));
-    assigns to[CELLS(rows, width)]; */
-static void copy_block(size_t n, const double *from, size_t top, size_t left, size_t rows,
-                       size_t width, double *to) {
-  /*@ loop invariant 0 <= i <= rows;
-      loop assigns i, to[CELLS(rows, width)];
-      loop variant rows - i; */
-  for (size_t i = 0; i < rows; i++)
-    /*@ loop invariant 0 <= j <= width;
-        loop assigns j, to[CELLS(rows, width)];
-        loop variant width - j; */
-    for (size_t j = 0; j < width; j++)
-      to[idx(rows, width, i, j)] = from[idx(n, n, top + i, left + j)];
-}
-
-/*@ requires order(k) && \valid(SQUARE(a, k));
-    assigns *SQUARE(a, k); */
-static void add_to_diagonal(size_t k, double level, double *a) {
-  /*@ loop invariant 0 <= i <= k;
-      loop assigns i, *SQUARE(a, k);
-      loop variant k - i; */
-  for (size_t i = 0; i < k; i++) a[idx(k, k, i, i)] += level;
-}
-
-/* ‖L⁻¹A‖², for a (rows×width), which is destroyed. */
-/*@ requires order(rows) && shape(rows, width) && \valid_read(SQUARE(l, rows)) &&
-      \valid(a + CELLS(rows, width)) && \separated(SQUARE(l, rows), a + CELLS(rows, width));
-    requires is_triangle(l, rows);
-    assigns a[CELLS(rows, width)]; */
-static double whitened_squares(size_t rows, size_t width, const double *l, double *a) {
-  aniso_solve(rows, width, l, a);
+/*@ requires order(n) && first <= n && \valid_read(SQUARE(a, n)) && holds_gram(a, n, g, c);
+    assigns \nothing;
+    ensures value: \result == product_of(c, gram_trace(g, first, n)); */
+static double trailing_trace(size_t n, const double *a, size_t first)
+/*@ ghost (gram_matrix g, double c) */ {
   double sum = 0;
-  /*@ loop invariant 0 <= i <= rows;
-      loop assigns i, sum;
-      loop variant rows - i; */
-  for (size_t i = 0; i < rows; i++) sum += aniso_row_squares(rows, width, a, i, width);
-  return sum;
-}
-
-/*@ requires order(n) && first <= n && \valid_read(SQUARE(a, n));
-    assigns \nothing; */
-static double trailing_trace(size_t n, const double *a, size_t first) {
-  double sum = 0;
-  /*@ loop invariant first <= i <= n;
+  /*@ loop invariant first <= i <= n && sum == product_of(c, gram_trace(g, first, i));
       loop assigns i, sum;
       loop variant n - i; */
-  for (size_t i = first; i < n; i++) sum += a[idx(n, n, i, i)];
+  for (size_t i = first; i < n; i++) {
+    //@ assert next: gram_trace(g, first, i + 1) == gram_trace(g, first, i) + gram_cell(g, i, i);
+    //@ assert cell: AT(a, n, i, i) == product_of(c, gram_cell(g, i, i));
+    sum += a[idx(n, n, i, i)];
+  }
   return sum;
 }
 
-/* How much the Gram matrix A = L Lᵀ magnifies its own rounding. It is 1 for orthogonal vectors, and
-   at least about the inverse of the least eigenvalue of their correlations. */
-/*@ requires order(k) && \valid_read(SQUARE(a, k)) && \valid_read(SQUARE(l, k));
-    requires \valid(SQUARE(scratch, k)) && \separated(SQUARE(l, k), SQUARE(scratch, k));
-    requires is_triangle(l, k);
-    assigns *SQUARE(scratch, k); */
-static double gram_loss(size_t k, const double *a, const double *l, double *scratch) {
-  aniso_fill(cells(k, k), 0, scratch);
-  /*@ loop invariant 0 <= i <= k;
-      loop assigns i, *SQUARE(scratch, k);
-      loop variant k - i; */
-  for (size_t i = 0; i < k; i++) scratch[idx(k, k, i, i)] = real_sqrt(real_abs(a[idx(k, k, i, i)]));
-  return whitened_squares(k, k, l, scratch) - (double)k + 1;
-}
-
-/*@ assigns \nothing; */
+/*@ assigns \nothing;
+    ensures \result == cancellation_allowed(d); */
 static double loss_allowed(size_t d) { return d < 1024 ? (double)d : 1024; }
 
-/* ln det(L Lᵀ / root²), whose terms are not negative. */
-/*@ requires order(k) && \valid_read(SQUARE(l, k)) && positive_diagonal(l, k) && root > 0;
-    assigns \nothing; */
-static double log_determinant(size_t k, const double *l, double root) {
-  double sum = 0;
-  /*@ loop invariant 0 <= i <= k;
-      loop assigns i, sum;
-      loop variant k - i; */
-  for (size_t i = 0; i < k; i++) sum += 2 * log_ratio(l[idx(k, k, i, i)], root);
-  return sum;
-}
-
-/* Of a capacitance matrix C = F Fᵀ + floor·I: ln det(C / floor), and its gram_loss. */
-typedef struct {
-  bool definite;
-  double log_size, loss;
-} capacitance;
-
-/* Leaves its Cholesky factor in l, for the k vectors from `first` on. */
-/*@ requires order(n) && order(k) && first + k <= n && \valid_read(SQUARE(gram, n));
-    requires \valid(SQUARE(a, k)) && \valid(SQUARE(l, k)) && \valid(SQUARE(scratch, k));
-    requires \separated(SQUARE(a, k), SQUARE(l, k), SQUARE(scratch, k)) && floor_level > 0;
-    assigns *SQUARE(a, k), *SQUARE(l, k), *SQUARE(scratch, k);
-    ensures \result.definite ==> is_triangle(l, k); */
-static capacitance factor_capacitance(size_t n, const double *gram, size_t first, size_t k,
-                                      double floor_level, double *a, double *l, double *scratch) {
-  copy_block(n, gram, first, first, k, k, a);
-  add_to_diagonal(k, floor_level, a);
-  capacitance c = {aniso_cholesky(k, a, l), 0, 0};
-  if (!c.definite) return c;
-  c.log_size = log_determinant(k, l, real_sqrt(floor_level));
-  c.loss = gram_loss(k, a, l, scratch);
-  return c;
-}
-
-/* ‖L⁻¹‖²·level. */
-/*@ requires order(k) && \valid_read(SQUARE(l, k)) && \valid(SQUARE(scratch, k)) &&
-      \separated(SQUARE(l, k), SQUARE(scratch, k));
-    requires is_triangle(l, k) && level > 0;
-    assigns *SQUARE(scratch, k); */
-static double whitened_floor(size_t k, const double *l, double level, double *scratch) {
-  aniso_scaled_identity(k, real_sqrt(level), scratch);
-  return whitened_squares(k, k, l, scratch);
-}
-
-/* `gram` is that of the rows as they are. The terms may cancel, so their size is kept too. */
-/*@ requires order(n) && k_q < n && floor_p > 0 && floor_q > 0 && \valid_read(SQUARE(gram, n));
-    requires \valid(SQUARE(a, n)) && \valid(SQUARE(l, n)) && \valid(SQUARE(scratch, n));
-    requires \separated(SQUARE(a, n), SQUARE(l, n), SQUARE(scratch, n));
-    assigns *SQUARE(a, n), *SQUARE(l, n), *SQUARE(scratch, n); */
-static double woodbury(size_t d, size_t n, size_t k_q, const double *gram, double floor_p,
-                       double floor_q, double *a, double *l, double *scratch) {
-  size_t others = n - k_q;
-  capacitance p = factor_capacitance(n, gram, k_q, others - 1, floor_p, a, l, scratch);
-  capacitance q = factor_capacitance(n, gram, 0, k_q, floor_q, a, l, scratch);
-  if (!p.definite || !q.definite) return -1;
-  copy_block(n, gram, 0, k_q, k_q, others, a);
-  double inside = whitened_squares(k_q, others, l, a), lengths = trailing_trace(n, gram, k_q);
-  double floor_inside = whitened_floor(k_q, l, floor_p, a);
-  double floors = ((double)d - (double)k_q) * aniso_variance_term(floor_p, floor_q);
-  double shared = (double)k_q * (1 + log_ratio(floor_p, floor_q));
-
-  double twice =
-      (lengths - inside) / floor_q + floor_inside + floors + q.log_size - p.log_size - shared;
-  double size = q.loss * (lengths / floor_q + floor_inside + 1) + real_abs(floors) + q.log_size +
-                p.log_size + p.loss + real_abs(shared) + (double)n;
+/* Adds up the terms, and returns -1 if they cancel too far. */
+/*@ requires floor_p > 0 && floor_q > 0;
+    assigns \nothing;
+    ensures value: \let ratio = floor_p / floor_q;
+      \let twice = woodbury_sum(d, k, forms, trace, ratio, p.log_size, q.log_size);
+      cancels_little(d, twice, woodbury_gross(d, k, n, lengths, trace, ratio, p.log_size,
+                                              q.log_size, p.loss, q.loss)) ==>
+      \result == twice / 2; */
+static double checked_sum(size_t d, size_t k, size_t n, double forms, double lengths, double trace,
+                          double floor_p, double floor_q, capacitance p, capacitance q) {
+  double floors = ((double)d - (double)k) * aniso_variance_term(floor_p, floor_q);
+  double shared = (double)k * (1 + log_ratio(floor_p, floor_q));
+  double twice = forms + trace + floors + q.log_size - p.log_size - shared;
+  double size = q.loss * (lengths + trace + 1) + real_abs(floors) + q.log_size + p.log_size +
+                p.loss + real_abs(shared) + (double)n;
+  //@ assert twice == woodbury_sum(d, k, forms, trace, floor_p / floor_q, p.log_size, q.log_size);
+  /*@ assert size == woodbury_gross(d, k, n, lengths, trace, floor_p / floor_q, p.log_size,
+                                    q.log_size, p.loss, q.loss); */
   return is_finite(size) && size <= twice * loss_allowed(d) ? twice / 2 : -1;
 }
 
+/* `gram` is that of the rows as they are. */
+/*@ requires order(n) && k_q < n && floor_p > 0 && floor_q > 0 && \valid_read(SQUARE(gram, n));
+    requires \valid(SQUARE(a, n)) && \valid(SQUARE(l, n)) && \valid(SQUARE(scratch, n));
+    requires \separated(SQUARE(gram, n), SQUARE(a, n), SQUARE(l, n), SQUARE(scratch, n));
+    requires holds_gram(gram, n, g, c) && FLOORS_IN_UNIT;
+    assigns *SQUARE(a, n), *SQUARE(l, n), *SQUARE(scratch, n);
+    ensures value: is_woodbury_kl(\result, g, d, n - k_q - 1, k_q, level_p, level_q); */
+static double woodbury(size_t d, size_t n, size_t k_q, const double *gram, double floor_p,
+                       double floor_q, double *a, double *l, double *scratch)
+/*@ ghost (gram_matrix g, double c, double level_p, double level_q) */ {
+  size_t others = n - k_q, k_p = others - 1;
+  //@ assert room: 0 <= ix(k_p, k_p, 0) <= ix(n, n, 0) && 0 <= ix(k_q, k_q, 0) <= ix(n, n, 0);
+  //@ assert sizes: order(k_p) && order(k_q) && 0 <= ix(others, k_q, 0) <= ix(n, n, 0);
+  double lengths = trailing_trace(n, gram, k_q) /*@ ghost (g, c) */;
+  capacitance p = aniso_factor_capacitance(n, gram, k_q, k_p, floor_p, a, l, scratch)
+      /*@ ghost (g, level_p, c) */;
+  capacitance q = aniso_factor_capacitance(n, gram, 0, k_q, floor_q, a, l, scratch)
+      /*@ ghost (g, level_q, c) */;
+  if (!p.definite || !q.definite) return -1;
+  double inside = aniso_whitened_vectors(n, gram, k_q, others, l, a) /*@ ghost (g, level_q, c) */;
+  double trace = aniso_whitened_floor(k_q, l, floor_p, a) /*@ ghost (g, 0, level_q, c, level_p) */;
+  /*@ assert units: in_one_unit(c, floor_p, level_p, floor_q, level_q) &&
+        in_one_unit(c, lengths, gram_trace(g, k_q, n), floor_q, level_q); */
+  /*@ assert forms: has_pivots(g, 0, level_q, k_q) ==>
+        in_one_unit(c, lengths - inside,
+                    gram_trace(g, k_q, n) - inverse_forms(g, 0, level_q, k_q, k_q, others),
+                    floor_q, level_q); */
+  return checked_sum(d, k_q, n, (lengths - inside) / floor_q, lengths / floor_q, trace, floor_p,
+                     floor_q, p, q);
+}
+
+/* The Gram matrix of the rows as they are, from that of the paired ones. */
+/*@ requires order(n) && k_q < n && \valid_read(SQUARE(gram, n)) && \valid_read(SPAN(signs, k_q));
+    requires \valid(SQUARE(whole, n)) && \valid(SQUARE(half, n));
+    requires \separated(\union(SQUARE(gram, n), SPAN(signs, k_q)), SQUARE(whole, n),
+                        SQUARE(half, n));
+    requires holds_paired_gram(gram, n, k_q, signs, g, c);
+    assigns *SQUARE(whole, n), *SQUARE(half, n);
+    ensures whole: holds_gram(whole, n, g, c); */
+static void undo_pairs(size_t n, size_t k_q, const double *gram, const double *signs, double *whole,
+                       double *half) /*@ ghost (gram_matrix g, double c) */ {
+  aniso_copy(cells(n, n), gram, half);
+  //@ assert weights: same_weights{Pre, Here}(signs, n, k_q);
+  aniso_add_pairs(n, n, k_q, signs, 1, half);
+  aniso_transpose(n, n, half, whole);
+  /*@ assert one_side: \forall integer i, j; 0 <= i < n && 0 <= j < n ==> AT(whole, n, j, i) ==
+        \at(mac(AT(gram, n, i, j), pair_weight(signs, n, k_q, i),
+                AT(gram, n, partner_row(n, k_q, i), j)), Pre); */
+  //@ assert weights_again: same_weights{Pre, Here}(signs, n, k_q);
+  aniso_add_pairs(n, n, k_q, signs, 1, whole);
+}
+
 double aniso_woodbury_kl(size_t d, size_t n, size_t k_q, const double *gram, const double *signs,
-                         double floor_p, double floor_q, double *work) {
+                         double floor_p, double floor_q, double *work)
+/*@ ghost (gram_matrix g, double c, double level_p, double level_q) */ {
   size_t square = cells(n, n);
   double *whole = work, *a = whole + square, *l = a + square;
-  aniso_copy(square, gram, a);
-  aniso_add_pairs(n, n, k_q, signs, 1, a);
-  aniso_transpose(n, n, a, whole);
-  aniso_add_pairs(n, n, k_q, signs, 1, whole);
-  return woodbury(d, n, k_q, whole, floor_p, floor_q, a, l, l + square);
+  undo_pairs(n, k_q, gram, signs, whole, a) /*@ ghost (g, c) */;
+  return woodbury(d, n, k_q, whole, floor_p, floor_q, a, l, l + square)
+      /*@ ghost (g, c, level_p, level_q) */;
 }
 
 /* Sets the diagonal cells of `to` at which `gram` has a vector of length 0. */
@@ -169,13 +124,14 @@ static void set_for_zero_vectors(size_t n, const double *gram, double value, dou
     if (gram[idx(n, n, i, i)] <= 0) to[idx(n, n, i, i)] = value;
 }
 
-bool aniso_triangle_from_gram(size_t d, size_t n, double *gram, double *work) {
+bool aniso_triangle_from_gram(size_t d, size_t n, double *gram, double *work)
+/*@ ghost (gram_matrix g) */ {
   size_t square = cells(n, n);
   double *a = work, *l = a + square;
   aniso_copy(square, gram, a);
   set_for_zero_vectors(n, gram, 1, a);
   if (!aniso_cholesky(n, a, l)) return false;
-  bool accurate = gram_loss(n, a, l, l + square) <= loss_allowed(d);
+  bool accurate = aniso_gram_loss(n, a, l, l + square) /*@ ghost (g, 0, 0, 1) */ <= loss_allowed(d);
   set_for_zero_vectors(n, gram, 0, l);
   aniso_transpose(n, n, l, gram);
   return accurate;

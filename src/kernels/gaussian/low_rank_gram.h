@@ -1,5 +1,5 @@
 /* The fast routes of the low-rank KL, from the Gram matrix (n×n) of the stacked vectors. Each gives
-   way if it would lose more than the stated error allows. These contracts cover safety alone. */
+   way if it would lose more than the stated error allows. */
 #ifndef ANISO_KERNELS_GAUSSIAN_LOW_RANK_GRAM_H
 #define ANISO_KERNELS_GAUSSIAN_LOW_RANK_GRAM_H
 
@@ -7,18 +7,28 @@
 
 #define GRAM_WORK SPAN(work, 4 * ix(n, n, 0))
 
+/* The ghosts: g is the vectors' Gram matrix, and the levels are the floors, before the unit c. */
+#define FLOORS_IN_UNIT                                                         \
+  (c > 0 && level_p > 0 && level_q > 0 && floor_p == product_of(c, level_p) && \
+   floor_q == product_of(c, level_q))
+
 /* The KL by Woodbury's identity and the determinant lemma, or a negative number. */
 /*@ requires order(n) && k_q < n && floor_p > 0 && floor_q > 0;
     requires \valid_read(SQUARE(gram, n)) && \valid_read(SPAN(signs, k_q)) && \valid(GRAM_WORK);
-    requires \separated(SQUARE(gram, n), GRAM_WORK);
-    assigns *GRAM_WORK; */
+    requires \separated(\union(SQUARE(gram, n), SPAN(signs, k_q)), GRAM_WORK);
+    requires holds_paired_gram(gram, n, k_q, signs, g, c);
+    requires FLOORS_IN_UNIT;
+    assigns *GRAM_WORK;
+    ensures value: is_woodbury_kl(\result, g, d, n - k_q - 1, k_q, level_p, level_q); */
 double aniso_woodbury_kl(size_t d, size_t n, size_t k_q, const double *gram, const double *signs,
-                         double floor_p, double floor_q, double *work);
+                         double floor_p, double floor_q, double *work)
+    /*@ ghost (gram_matrix g, double c, double level_p, double level_q) */;
 
 /* Replaces the Gram matrix by the R of the vectors' QR, and returns whether that is accurate. */
 /*@ requires order(n) && \valid(SQUARE(gram, n)) && \valid(GRAM_WORK);
     requires \separated(SQUARE(gram, n), GRAM_WORK);
     assigns *SQUARE(gram, n), *GRAM_WORK; */
-bool aniso_triangle_from_gram(size_t d, size_t n, double *gram, double *work);
+bool aniso_triangle_from_gram(size_t d, size_t n, double *gram, double *work)
+    /*@ ghost (gram_matrix g) */;
 
 #endif
