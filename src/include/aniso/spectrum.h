@@ -43,6 +43,8 @@ ANISO_API size_t aniso_spectrum_workspace_at(size_t n, size_t d, size_t k, doubl
     ensures nonnegative: \result == ANISO_OK ==>
       \forall integer i; 0 <= i < smaller_side(n, d) ==> is_nonnegative(values[i]);
     ensures rank: \result == ANISO_OK ==> *rank < n && *rank <= d;
+    ensures orthonormal: \result == ANISO_OK && n >= d && tolerance >= coarse_tolerance(n, d) ==>
+      orthonormal_rows(directions, smaller_side(k, *rank), d);
     ensures trace: \result == ANISO_OK ==>
       sums_to_trace(value_sum(values, smaller_side(n, d)), variance_sum{Pre}(x, n, d, ddof, d),
                     spectrum_rounding(n, d), spectrum_dropped(n, d, 0, tolerance)); */
@@ -61,6 +63,8 @@ ANISO_API aniso_status aniso_spectrum(size_t n, size_t d, const double *x, size_
     ensures nonnegative: \result == ANISO_OK ==>
       \forall integer i; 0 <= i < smaller_side(n, d) ==> is_nonnegative(values[i]);
     ensures rank: \result == ANISO_OK ==> *rank < n && *rank <= d;
+    ensures orthonormal: \result == ANISO_OK && n >= d && tolerance >= coarse_tolerance(n, d) ==>
+      orthonormal_rows(directions, smaller_side(k, *rank), d);
     ensures trace: \result == ANISO_OK ==>
       sums_to_trace(value_sum(values, smaller_side(n, d)), variance_sum{Pre}(x, n, d, ddof, d),
                     spectrum_rounding(n, d), spectrum_dropped(n, d, precision, tolerance)); */

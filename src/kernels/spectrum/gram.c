@@ -1,6 +1,10 @@
 #include "kernels/spectrum/gram.h"
 
 #include "linalg/layout.h"
+#ifdef __FRAMAC__
+#define CONCLUSIONS_ONLY
+#include "proofs/lemmas/spectrum/orthonormal.acsl"
+#endif
 
 /*@ requires order(r) && \valid_read(SQUARE(a, r)) && descending_diagonal(a, r);
     requires \valid(SPAN(diagonal, r)) && \separated(SQUARE(a, r), SPAN(diagonal, r));
@@ -20,7 +24,9 @@ bool aniso_gram_eigen(size_t m, size_t d, size_t r, bool relative, double *eigen
   double *matrix = MATRIX, *vectors = VECTORS, *work = EIGEN_WORK;
   aniso_mirror_lower(r, matrix);
   if (!aniso_eigen(r, matrix, relative, vectors, work)) return false;
+  //@ ghost Solved:;
   read_diagonal(r, matrix, eigenvalues);
+  //@ assert kept: rows_copied{Solved, Here}(vectors, vectors, r, r);
   return true;
 }
 

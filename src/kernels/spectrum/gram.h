@@ -1,5 +1,5 @@
 /* The spectrum's fast routes, through the smaller of the covariance and Gram matrices. These
-   contracts cover safety and order alone. */
+   contracts cover safety, order and orthonormality alone. */
 #ifndef ANISO_KERNELS_SPECTRUM_GRAM_H
 #define ANISO_KERNELS_SPECTRUM_GRAM_H
 
@@ -9,7 +9,8 @@
 /*@ requires sides(m, d) && r <= m && \valid(VECTOR_ROOM) && \valid(SPAN(eigenvalues, r));
     requires \separated(SPAN(eigenvalues, r), VECTOR_ROOM);
     assigns *VECTOR_ROOM, *SPAN(eigenvalues, r);
-    ensures sorted: \result ==> descending(eigenvalues, r); */
+    ensures sorted: \result ==> descending(eigenvalues, r);
+    ensures orthonormal: \result ==> orthonormal_rows(VECTOR_ROWS, r, r); */
 bool aniso_gram_eigen(size_t m, size_t d, size_t r, bool relative, double *eigenvalues,
                       double *room);
 

@@ -44,6 +44,8 @@
 #define TRIANGLE (TURN + 2 * cells(m, m))
 #define UNDO_STEPS (TURN + 3 * cells(m, m))
 
+/* VECTORS, in a contract. */
+#define VECTOR_ROWS (room + gram_room(m, d))
 #define GRAM_ROOM SPAN(room, gram_room(m, d))
 #define VECTOR_ROOM SPAN(room, vector_room(m, d))
 #define WHOLE_ROOM SPAN(room, whole_room(m, d))

@@ -1,4 +1,4 @@
-/* The choice among the spectrum's routes. These contracts cover safety, order and the trace. */
+/* The choice among the spectrum's routes. Of the eigenvalues, these contracts cover the order. */
 #ifndef ANISO_KERNELS_SPECTRUM_ROUTES_H
 #define ANISO_KERNELS_SPECTRUM_ROUTES_H
 
@@ -26,7 +26,9 @@ typedef struct {
     assigns *SPAN(eigenvalues, m), *SPAN(room, size);
     ensures route: \result.count == m && \result.steps == 0;
     ensures trace: has_trace(\result, total_scatter{Pre}(x, n, d, d));
-    ensures sorted: \result.converged ==> descending(eigenvalues, m); */
+    ensures sorted: \result.converged ==> descending(eigenvalues, m);
+    ensures orthonormal: \result.converged && with_vectors ==>
+      orthonormal_rows(VECTOR_ROWS, m, m); */
 spectrum_route aniso_coarse_route(size_t n, size_t d, size_t m, const double *x, bool with_vectors,
                                   double *eigenvalues, double *room, size_t size);
 

@@ -19,6 +19,7 @@
 #include "kernels/spectrum/values.h"
 #ifdef __FRAMAC__
 #define CONCLUSIONS_ONLY
+#include "proofs/lemmas/spectrum/orthonormal.acsl"
 #include "proofs/lemmas/spectrum/total.acsl"
 #endif
 
@@ -67,7 +68,9 @@ static size_t count_rank(size_t count, size_t most, const double *eigenvalues, d
     requires \valid_read(SPAN(eigenvalues, m)) && \valid(directions + CELLS(k, d));
     requires \valid(SPAN(room, size)) && \separated(directions + CELLS(k, d), SPAN(room, size));
     assigns directions[CELLS(k, d)], *SPAN(room, size);
-    ensures \result <= rank; */
+    ensures \result <= rank;
+    ensures orthonormal: route.steps == 0 && n >= d && orthonormal_rows{Pre}(VECTOR_ROWS, m, m) ==>
+      orthonormal_rows(directions, smaller_side(k, \result), d); */
 static size_t write_directions(size_t n, size_t d, size_t m, const double *x, spectrum_route route,
                                const double *eigenvalues, size_t rank, size_t k, double *directions,
                                double *room, size_t size) {
@@ -85,6 +88,8 @@ static size_t write_directions(size_t n, size_t d, size_t m, const double *x, sp
     count = aniso_orthonormalise(m, d, wanted, eigenvalues, directions, room);
   //@ assert lies_within(count, d, k, d);
   aniso_fill(cells(k - count, d), 0, directions + cells(count, d));
+  /*@ assert copied: route.steps == 0 && n >= d ==>
+        rows_copied{Pre, Here}(VECTOR_ROWS, directions, wanted, d); */
   return count < wanted ? count : rank;
 }
 
@@ -94,7 +99,9 @@ static size_t write_directions(size_t n, size_t d, size_t m, const double *x, sp
     assigns *SPAN(eigenvalues, m), *SPAN(room, size);
     ensures route: is_route(\result, m) && (\result.steps > 0 ==> size == whole_room(m, d));
     ensures trace: has_trace(\result, total_scatter{Pre}(x, n, d, d));
-    ensures sorted: \result.converged ==> descending(eigenvalues, \result.count); */
+    ensures sorted: \result.converged ==> descending(eigenvalues, \result.count);
+    ensures orthonormal: \result.converged && k > 0 && tolerance >= coarse_tolerance(n, d) ==>
+      \result.steps == 0 && orthonormal_rows(VECTOR_ROWS, m, m); */
 static spectrum_route take_route(size_t n, size_t d, size_t m, const double *x, double precision,
                                  size_t k, size_t leading, double tolerance, double *eigenvalues,
                                  double *room, size_t size) {
@@ -119,6 +126,8 @@ static spectrum_route take_route(size_t n, size_t d, size_t m, const double *x, 
     ensures nonnegative: \result == ANISO_OK ==>
       \forall integer i; 0 <= i < m ==> is_nonnegative(values[i]);
     ensures rank: \result == ANISO_OK ==> *rank < n && *rank <= d;
+    ensures orthonormal: \result == ANISO_OK && n >= d && tolerance >= coarse_tolerance(n, d) ==>
+      orthonormal_rows(directions, smaller_side(k, *rank), d);
     ensures trace: \result == ANISO_OK ==>
       sums_to_trace(value_sum(values, m), variance_sum{Pre}(x, n, d, ddof, d),
                     spectrum_rounding(n, d), spectrum_dropped(n, d, precision, tolerance));
@@ -147,7 +156,10 @@ static aniso_status find_spectrum(size_t n, size_t d, size_t m, const double *x,
   if (k > 0)
     found = write_directions(n, d, m, x, route, eigenvalues, found, k, directions, room, size);
   //@ assert kept: unchanged{Decomposed, Here}(eigenvalues, count);
+  //@ ghost Directed:;
   aniso_write_values(m, count, eigenvalues, divisor, unit, values);
+  //@ assert lies_within(smaller_side(k, found), d, k, d);
+  //@ assert apart: rows_copied{Directed, Here}(directions, directions, smaller_side(k, found), d);
   *rank = found;
   return ANISO_OK;
 }
