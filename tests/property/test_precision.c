@@ -338,6 +338,15 @@ static void a_tolerance_replaces_the_rule(trial *t) {
                 ANISO_INDEFINITE);
 }
 
+/* The first two coordinates span Q's support, and are dependent in P, whatever the tolerance says. */
+static void a_loose_tolerance_joins_no_supports(trial *t) {
+  double p[] = {1, 1, 0, 1, 1, 0, 0, 0, 1}, q[] = {1, 0, 0, 0, 1, 1, 0, 1, 1}, kl = NAN;
+  aniso_supports supports;
+  EXPECT_OK(t, aniso_kl_rounded(3, NULL, p, EXACT, NULL, q, EXACT, choose_real(t, 0.05, 0.5), &kl,
+                                NULL, NULL, &supports, WORK(t, aniso_kl_workspace(3))));
+  EXPECT(t, kl == INFINITY && supports == ANISO_SPANS_DIFFER);
+}
+
 static void bad_precisions_are_refused(trial *t) {
   double one = 1, out, fields[3] = {0}, wrong[] = {-1e-9, NAN, INFINITY};
   fields[choose(t, 3)] = wrong[choose(t, 3)];
@@ -375,6 +384,7 @@ static const property properties[] = {
     {"precision.decimals", cut_decimals_are_excused, 8, 30, 0},
     {"precision.inverse", inverses_keep_every_direction, 10, 70, 0},
     {"precision.tolerance", a_tolerance_replaces_the_rule, 8, 30, 0},
+    {"precision.loose", a_loose_tolerance_joins_no_supports, 0, 0, 0},
     {"precision.arguments", bad_precisions_are_refused, 0, 0, 0},
 };
 
