@@ -1,3 +1,4 @@
+#define _GNU_SOURCE /* for sync_file_range */
 #include "io/output.h"
 
 #include <errno.h>
@@ -166,6 +167,10 @@ bool io_output_open(io_output *output, const char *path, io_error *error) {
 
 bool io_output_check(const io_output *output, io_error *error) {
   return !ferror(output->stream) || cannot_write(output->name, error);
+}
+
+void io_output_start_saving(const io_output *output) {
+  if (output->temporary) sync_file_range(fileno(output->stream), 0, 0, SYNC_FILE_RANGE_WRITE);
 }
 
 /* Makes the rename outlast a power cut. Some file systems refuse, and the file is whole anyway. */

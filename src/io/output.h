@@ -31,6 +31,9 @@ bool io_output_open(io_output *output, const char *path, io_error *error);
 /* Fails if a write has failed, so that a long job can stop early. */
 bool io_output_check(const io_output *output, io_error *error);
 
+/* Sets the disk to work on what is written so far, so that io_output_commit has less to wait for. */
+void io_output_start_saving(const io_output *output);
+
 /* Flushes to disk and renames. Ends the output either way; on failure an earlier file stays. */
 bool io_output_commit(io_output *output, io_error *error);
 

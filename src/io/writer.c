@@ -8,7 +8,7 @@
 #include "io/names.h"
 #include "io/npy/npy.h"
 
-enum { TEXT_BLOCK = 1 << 16 };
+enum { TEXT_BLOCK = 1 << 16, SAVING_STEP = 1 << 23 };
 
 bool io_has_extension(const char *path, const char *extension) {
   const char *dot = strrchr(path, '.');
@@ -111,7 +111,12 @@ static void put_text(io_writer *writer, size_t rows, const void *cells) {
       bool ends = j == writer->columns && (writer->labelled || i + 1 == rows);
       if (used < TEXT_BLOCK && !ends) continue;
       fwrite(text, 1, used, stream);
+      writer->unsaved += used;
       used = 0;
+      if (writer->unsaved >= SAVING_STEP) {
+        io_output_start_saving(&writer->output);
+        writer->unsaved = 0;
+      }
       io_progress_show(&writer->progress, "writing", (double)(writer->next_row + i),
                        (double)writer->rows);
     }

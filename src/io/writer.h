@@ -26,6 +26,7 @@ typedef struct {
   char delimiter;
   const char *const *row_labels;
   size_t columns, rows, next_row;
+  size_t unsaved; /* bytes of text since the disk was last set to work */
   io_progress progress;
 } io_writer;
 
