@@ -176,6 +176,10 @@ aniso_status aniso_scale_rounded(size_t d, const double *a, aniso_precision prec
   if (status != ANISO_OK) return status;
   //@ assert kept: is_multiple{Pre, Here}(a, 1.0, a, d);
   //@ assert same_trace: diagonal_sum(a, d, d) == diagonal_sum{Pre}(a, d, d);
+  //@ assert same_cells: \forall integer e; 0 <= e < ix(d, d, 0) ==> a[e] == \at(a[e], Pre);
+  //@ assert same_overflow: scaling_overflows(a, d, trace) ==> scaling_overflows{Pre}(a, d, trace);
+  /*@ assert same_refusal: \forall integer s;
+        scaling_refused(s, a, d, trace) ==> scaling_refused{Pre}(s, a, d, trace); */
   return scale_admitted(d, a, trace, scaled);
 }
 
