@@ -17,6 +17,8 @@ static const struct {
   void (*write)(const results *found, FILE *page);
 } SECTIONS[] = {{"@status\n", section_status},
                 {"@claims\n", section_claims},
+                {"@readings\n", section_readings},
+                {"@spreads\n", section_spreads},
                 {"@rules\n", section_rules},
                 {"@final-values\n", section_final_values},
                 {"@estimators\n", section_estimators},

@@ -7,6 +7,8 @@
 /* verdicts.c */
 void section_status(const results *found, FILE *page);
 void section_claims(const results *found, FILE *page);
+void section_readings(const results *found, FILE *page);
+void section_spreads(const results *found, FILE *page);
 void section_rules(const results *found, FILE *page);
 
 /* comparisons.c */

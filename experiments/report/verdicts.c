@@ -2,7 +2,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "analysis/claims.h"
+#include "analysis/readings.h"
 #include "report/markdown.h"
 #include "report/sections.h"
 
@@ -64,14 +64,54 @@ void section_status(const results *found, FILE *page) {
   write_data(found, page);
 }
 
+static void verdict_cells(const claim *subject, const results *found, FILE *page) {
+  tally values = claim_measure(subject, found);
+  markdown_cell(page, "%s", subject->statistic);
+  markdown_estimate_cell(page, values);
+  markdown_cell(page, "%zu | **%s**", values.count, claim_verdict(subject, found, &values));
+}
+
 void section_claims(const results *found, FILE *page) {
   markdown_header(page, "Claim|Paper|Statistic|Ours|Seeds|Verdict");
   for (const claim *subject = CLAIMS; subject->statement; subject++) {
-    tally values = claim_measure(subject, found);
-    markdown_cell(page, "%s | %s | %s", subject->statement, subject->paper, subject->statistic);
-    markdown_estimate_cell(page, values);
-    markdown_cell(page, "%zu | **%s**", values.count, claim_verdict(subject, found, &values));
+    markdown_cell(page, "%s | %s", subject->statement, subject->paper);
+    verdict_cells(subject, found, page);
     markdown_end_row(page);
+  }
+}
+
+void section_readings(const results *found, FILE *page) {
+  markdown_header(page, "Reading|Claim|Statistic|Ours|Seeds|Verdict|As first read");
+  for (const reading *other = READINGS; other->letter; other++) {
+    const claim subject = reading_claim(other), *first = &CLAIMS[other->place];
+    tally values = claim_measure(first, found);
+    markdown_cell(page, "%s | %s", other->letter, subject.statement);
+    verdict_cells(&subject, found, page);
+    markdown_cell(page, "%s", claim_verdict(first, found, &values));
+    markdown_end_row(page);
+  }
+}
+
+static void spread_row(const claim *subject, const results *found, FILE *page) {
+  if (!(subject->traits & CLAIM_SPREAD)) return;
+  tally whole = claim_values(subject, found), excess = claim_measure(subject, found);
+  if (whole.count == 0) return;
+  for (size_t r = 0; subject->runs[r]; r++) fprintf(page, r ? ", %s" : "| %s", subject->runs[r]);
+  fputc(' ', page);
+  markdown_estimate_cell(page, whole);
+  markdown_cell(page, "%.3f | %s | %s", claim_own_spread(subject, found),
+                claim_verdict(subject, found, &whole), claim_verdict(subject, found, &excess));
+  markdown_end_row(page);
+}
+
+void section_spreads(const results *found, FILE *page) {
+  markdown_header(page, "Runs|Spread|Own spread|By the whole spread|By the excess");
+  for (const claim *subject = CLAIMS; subject->statement; subject++) {
+    spread_row(subject, found, page);
+  }
+  for (const reading *other = READINGS; other->letter; other++) {
+    claim subject = reading_claim(other);
+    spread_row(&subject, found, page);
   }
 }
 
@@ -89,7 +129,8 @@ void section_rules(const results *found, FILE *page) {
   (void)found;
   markdown_header(page, "Claim|Reproduced: the whole interval is|Partly: the mean is");
   for (const claim *subject = CLAIMS; subject->statement; subject++) {
-    markdown_cell(page, "%s", subject->statement);
+    markdown_cell(page, "%s%s", subject->statement,
+                  subject->traits & CLAIM_EITHER_SIGN ? " (either sign)" : "");
     range_cell(page, subject->strict);
     range_cell(page, subject->loose);
     markdown_end_row(page);

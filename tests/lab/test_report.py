@@ -10,6 +10,7 @@ VERSIONS = {"aniso": "1.0.0", "backend": "openblas", "compiler": "12", "network"
             "threads": 1}
 STEPS = range(0, 20001, 2500)
 BETTER = "Figure 1: SREC generalises better than Iso"
+DIFFERS = "Figure 2: Iso (H) and EC train differently"
 ALIKE = "Figure 1: SGD, Iso and SREC train alike"
 
 
@@ -23,7 +24,8 @@ class ReportTest(LabTest):
         self.preset = {}
 
     def store(self, name, gaps, loss=0.2, error=0.05, ratio=None, diverged=(), **settings):
-        """A run for each of `gaps`. They and `loss` are constants or functions of the step."""
+        """A run for each of `gaps`. They and `loss` are constants or functions of the step, and
+        `loss` may be a list with one for each seed."""
         settings.setdefault("noise", {"sgd": "none"}.get(name, name.split("-")[0]))
         if ratio and not settings.get("exact_spectrum"):
             settings["spectrum_every"] = 10000
@@ -31,7 +33,8 @@ class ReportTest(LabTest):
             f"{key} = {value}\n" for key, value in settings.items())
         for seed, gap in enumerate(gaps, 1):
             steps = STEPS[:2] if seed in diverged else STEPS
-            rows = [f"1,{step},{at(loss, step)},{error},{at(loss, step) + at(gap, step)},"
+            own = loss[seed - 1] if isinstance(loss, list) else loss
+            rows = [f"1,{step},{at(own, step)},{error},{at(own, step) + at(gap, step)},"
                     f"{error + 0.1},90,0.02,0.02,0.1,{step / 2500},{step / 1e6}\n"
                     for step in steps]
             self.write(f"runs/{name}-{seed}/metrics.csv", METRICS + "".join(rows))
@@ -110,12 +113,11 @@ class Verdicts(ReportTest):
         self.store("iso-5x", [0.9] * 3, diverged=[1])
         self.store("srec-5x", [0.4] * 3)
         self.store("ec", [0.4] * 2)
-        self.store("iso-h", [0.4] * 2, diverged=[1, 2], trace="hessian")
+        self.store("iso-h", [0.4] * 2, diverged=[1], trace="hessian")
         self.assertEqual(self.verdict("Figure 3, 5×: Iso and SREC train alike")[1:],
                          (3, "not reproduced"))
         self.assertEqual(self.verdict("Figure 3, 5×: SREC generalises better than Iso")[1], 2)
-        self.assertEqual(self.verdict("Figure 2: Iso (H) trains worse than EC"),
-                         ("0.950 ± 0.000", 2, "reproduced"))
+        self.assertEqual(self.verdict(DIFFERS), ("0.475 ± 6.035", 2, "partly"))
         self.assertEqual(self.report()["iso-5x"][0][0], "3, 1 diverged")
 
     def test_a_training_loss_is_matched_when_first_reached_and_whenever_met(self):
@@ -156,11 +158,33 @@ class Verdicts(ReportTest):
         for row in ALIKE, "Figure 4: Σ is highly anisotropic", "iso-tenth":
             self.assertEqual(tables[row][0][-1], "**at chance**")
 
-    def test_iso_h_may_fail_to_learn_only_where_ec_learns(self):
-        self.store("iso-h", [0.1] * 2, error=0.85, trace="hessian")
-        for error, expected in (0.05, "reproduced"), (0.75, "at chance"):
-            self.store("ec", [0.1] * 2, error=error)
-            self.assertEqual(self.verdict("Figure 2: Iso (H) trains worse than EC")[2], expected)
+    def test_iso_h_may_differ_either_way_but_must_learn(self):
+        self.store("ec", [0.1] * 2, error=0.1)
+        for error, diverged, expected in ((0.15, (), "reproduced"), (0.05, (), "reproduced"),
+                                          (0.09, (), "partly"), (0.85, (), "at chance"),
+                                          (0.15, (1, 2), "at chance")):
+            self.store("iso-h", [0.1] * 2, error=error, diverged=diverged, trace="hessian")
+            self.assertEqual(self.verdict(DIFFERS)[2], expected)
+
+    def test_a_method_trains_like_itself(self):
+        # Each seed of the claim meets the losses 0.18, 0.2 and 0.22, as each run's own seeds do.
+        losses = [0.18, 0.2, 0.22]
+        for turn, name in enumerate(("sgd", "iso", "srec")):
+            self.store(name, [0.5] * 3, loss=losses[turn:] + losses[:turn])
+        self.assertEqual(self.report()["sgd, iso, srec"][0][1:], ["0.200", "partly", "reproduced"])
+        self.assertAlmostEqual(float(self.verdict(ALIKE)[0].split()[0]), 0)
+
+    def test_a_reading_is_judged_on_its_own_runs_beside_the_first_verdict(self):
+        self.store("iso", [0.9] * 2)
+        self.store("srec", [0.3] * 2)
+        self.store("srec-floor", [1.0] * 2, floor=True)
+        for name, noise in ("sgd-200", "none"), ("iso-zhu", "iso"), ("srec-zhu", "srec"):
+            self.store(name, [0.9], noise=noise)
+        tables = self.report()
+        self.assertEqual(tables["B"][1][2:],
+                         ["-0.100 ± 0.000", "2", "**not reproduced**", "reproduced"])
+        self.assertEqual(tables["A"][4][1:], ["their mean error gap, second half", "0.100", "1",
+                                              "**partly**", "no data"])
 
     def test_guessing_the_commonest_label_of_other_data_is_chance(self):
         write_data(self.folder / "my_*set*")
@@ -187,7 +211,7 @@ class Verdicts(ReportTest):
         self.store("iso", [0.9])
         self.write("runs/findings.md", "## Mine\n@claims\n")
         self.report()
-        self.assertIn("\n\n## Mine\n@claims\n\n## Figures 1", self.page)
+        self.assertIn("\n\n## Mine\n@claims\n\n## Other readings", self.page)
         self.write("runs/findings.md", b"\xf6")
         self.assert_refused("report --preset p.ini --runs runs --out out", "is not UTF-8")
 
