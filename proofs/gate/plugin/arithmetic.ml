@@ -22,6 +22,32 @@ let compares e = match e.enode with
     Cil.isFloatingType (Cil.typeOf operand)
   | _ -> false
 
+(* WP's real model takes every floating type for the same reals. So a float may only be read through
+   a pointer to const and widened to double, which is exact. *)
+let only_double = "the only floating type is double, but for widening a const float in memory"
+
+let is_other_float t = match Cil.unrollType t with
+  | TFloat ((FFloat | FLongDouble), _) -> true
+  | _ -> false
+
+let widens target cell =
+  let source = Cil.typeOfLval cell in
+  match Cil.unrollType target, Cil.unrollType source with
+  | TFloat (FDouble, _), TFloat (FFloat, _) -> Cil.typeHasQualifier "const" source
+  | _ -> false
+
+let rec holds_other_float t = match Cil.unrollType t with
+  | TPtr (cell, _) | TArray (cell, _, _) -> holds_other_float cell
+  | _ -> is_other_float t
+
+(* WP keeps floats in a memory of their own, which no store of another type reaches. *)
+let puns target from =
+  let source = Cil.typeOf from in
+  let bare t = Cil.typeDeepDropAllAttributes (Cil.unrollTypeDeep t) in
+  Cil.isPointerType target && not (Cil.isZero (Cil.stripCasts from)) &&
+  (holds_other_float target || holds_other_float source) &&
+  not (Cil_datatype.Typ.equal (bare target) (bare source))
+
 let audited = Kernel_function.Hashtbl.create 17
 
 (* Audits a function, and those that it calls. *)
@@ -66,12 +92,23 @@ let rec audit f =
            refuse field.floc "WP takes the members of a union as apart"
          | _ -> ());
         DoChildren
-      method! vexpr e =
-        (match Cil.unrollType (Cil.typeOf e) with
-         | TFloat ((FFloat | FLongDouble), _) -> refuse e.eloc "the only floating type is double"
-         | _ -> if may_round e then operation e.eloc "arithmetic"
-           else if compares e then comparison e.eloc);
+      method! vlval cell =
+        if is_other_float (Cil.typeOfLval cell) then refuse (Cil.CurrentLoc.get ()) only_double;
         DoChildren
+      method! vexpr e = match e.enode with
+        | CastE (target, { enode = Lval ((Mem address, offset) as cell); _ })
+          when widens target cell ->
+          ignore (Cil.visitCilExpr (self :> Cil.cilVisitor) address);
+          ignore (Cil.visitCilOffset (self :> Cil.cilVisitor) offset);
+          SkipChildren
+        | CastE (target, from) when puns target from ->
+          refuse e.eloc "a pointer to float is converted to or from another type";
+          DoChildren
+        | _ ->
+          if is_other_float (Cil.typeOf e) then refuse e.eloc only_double
+          else if may_round e then operation e.eloc "arithmetic"
+          else if compares e then comparison e.eloc;
+          DoChildren
     end in
     ignore (Cil.visitCilBlock visitor (Kernel_function.get_definition f).sbody);
     Options.result "Function %s calls: %s" name (String.concat " " !callees);
