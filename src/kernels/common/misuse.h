@@ -13,6 +13,13 @@
 ANISO_TRUSTED aniso_status unless_overlapping(aniso_status status, const double *x, size_t count,
                                               const double *y, size_t other_count);
 
+/*@ requires x == \null || y == \null || APART(x, count, y, other_count);
+    assigns \nothing;
+    ensures \result == status; */
+ANISO_TRUSTED aniso_status unless_overlapping_floats(aniso_status status, const double *x,
+                                                     size_t count, const float *y,
+                                                     size_t other_count);
+
 /* `status`, or ANISO_ROUNDING_MODE if it is ANISO_OK and this thread does not round to nearest. */
 /*@ assigns \nothing;
     ensures \result == status; */

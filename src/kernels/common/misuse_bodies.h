@@ -4,13 +4,22 @@
 
 #include "linalg/index.h"
 
+/* Whether two arrays, whose cells may differ in size, share a byte. */
+#define SHARE_BYTES(x, count, y, other_count)                       \
+  ((x) && (y) && (count) > 0 && (other_count) > 0 &&                \
+   ((uintptr_t)(x) < (uintptr_t)(y)                                 \
+        ? ((uintptr_t)(y) - (uintptr_t)(x)) / sizeof *(x) < (count) \
+        : ((uintptr_t)(x) - (uintptr_t)(y)) / sizeof *(y) < (other_count)))
+
 ANISO_INLINE aniso_status unless_overlapping(aniso_status status, const double *x, size_t count,
                                              const double *y, size_t other_count) {
-  if (status != ANISO_OK || !x || !y || count == 0 || other_count == 0) return status;
-  uintptr_t from = (uintptr_t)x, to = (uintptr_t)y;
-  bool apart =
-      from < to ? (to - from) / sizeof *x >= count : (from - to) / sizeof *x >= other_count;
-  return apart ? ANISO_OK : ANISO_OVERLAP;
+  return status == ANISO_OK && SHARE_BYTES(x, count, y, other_count) ? ANISO_OVERLAP : status;
+}
+
+ANISO_INLINE aniso_status unless_overlapping_floats(aniso_status status, const double *x,
+                                                    size_t count, const float *y,
+                                                    size_t other_count) {
+  return status == ANISO_OK && SHARE_BYTES(x, count, y, other_count) ? ANISO_OVERLAP : status;
 }
 
 /* The arithmetic itself is asked: on x86-64, fegetround does not read the mode that doubles use. */
