@@ -3,6 +3,7 @@
 #ifndef ANISO_H
 #define ANISO_H
 
+#include "aniso/account.h"
 #include "aniso/bounds.h"
 #include "aniso/covariance.h"
 #include "aniso/covariance_error.h"

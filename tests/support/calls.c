@@ -1,5 +1,8 @@
 #include "support/calls.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 #include "aniso.h"
 #include "support/catalogue.h"
 
@@ -51,6 +54,35 @@ WRAP(fixed_prior_kappa, *IN(ETA), c->batch, c->n, IN(RESULT))
 WRAP(fixed_prior_step_kl, (aniso_kl_direction)c->option, c->d, c->k, IN(VALUES), *IN(REST),
      IN(LEVELS), *IN(FLOOR), *IN(KAPPA), *IN(SIGMA), IN(RESULT))
 WRAP(generalization_bound, c->n, IN(STEP_KLS), *IN(LOSS_RANGE), IN(RESULT))
+WRAP(poisson_step_kl, (aniso_kl_direction)c->option, *IN(ETA), c->batch, c->n, *IN(COST),
+     IN(RESULT))
+WRAP(invert_binary_kl, *IN(TRACE), *IN(COST), IN(RESULT))
+
+/* The accountant's outputs are state or structs, so these work on their own and copy them out. */
+static aniso_status call_account_charge(call *c) {
+  double *totals = IN(RESULT) ? calloc(c->count[RESULT], sizeof *totals) : NULL;
+  aniso_status status = aniso_account_charge((aniso_kl_direction)c->option, *IN(ETA), c->batch,
+                                             c->n, 3, c->n, IN(STEP_KLS), totals);
+  if (totals && status == ANISO_OK) memcpy(IN(RESULT), totals, c->n * sizeof *totals);
+  free(totals);
+  return status;
+}
+
+static aniso_status call_account_add(call *c) {
+  aniso_account account = {0};
+  aniso_status status = aniso_account_add(IN(RESULT) ? &account : NULL, c->n, IN(STEP_KLS));
+  if (IN(RESULT) && status == ANISO_OK) *IN(RESULT) = account.variance;
+  return status;
+}
+
+static aniso_status call_account_bounds(call *c) {
+  aniso_bounds bounds = {0};
+  aniso_status status =
+      aniso_account_bounds((aniso_account){*IN(COST), 1}, (aniso_kl_direction)c->option,
+                           *IN(LOSS_RANGE), *IN(TRACE), IN(RESULT) ? &bounds : NULL);
+  if (IN(RESULT) && status == ANISO_OK) *IN(RESULT) = bounds.risk;
+  return status;
+}
 
 QUERY(covariance, aniso_covariance_workspace(c->n, c->d))
 QUERY(variances, aniso_variances_workspace(c->d))
@@ -192,6 +224,21 @@ const kernel kernels[] = {
      call_generalization_bound,
      NULL,
      BIT(SIZE_N) | BIT(STEP_KLS) | BIT(LOSS_RANGE),
+     0,
+     {ONE}},
+    {"poisson_step_kl", call_poisson_step_kl, NULL, STEP | BIT(OPTION) | BIT(COST), 0, {ONE}},
+    {"invert_binary_kl", call_invert_binary_kl, NULL, BIT(TRACE) | BIT(COST), 0, {ONE}},
+    {"account_charge",
+     call_account_charge,
+     NULL,
+     STEP | BIT(OPTION) | BIT(SIZE_N) | BIT(STEP_KLS),
+     0,
+     {BY_N}},
+    {"account_add", call_account_add, NULL, BIT(SIZE_N) | BIT(STEP_KLS), 0, {ONE}},
+    {"account_bounds",
+     call_account_bounds,
+     NULL,
+     BIT(OPTION) | BIT(COST) | BIT(LOSS_RANGE) | BIT(TRACE),
      0,
      {ONE}},
 };
