@@ -1,6 +1,7 @@
 #include "dynamics/spectra.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "aniso/spectrum.h"
 #include "dynamics/single.h"
@@ -16,6 +17,18 @@ void spectra_needs(const run_settings *s, workbench_needs *needs) {
   if (s->spectrum_every && s->spectrum_roundoff) {
     need_spectrum(s, needs, s->means);
     workbench_need(needs, s->means, single_workspace(s->means, s->model->parameter_count));
+  }
+}
+
+static void keep_eigenvalues(const double *summary, const double *values, size_t count,
+                             spectra_rows *measured) {
+  double row[EIGENVALUE_COLUMNS];
+  memcpy(row, summary, EIGENVALUE_INDEX * sizeof *row);
+  io_error ignored;
+  for (size_t i = 0; i < count; i++) {
+    row[EIGENVALUE_INDEX] = (double)(i + 1);
+    row[EIGENVALUE_VALUE] = values[i];
+    if (!table_append(measured->eigenvalues, 1, row, &ignored)) measured->failed = true;
   }
 }
 
@@ -41,6 +54,7 @@ static void summarise(const workbench *bench, uint64_t step, size_t count, size_
   row[SPECTRUM_TRACE] = trace;
   row[SPECTRUM_ROOT_TRACE] = root_trace;
   row[SPECTRUM_LEADING_SHARE] = rank ? leading / trace : 1;
+  if (measured->eigenvalues) keep_eigenvalues(row, bench->values, count, measured);
 }
 
 static aniso_status measure(workbench *bench, uint64_t step, size_t count, size_t group,
@@ -68,7 +82,6 @@ static aniso_status measure_roundoff(workbench *bench, uint64_t step, spectra_ro
 aniso_status spectra_measure(workbench *bench, uint64_t step, spectra_rows *measured) {
   const run_settings *s = bench->settings;
   aniso_status status = ANISO_OK;
-  measured->count = 0;
   if (s->spectrum_every && (step % s->spectrum_every == 0 || step == s->steps)) {
     status = measure(bench, step, s->spectrum_means, s->spectrum_group, 1, measured);
     if (status == ANISO_OK && s->spectrum_roundoff)

@@ -14,7 +14,8 @@ bool state_create(run_state *state, const network_model *model, io_error *error)
   *state = (run_state){.parameter_count = model->parameter_count,
                        .metrics = {.columns = METRIC_COLUMNS},
                        .spectra = {.columns = SPECTRUM_COLUMNS},
-                       .schedule = {.columns = 1}};
+                       .schedule = {.columns = 1},
+                       .eigenvalues = {.columns = EIGENVALUE_COLUMNS}};
   state->parameters =
       io_allocate((double)model->parameter_count, sizeof(float), "the parameters", error);
   return state->parameters != NULL;
@@ -36,4 +37,5 @@ void state_free(run_state *state) {
   table_free(&state->metrics);
   table_free(&state->spectra);
   table_free(&state->schedule);
+  table_free(&state->eigenvalues);
 }

@@ -38,6 +38,9 @@ enum {
   SPECTRUM_COLUMNS
 };
 
+/* A row of eigenvalues starts as its row of spectra does. The index counts from 1. */
+enum { EIGENVALUE_INDEX = SPECTRUM_RANK + 1, EIGENVALUE_VALUE, EIGENVALUE_COLUMNS };
+
 typedef struct {
   double noise_trace, realised_trace; /* summed since the last row of metrics */
   double kl, kl_variance, last_window_kl;
@@ -50,7 +53,8 @@ typedef struct {
   size_t parameter_count;
   float *parameters;
   table metrics, spectra;
-  table schedule; /* one column: tr C at each refresh */
+  table schedule;    /* one column: tr C at each refresh */
+  table eigenvalues; /* of the last step, so no checkpoint needs them */
 } run_state;
 
 /* Step 0, empty tables and zero parameters. Free the state even after a failure. */

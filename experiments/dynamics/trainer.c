@@ -207,9 +207,10 @@ static bool observe(trainer *training, io_error *error) {
     if (!log_metrics(training, error)) return false;
     if (state->status == RUN_DIVERGED) return true;
   }
-  spectra_rows measured;
+  spectra_rows measured = {.eigenvalues = last ? &state->eigenvalues : NULL};
   aniso_status status = spectra_measure(&training->bench, state->step, &measured);
   if (status != ANISO_OK) return settle(training, status, error);
+  if (measured.failed) return io_fail(error, "out of memory for the eigenvalues");
   if (last) state->status = RUN_FINISHED;
   return table_append(&state->spectra, measured.count, measured.rows, error);
 }

@@ -8,7 +8,8 @@
 
 static bool same_origin(const run_origin *a, const run_origin *b) {
   return strcmp(a->version, b->version) == 0 && strcmp(a->backend, b->backend) == 0 &&
-         strcmp(a->network, b->network) == 0 && strcmp(a->compiler, b->compiler) == 0;
+         strcmp(a->network, b->network) == 0 && strcmp(a->compiler, b->compiler) == 0 &&
+         strcmp(a->processor, b->processor) == 0;
 }
 
 static void write_origin(const results *found, FILE *page) {
@@ -19,9 +20,10 @@ static void write_origin(const results *found, FILE *page) {
       others += !same_origin(first, &runs->records[i].origin);
     }
   }
-  char text[256];
-  snprintf(text, sizeof text, "They come from aniso %s (%s back end, %s network, compiler %s)",
-           first->version, first->backend, first->network, first->compiler);
+  char text[512];
+  snprintf(text, sizeof text, "They come from aniso %s (%s back end, %s network, compiler %s)%s%s",
+           first->version, first->backend, first->network, first->compiler,
+           *first->processor ? " on " : "", first->processor);
   markdown_text(page, text);
   if (others) fprintf(page, ", apart from %zu whose run.json says otherwise", others);
   fputs(".\n", page);

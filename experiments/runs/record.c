@@ -27,6 +27,8 @@ static const table_layout SPECTRA = {"spectra.csv",
                                      9,
                                      {"step", "means", "group", "bits", "rank", "first", "indexed",
                                       "trace", "root_trace", "leading_share"}};
+static const table_layout EIGENVALUES = {
+    "eigenvalues.csv", 6, {"step", "means", "group", "bits", "rank", "index", "value"}};
 /* A replay takes these numbers, so they keep every bit. */
 static const table_layout SCHEDULE = {"schedule.csv", 17, {"noise_trace"}};
 
@@ -52,12 +54,13 @@ static bool write_table(const char *folder, const table_layout *layout, const ta
 static bool write_summary(const char *folder, const run_record *record, io_error *error) {
   const run_origin *origin = &record->origin;
   json_t *root = json_pack(
-      "{si ss sI so sI ss* sf s{ss ss ss ss si}}", "format", FORMAT, "status",
+      "{si ss sI so sI ss* sf s{ss ss ss ss ss* si}}", "format", FORMAT, "status",
       STATUSES[record->status], "step", (json_int_t)record->step, "settings",
       settings_to_json(&record->settings), "data_checksum", (json_int_t)record->data.checksum,
       "data_folder", *record->data.folder ? record->data.folder : NULL, "chance_error",
       record->chance_error, "versions", "aniso", origin->version, "backend", origin->backend,
-      "compiler", origin->compiler, "network", origin->network, "threads", origin->threads);
+      "compiler", origin->compiler, "network", origin->network, "processor",
+      *origin->processor ? origin->processor : NULL, "threads", origin->threads);
   if (!root) return io_fail(error, "out of memory for run.json");
   io_output output;
   bool written = io_output_open(&output, path_in(folder, "run.json").text, error);
@@ -70,9 +73,14 @@ static bool write_summary(const char *folder, const run_record *record, io_error
   return written;
 }
 
+bool record_write_eigenvalues(const char *folder, const table *eigenvalues, io_error *error) {
+  return write_table(folder, &EIGENVALUES, eigenvalues, error);
+}
+
 bool record_write(const char *folder, const run_record *record, io_error *error) {
   return write_table(folder, &METRICS, &record->metrics, error) &&
          write_table(folder, &SPECTRA, &record->spectra, error) &&
+         record_write_eigenvalues(folder, &record->eigenvalues, error) &&
          (!settings_can_lead(&record->settings) ||
           write_table(folder, &SCHEDULE, &record->schedule, error)) &&
          write_summary(folder, record, error);
@@ -84,20 +92,22 @@ static bool unpack_summary(json_t *root, run_record *record, io_error *error) {
     return io_fail(error, "format %lld, but this version reads format %d", format, FORMAT);
   }
   const char *status = "", *version = "", *backend = "", *compiler = "", *path = "", *data = "";
+  const char *processor = "";
   run_origin *origin = &record->origin;
   json_t *settings = NULL;
   json_error_t fault;
-  if (json_unpack_ex(root, &fault, 0, "{ss sI so sI s?s s?F s{ss ss ss ss si}}", "status", &status,
-                     "step", &step, "settings", &settings, "data_checksum", &checksum,
+  if (json_unpack_ex(root, &fault, 0, "{ss sI so sI s?s s?F s{ss ss ss ss s?s si}}", "status",
+                     &status, "step", &step, "settings", &settings, "data_checksum", &checksum,
                      "data_folder", &data, "chance_error", &record->chance_error, "versions",
                      "aniso", &version, "backend", &backend, "compiler", &compiler, "network",
-                     &path, "threads", &origin->threads) != 0) {
+                     &path, "processor", &processor, "threads", &origin->threads) != 0) {
     return io_fail(error, "%s", fault.text);
   }
   snprintf(origin->version, sizeof origin->version, "%s", version);
   snprintf(origin->backend, sizeof origin->backend, "%s", backend);
   snprintf(origin->compiler, sizeof origin->compiler, "%s", compiler);
   snprintf(origin->network, sizeof origin->network, "%s", path);
+  snprintf(origin->processor, sizeof origin->processor, "%s", processor);
   size_t index = 0;
   if (!io_choose("status", status, STATUSES, &index, error)) return false;
   record->status = (run_status)index;
@@ -116,8 +126,8 @@ static bool read_summary(const char *path, run_record *record, io_error *error) 
 }
 
 static bool holds_no_stray_files(const char *folder, io_error *error) {
-  const char *const files[] = {METRICS.file, SPECTRA.file, SCHEDULE.file, "checkpoint",
-                               "parameters.npy"};
+  const char *const files[] = {METRICS.file,  SPECTRA.file, EIGENVALUES.file,
+                               SCHEDULE.file, "checkpoint", "parameters.npy"};
   for (size_t i = 0; i < sizeof files / sizeof *files; i++) {
     /* A job that starts meanwhile writes run.json first. */
     if (path_exists(folder, files[i]) && !path_exists(folder, "run.json")) {
@@ -133,7 +143,8 @@ bool record_inspect(const char *folder, const run_settings *settings, run_record
                          .chance_error = 1 - 1.0 / NETWORK_CLASSES,
                          .metrics = {.columns = METRIC_COLUMNS},
                          .spectra = {.columns = SPECTRUM_COLUMNS},
-                         .schedule = {.columns = 1}};
+                         .schedule = {.columns = 1},
+                         .eigenvalues = {.columns = EIGENVALUE_COLUMNS}};
   *found = path_exists(folder, "run.json");
   if (!*found) return holds_no_stray_files(folder, error);
   if (!read_summary(path_in(folder, "run.json").text, record, error)) return false;
@@ -169,6 +180,11 @@ static bool read_table(const char *folder, const table_layout *layout, table *nu
   return read;
 }
 
+static bool read_any_table(const char *folder, const table_layout *layout, table *numbers,
+                           io_error *error) {
+  return !path_exists(folder, layout->file) || read_table(folder, layout, numbers, error);
+}
+
 bool record_has_exact_spectrum(const run_record *record) {
   return record->settings.exact_spectrum && record->status == RUN_FINISHED &&
          record->step == record->settings.steps;
@@ -178,8 +194,8 @@ bool record_read_tables(const char *folder, run_record *record, io_error *error)
   bool has_spectra = record->settings.spectrum_every || record_has_exact_spectrum(record);
   if (!read_table(folder, &METRICS, &record->metrics, error)) return false;
   if (has_spectra && !read_table(folder, &SPECTRA, &record->spectra, error)) return false;
-  if (path_exists(folder, SCHEDULE.file) &&
-      !read_table(folder, &SCHEDULE, &record->schedule, error)) {
+  if (!read_any_table(folder, &SCHEDULE, &record->schedule, error) ||
+      !read_any_table(folder, &EIGENVALUES, &record->eigenvalues, error)) {
     return false;
   }
   return table_last(&record->metrics)[METRIC_STEP] == (double)record->step ||
@@ -191,4 +207,5 @@ void record_free(run_record *record) {
   table_free(&record->metrics);
   table_free(&record->spectra);
   table_free(&record->schedule);
+  table_free(&record->eigenvalues);
 }

@@ -13,6 +13,7 @@
 #include "program/memory.h"
 #include "runs/checkpoint.h"
 #include "runs/path.h"
+#include "runs/processor.h"
 #include "runs/threads.h"
 
 static uint32_t owner_of(const run_record *record) {
@@ -55,7 +56,8 @@ static bool save(const char *folder, run_record record, const run_state *state, 
   record.metrics = state->metrics;
   record.spectra = state->spectra;
   record.schedule = state->schedule;
-  if (!checkpoint_write(path_in(folder, "checkpoint").text, owner_of(&record), state, error)) {
+  if (!record_write_eigenvalues(folder, &state->eigenvalues, error) ||
+      !checkpoint_write(path_in(folder, "checkpoint").text, owner_of(&record), state, error)) {
     return false;
   }
   if (state->status == RUN_FINISHED &&
@@ -72,10 +74,12 @@ static void note_origin(const char *folder, const trainer *training, run_record 
   snprintf(now.backend, sizeof now.backend, "%s", aniso_backend());
   snprintf(now.compiler, sizeof now.compiler, "%s", __VERSION__);
   snprintf(now.network, sizeof now.network, "%s", network_path_name(training->bench.net));
+  processor_name(now.processor, sizeof now.processor);
   if (training->state->step > 0 &&
       (now.threads != then->threads || strcmp(now.version, then->version) != 0 ||
        strcmp(now.backend, then->backend) != 0 || strcmp(now.compiler, then->compiler) != 0 ||
-       strcmp(now.network, then->network) != 0)) {
+       strcmp(now.network, then->network) != 0 ||
+       (*then->processor && strcmp(now.processor, then->processor) != 0))) {
     io_note(
         "%s began with another build, processor or thread count, so its bytes may differ from "
         "an unbroken run's",

@@ -1,4 +1,4 @@
-/* The input is a run's four readable files, with a form feed between them. */
+/* The input is a run's five readable files, with a form feed between them. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,7 +8,8 @@
 #include "runs/path.h"
 #include "runs/record.h"
 
-static const char *const FILES[] = {"run.json", "metrics.csv", "spectra.csv", "schedule.csv", NULL};
+static const char *const FILES[] = {"run.json",     "metrics.csv",     "spectra.csv",
+                                    "schedule.csv", "eigenvalues.csv", NULL};
 static char folder[] = "/tmp/aniso-fuzz-XXXXXX";
 
 static void remove_folder(void) {
