@@ -4,6 +4,7 @@
 #define ANISO_H
 
 #include "aniso/account.h"
+#include "aniso/batch.h"
 #include "aniso/bounds.h"
 #include "aniso/covariance.h"
 #include "aniso/covariance_error.h"

@@ -32,6 +32,13 @@ WRAP(power, c->d, IN(COV_P), *IN(POWER), *IN(TOLERANCE), IN(RESULT), SPACE)
 WRAP(distance, c->d, IN(MEAN_P), IN(COV_P), IN(MEAN_Q), IN(COV_Q), *IN(TOLERANCE), IN(RESULT),
      SPACE)
 WRAP(kl, c->d, IN(MEAN_P), IN(COV_P), IN(MEAN_Q), IN(COV_Q), *IN(TOLERANCE), IN(RESULT), SPACE)
+/* Batches of one item, whose status is also the call's. */
+#define ONE_STATUS (&(aniso_status){ANISO_OK})
+#define EXACT ((aniso_precision){0})
+WRAP(sqrt_batch, 1, c->d, IN(COV_P), EXACT, *IN(TOLERANCE), IN(RESULT), ONE_STATUS, SPACE)
+WRAP(kl_batch, 1, c->d, IN(MEAN_P), IN(COV_P), EXACT, IN(MEAN_Q), IN(COV_Q), EXACT, *IN(TOLERANCE),
+     IN(RESULT), ONE_STATUS, SPACE)
+WRAP(covariance_batch, 1, c->n, c->d, IN(X), c->ddof, IN(RESULT), ONE_STATUS, SPACE)
 WRAP(kl_diagonal, c->d, IN(MEAN_P), IN(VARIANCES_P), IN(MEAN_Q), IN(VARIANCES_Q), IN(RESULT))
 WRAP(kl_low_rank, c->d, IN(MEAN_P), c->k, IN(DIRECTIONS), *IN(FLOOR), IN(MEAN_Q), c->n,
      IN(FACTOR_Q), *IN(FLOOR_Q), IN(RESULT), SPACE)
@@ -92,6 +99,9 @@ QUERY(scale, aniso_scale_workspace(c->d))
 QUERY(power, aniso_power_workspace(c->d))
 QUERY(distance, aniso_distance_workspace(c->d))
 QUERY(kl, aniso_kl_workspace(c->d))
+QUERY(sqrt_batch, aniso_sqrt_batch_workspace(c->d))
+QUERY(kl_batch, aniso_kl_batch_workspace(c->d))
+QUERY(covariance_batch, aniso_covariance_batch_workspace(c->n, c->d))
 QUERY(kl_low_rank, aniso_kl_low_rank_workspace(c->d, c->k, c->n))
 QUERY(noise_levels, aniso_noise_levels_workspace(c->k))
 QUERY(noise_diagonal, aniso_noise_levels_workspace(c->d))
@@ -150,6 +160,14 @@ const kernel kernels[] = {
     {"power", call_power, power_size, MATRIX | BIT(POWER), 0, {D_BY_D}},
     {"distance", call_distance, distance_size, MATRIX | BIT(COV_Q) | MEANS, MEANS, {ONE}},
     {"kl", call_kl, kl_size, MATRIX | BIT(COV_Q) | MEANS, MEANS, {ONE}},
+    {"sqrt_batch", call_sqrt_batch, sqrt_batch_size, MATRIX, 0, {D_BY_D}},
+    {"kl_batch", call_kl_batch, kl_batch_size, MATRIX | BIT(COV_Q) | MEANS, MEANS, {ONE}},
+    {"covariance_batch",
+     call_covariance_batch,
+     covariance_batch_size,
+     SAMPLES | BIT(DDOF) | BIT(SQUARE),
+     0,
+     {D_BY_D}},
     {"kl_diagonal",
      call_kl_diagonal,
      NULL,
