@@ -18,9 +18,10 @@ plot_series *curve_start(plot_panel *panel, const ensemble *runs, const char *la
 
 void curve_add_tally(plot *figure, plot_series *series, double x, const tally *values, int mark) {
   if (values->count == 0) return;
-  plot_add_point(
-      figure, series,
-      (double[]){x, values->mean, values->least, values->most, (double)values->count, mark});
+  double mean = values->mean, margin = tally_margin(values);
+  if (isnan(margin)) margin = 0;
+  plot_add_point(figure, series,
+                 (double[]){x, mean, mean - margin, mean + margin, (double)values->count, mark});
 }
 
 static double step_of(const double *row) { return row[METRIC_STEP]; }
@@ -84,9 +85,10 @@ void curve_caption(plot *figure, const results *found, const char *title, const 
   }
   char count[96] = "one seed";
   if (seeds.least < seeds.most) {
-    snprintf(count, sizeof count, "mean and range of %.0f to %.0f seeds", seeds.least, seeds.most);
+    snprintf(count, sizeof count, "mean and 95%% interval of %.0f to %.0f seeds", seeds.least,
+             seeds.most);
   } else if (seeds.most > 1) {
-    snprintf(count, sizeof count, "mean and range of %.0f seeds", seeds.most);
+    snprintf(count, sizeof count, "mean and 95%% interval of %.0f seeds", seeds.most);
   }
   snprintf(figure->title, sizeof figure->title, "%s", title);
   snprintf(figure->note, sizeof figure->note, "Preset %s, %s. %s", found->plan->name, count,

@@ -1,4 +1,4 @@
-/* Series made from the seeds of a run: the mean, with a band from the least to the most. */
+/* Series made from the seeds of a run: the mean, with its 95% interval as a band. */
 #ifndef LAB_CURVES_H
 #define LAB_CURVES_H
 

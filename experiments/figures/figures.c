@@ -11,32 +11,43 @@
 #include "program/memory.h"
 #include "runs/path.h"
 
-static void (*const BUILDERS[FIGURE_COUNT])(const results *, plot *) = {
-    figure_gaps,   figure_training_error, figure_root_traces, figure_spectra,
-    figure_bounds, figure_matched_loss,   figure_final_values};
+const figure_entry FIGURES[FIGURE_COUNT] = {
+    {"fig1", "Figure 1", figure_gaps},
+    {"fig1-extra", "Figure 1, extra", figure_gaps_extra},
+    {"fig2", "Figure 2", figure_training_error},
+    {"fig2-extra", "Figure 2, extra", figure_training_error_extra},
+    {"fig3", "Figure 3", figure_root_traces},
+    {"fig3-extra", "Figure 3, extra", figure_root_traces_extra},
+    {"fig4", "Figure 4", figure_spectra},
+    {"fig4-extra", "Figure 4, extra", figure_eigenvalues},
+    {"fig5", "Figure 5", figure_bounds},
+    {"fig6", "Figure 6", figure_matched_loss},
+    {"fig7", "Figure 7", figure_final_values},
+    {"fig8", "Figure 8", figure_readings}};
 
-static path_text figure_path(const char *folder, int number, const char *extension) {
-  char name[32];
-  snprintf(name, sizeof name, "fig%d.%s", number, extension);
-  return path_in(folder, name);
+static path_text figure_path(const char *folder, const char *name, const char *extension) {
+  char file[NAME_MAX + 1];
+  snprintf(file, sizeof file, "%s.%s", name, extension);
+  return path_in(folder, file);
 }
 
-static bool write_figure(const plot *figure, int number, const char *folder, io_error *error) {
-  if (figure->failed) return io_fail(error, "out of memory for Figure %d", number);
+bool figure_write(const plot *figure, const char *folder, const char *name, io_error *error) {
+  if (figure->failed) return io_fail(error, "out of memory for the figure %s", name);
   io_output data;
-  if (!io_output_open(&data, figure_path(folder, number, "csv").text, error)) return false;
+  if (!io_output_open(&data, figure_path(folder, name, "csv").text, error)) return false;
   plot_write_csv(figure, data.stream);
   if (!io_output_commit(&data, error) ||
-      !gnuplot_draw(figure, IMAGE_SVG, figure_path(folder, number, "svg").text, error) ||
-      !gnuplot_draw(figure, IMAGE_PNG, figure_path(folder, number, "png").text, error)) {
+      !gnuplot_draw(figure, IMAGE_SVG, figure_path(folder, name, "svg").text, error) ||
+      !gnuplot_draw(figure, IMAGE_PDF, figure_path(folder, name, "pdf").text, error) ||
+      !gnuplot_draw(figure, IMAGE_PNG, figure_path(folder, name, "png").text, error)) {
     return false;
   }
-  io_note("wrote %s", figure_path(folder, number, "png").text);
+  io_note("wrote %s", figure_path(folder, name, "png").text);
   return true;
 }
 
-static void mention_stale(int number, const char *folder) {
-  path_text path = figure_path(folder, number, "png");
+static void mention_stale(const char *name, const char *folder) {
+  path_text path = figure_path(folder, name, "png");
   if (access(path.text, F_OK) == 0)
     io_note("%s is from other runs, and was left as it is", path.text);
 }
@@ -71,10 +82,10 @@ bool figures_write(const results *found, const char *folder, bool drawn[FIGURE_C
   plot *figure = io_allocate(1, sizeof *figure, "the figures", error);
   bool written = figure != NULL;
   for (int i = 0; written && i < FIGURE_COUNT; i++) {
-    BUILDERS[i](found, figure);
+    FIGURES[i].build(found, figure);
     if (drawn) drawn[i] = !plot_is_empty(figure);
-    if (plot_is_empty(figure)) mention_stale(i + 1, folder);
-    written = plot_is_empty(figure) || write_figure(figure, i + 1, folder, error);
+    if (plot_is_empty(figure)) mention_stale(FIGURES[i].name, folder);
+    written = plot_is_empty(figure) || figure_write(figure, folder, FIGURES[i].name, error);
     plot_clear(figure);
   }
   free(figure);

@@ -15,7 +15,8 @@ plot_method method_of(const run_settings *settings) {
 }
 
 const char *method_name(plot_method method) {
-  static const char *const NAMES[] = {"SGD", "Iso", "Iso (H)", "EC", "SREC", "Theorem 3"};
+  static const char *const NAMES[] = {"SGD",      "Iso", "Iso (H)", "EC", "SREC", "Kronecker SREC",
+                                      "Theorem 3"};
   return NAMES[method];
 }
 

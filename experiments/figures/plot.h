@@ -20,6 +20,7 @@ typedef enum {
   METHOD_ISO_H,
   METHOD_EC,
   METHOD_SREC,
+  METHOD_KRONECKER,
   METHOD_FIXED_PRIOR
 } plot_method;
 
@@ -27,6 +28,7 @@ typedef struct {
   char label[PLOT_TEXT];
   plot_method method;
   bool dashed;
+  size_t variant; /* above 0, another symbol and dash in the method's colour */
   table points;
 } plot_series;
 
@@ -44,6 +46,7 @@ typedef struct {
   double y_low, y_high; /* both 0 to fit the data */
   const char *guide;    /* the label of a grey line or band of Y, or null */
   double guide_low, guide_high;
+  double guide_from, guide_to; /* its reach in X; both 0 for the whole axis */
   size_t count;
   plot_series series[PLOT_MOST_SERIES];
 } plot_panel;

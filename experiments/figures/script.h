@@ -5,7 +5,8 @@
 
 #include "figures/plot.h"
 
-typedef enum { IMAGE_PNG, IMAGE_SVG } image_format;
+/* A PDF leaves out the title and the note, which in a paper are the caption's. */
+typedef enum { IMAGE_PNG, IMAGE_SVG, IMAGE_PDF } image_format;
 
 void script_write(const plot *figure, image_format format, FILE *script);
 

@@ -1,4 +1,5 @@
-/* The figures of losses and errors: 1 to 3 of the paper, and 6 and 7 for the controls. */
+/* The figures of losses and errors: 1 to 3 of the paper, 6 and 7 for the controls, and 8 for
+   the other readings. */
 #include <math.h>
 #include <string.h>
 
@@ -7,6 +8,7 @@
 
 #define LOSS_GAP "test loss − training loss"
 #define ERROR_GAP "test error − training error"
+#define WITH_FLOOR "SREC with a floor"
 
 typedef struct {
   const char *name, *label; /* a null label is the method's name */
@@ -27,41 +29,89 @@ static plot_panel *add_panel(const results *found, plot *figure, const char *tit
 }
 
 static void show_paper_range(plot_panel *panel) {
+  double last = 0;
+  for (size_t s = 0; s < panel->count; s++) {
+    const table *points = &panel->series[s].points;
+    for (size_t r = 0; r < points->rows; r++) last = fmax(last, table_row(points, r)[POINT_X]);
+  }
+  if (last <= PAPER_FIRST_STEP) return;
   panel->guide = "paper's range";
   panel->guide_low = PAPER_GAP_LOW;
   panel->guide_high = PAPER_GAP_HIGH;
+  panel->guide_from = PAPER_FIRST_STEP;
+  panel->guide_to = fmin(last, PAPER_LAST_STEP);
 }
 
 void figure_gaps(const results *found, plot *figure) {
   static const curve RUNS[] = {{.name = "sgd"}, {.name = "iso"}, {.name = "srec"}, {0}};
   show_paper_range(add_panel(found, figure, "Loss gap", LOSS_GAP, RUNS, loss_gap));
+  curve_caption(figure, found, "Figure 1. Generalisation of SGD, Iso-SGLD and SREC-SGLD",
+                "The noise's trace is η²/20 · tr Σ at each run's own weights.");
+}
+
+void figure_gaps_extra(const results *found, plot *figure) {
+  static const curve RUNS[] = {
+      {.name = "sgd"}, {.name = "iso"}, {.name = "srec"}, {"srec-floor", WITH_FLOOR, true}, {0}};
+  show_paper_range(add_panel(found, figure, "Loss gap", LOSS_GAP, RUNS, loss_gap));
   show_paper_range(add_panel(found, figure, "Error gap", ERROR_GAP, RUNS, error_gap));
   show_paper_range(add_panel(found, figure, "Test error", "test error", RUNS, test_error));
   add_panel(found, figure, "Training loss", "cross-entropy", RUNS, train_loss);
-  curve_caption(figure, found, "Figure 1. Generalisation of SGD, Iso-SGLD and SREC-SGLD",
-                "The noise's trace is η²/20 · tr Σ at each run's own weights. The paper's range is "
-                "for steps 10,000 to 20,000.");
+  curve_caption(figure, found, "Figure 1, extra. Other measures of the same runs", "");
 }
 
 void figure_training_error(const results *found, plot *figure) {
   static const curve RUNS[] = {{.name = "ec"}, {"iso", "Iso (C)", false}, {.name = "iso-h"}, {0}};
   add_panel(found, figure, "Training error", "training error", RUNS, train_error);
-  add_panel(found, figure, "Realised trace of the noise", "mean squared length of the noise", RUNS,
-            realised_trace);
   curve_caption(figure, found, "Figure 2. Training under two constraints on the noise",
                 "At its own weights, Iso (C) takes the tr C that EC would have, and Iso (H) the "
                 "tr HC.");
 }
 
+void figure_training_error_extra(const results *found, plot *figure) {
+  static const curve RUNS[] = {{.name = "ec"},
+                               {"iso", "Iso (C)", false},
+                               {.name = "iso-h"},
+                               {"iso-h-over-d", "Iso (H) over d", true},
+                               {0}};
+  add_panel(found, figure, "Training error", "training error", RUNS, train_error);
+  add_panel(found, figure, "Realised trace of the noise", "mean squared length of the noise", RUNS,
+            realised_trace);
+  curve_caption(figure, found, "Figure 2, extra. How much noise each constraint gives", "");
+}
+
 void figure_root_traces(const results *found, plot *figure) {
   static const curve ONE[] = {{.name = "iso-1x"}, {.name = "srec-1x"}, {0}};
   static const curve FIVE[] = {{.name = "iso-5x"}, {.name = "srec-5x"}, {0}};
-  add_panel(found, figure, "Training loss, 1× trace", "cross-entropy", ONE, train_loss);
-  add_panel(found, figure, "Loss gap, 1× trace", LOSS_GAP, ONE, loss_gap);
-  add_panel(found, figure, "Training loss, 5× trace", "cross-entropy", FIVE, train_loss);
-  add_panel(found, figure, "Loss gap, 5× trace", LOSS_GAP, FIVE, loss_gap);
+  add_panel(found, figure, "(a) Training loss, 1× trace", "cross-entropy", ONE, train_loss);
+  add_panel(found, figure, "(a) Loss gap, 1× trace", LOSS_GAP, ONE, loss_gap);
+  add_panel(found, figure, "(b) Training loss, 5× trace", "cross-entropy", FIVE, train_loss);
+  add_panel(found, figure, "(b) Loss gap, 5× trace", LOSS_GAP, FIVE, loss_gap);
   curve_caption(figure, found, "Figure 3. Iso-SGLD and SREC-SGLD at two sizes of noise",
                 "The trace is 1 or 5 times η²/20 · tr √Σ, over the leading eigenvalues.");
+}
+
+void figure_root_traces_extra(const results *found, plot *figure) {
+  static const curve ONE[] = {
+      {.name = "iso-1x"}, {.name = "srec-1x"}, {"srec-floor-1x", WITH_FLOOR, true}, {0}};
+  static const curve FIVE[] = {
+      {.name = "iso-5x"}, {.name = "srec-5x"}, {"srec-floor-5x", WITH_FLOOR, true}, {0}};
+  add_panel(found, figure, "Test error, 1× trace", "test error", ONE, test_error);
+  add_panel(found, figure, "Loss gap, 1× trace", LOSS_GAP, ONE, loss_gap);
+  add_panel(found, figure, "Test error, 5× trace", "test error", FIVE, test_error);
+  add_panel(found, figure, "Loss gap, 5× trace", LOSS_GAP, FIVE, loss_gap);
+  curve_caption(figure, found, "Figure 3, extra. The test error beside the gap", "");
+}
+
+void figure_readings(const results *found, plot *figure) {
+  static const curve A[] = {{.name = "sgd-200"}, {.name = "iso-zhu"}, {.name = "srec-zhu"}, {0}};
+  static const curve ONE[] = {{.name = "iso-zhu-1x"}, {.name = "srec-zhu-1x"}, {0}};
+  static const curve FIVE[] = {{.name = "iso-zhu-5x"}, {.name = "srec-zhu-5x"}, {0}};
+  show_paper_range(add_panel(found, figure, "A: error gap", ERROR_GAP, A, error_gap));
+  add_panel(found, figure, "A: training loss", "cross-entropy", A, train_loss);
+  add_panel(found, figure, "D: loss gap, 1× trace", LOSS_GAP, ONE, loss_gap);
+  add_panel(found, figure, "D: loss gap, 5× trace", LOSS_GAP, FIVE, loss_gap);
+  curve_caption(figure, found, "Figure 8. Figures 1 and 3 under readings A and D",
+                "Large batches, and noise on one step in ten.");
 }
 
 /* The loss does not fall steadily, so each level from 1 down to 0.001 is taken when first met. */

@@ -32,13 +32,14 @@ static const struct {
 
 static void write_line(const char *line, size_t length, const results *found, const bool *drawn,
                        FILE *page) {
-  static const char FIGURE[] = "@figure ";
-  if (strncmp(line, FIGURE, sizeof FIGURE - 1) == 0) {
-    int number = line[sizeof FIGURE - 1] - '0';
-    if (drawn[number - 1]) {
-      fprintf(page, "![Figure %d](reproduction/fig%d.png)\n", number, number);
+  for (size_t i = 0; i < FIGURE_COUNT; i++) {
+    char request[32];
+    snprintf(request, sizeof request, "@%s\n", FIGURES[i].name);
+    if (strncmp(line, request, length) != 0) continue;
+    if (drawn[i]) {
+      fprintf(page, "![%s](reproduction/%s.png)\n", FIGURES[i].caption, FIGURES[i].name);
     } else {
-      fprintf(page, "Figure %d has no finished runs.\n", number);
+      fprintf(page, "%s: no finished runs.\n", FIGURES[i].caption);
     }
     return;
   }

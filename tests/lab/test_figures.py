@@ -37,7 +37,7 @@ class Figures(LabTest):
         self.assertEqual({row["series"] for row in self.rows(f"{out}/fig7.csv")},
                          {*names[:2], *("'" + name for name in names[2:])})
 
-    def test_a_curve_is_the_mean_and_range_of_its_seeds(self):
+    def test_a_curve_is_the_mean_and_95_percent_interval_of_its_seeds(self):
         self.replace_gnuplot()
         self.write("p.ini", f"[run]\n{SMALL}[run srec]\nseeds = 2\n")
         self.lab("figures --preset p.ini --runs runs --out out")
@@ -45,21 +45,40 @@ class Figures(LabTest):
         gaps = sorted(float(row["test_loss"]) - float(row["train_loss"]) for row in ends)
         point = [row for row in self.rows("out/fig1.csv") if row["panel"] == "Loss gap"][-1]
         self.assertEqual((point["series"], point["x"], point["seeds"]), ("SREC", "8", "2"))
-        for column, expected in (("low", gaps[0]), ("y", sum(gaps) / 2), ("high", gaps[1])):
+        mean, margin = sum(gaps) / 2, 12.706 * (gaps[1] - gaps[0]) / 2
+        for column, expected in (("low", mean - margin), ("y", mean), ("high", mean + margin)):
             self.assertAlmostEqual(float(point[column]) / expected, 1, places=5)
 
-    def test_figure_4_names_its_estimators_and_marks_round_off(self):
+    def test_figure_4_overlays_its_estimators_and_draws_their_spectra(self):
         self.replace_gnuplot()
-        self.write("p.ini", f"[run]\n{SMALL}{SPECTRA}[run sgd]\nnoise = none\nspectrum_every = 4\n"
-                            "spectrum_roundoff = on\nexact_spectrum = on\n")
+        self.write("p.ini", f"[run]\n{SMALL}{SPECTRA}noise = none\nspectrum_every = 4\n"
+                            "[run sgd]\nspectrum_roundoff = on\nexact_spectrum = on\n"
+                            "[run early]\nsteps = 4\nexact_spectrum = on\n[run other]\n")
         self.lab("figures --preset p.ini --out out")
-        marks = {(row["panel"], row["mark"]) for row in self.rows("out/fig4.csv")}
-        expected = {("From 6 means of 2 gradients, float64 (rank ≤ 5)", "round-off"),
-                    ("From 8 means of 2 gradients, float64 (rank ≤ 7)", ""),
-                    ("From 16 per-example gradients, float64 (rank ≤ 15)", "")}
+        exact = "16 per-example gradients, float64"
+        expected = {("SGD, 6 means of 2 gradients, float64", "round-off"), (f"SGD, {exact}", ""),
+                    ("SGD, 8 means of 2 gradients, float64", ""),
+                    ("other, 8 means of 2 gradients, float64", "")}
         if self.summary("out/runs/sgd-1")["versions"]["backend"] == "openblas":
-            expected.add(("From 6 means of 2 gradients, float32 (rank ≤ 5)", "round-off"))
-        self.assertEqual(marks, expected)
+            expected.add(("SGD, 6 means of 2 gradients, float32", "round-off"))
+        ratios = self.rows("out/fig4.csv")
+        self.assertEqual({(row["series"], row["mark"]) for row in ratios}, expected)
+        self.assertEqual([row["x"] for row in ratios if exact in row["series"]], ["4", "8"])
+
+        stored = {row["index"]: abs(float(row["value"]))
+                  for row in self.rows("out/runs/sgd-1/eigenvalues.csv") if row["means"] == "16"}
+        drawn = [row for row in self.rows("out/fig4-extra.csv")
+                 if (row["panel"], row["series"]) == ("Run sgd, step 8", exact)]
+        self.assertEqual([float(row["y"]) for row in drawn], [stored[row["x"]] for row in drawn])
+        self.assertEqual([(row["x"], row["mark"]) for row in (drawn[0], *drawn[-2:])],
+                         [("1", ""), ("15", ""), ("16", "round-off")])
+
+    def test_a_figure_has_one_legend_and_three_formats(self):
+        self.write("p.ini", f"[run]\n{SMALL}[run srec-1x]\n[run srec-5x]\n")
+        self.lab("figures --preset p.ini --out out")
+        self.assertEqual(len({row["panel"] for row in self.rows("out/fig3.csv")}), 4)
+        self.assertEqual(self.texts("out/fig3.svg").count("SREC"), 1)
+        self.assertEqual(self.contents("out")["fig3.pdf"][:5], b"%PDF-")
 
     def test_a_figure_of_other_runs_is_kept_and_mentioned(self):
         self.replace_gnuplot()

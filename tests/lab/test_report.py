@@ -215,6 +215,16 @@ class Verdicts(ReportTest):
         self.write("runs/findings.md", b"\xf6")
         self.assert_refused("report --preset p.ini --runs runs --out out", "is not UTF-8")
 
+    def test_the_papers_range_is_drawn_over_its_own_steps_only(self):
+        self.replace_gnuplot("cat")
+        self.store("iso", [0.9])
+        self.report()
+        script = (self.folder / "out/reproduction/fig1.svg").read_text()
+        self.assertIn("$guide << END\n10000\n20000\nEND\n", script)
+        self.store("iso", [0.9], diverged=[1])
+        self.report()
+        self.assertNotIn("$guide using", (self.folder / "out/reproduction/fig1.svg").read_text())
+
     def test_missing_runs_make_the_report_provisional(self):
         self.store("iso", [0.9, 0.9])
         self.report()
@@ -277,7 +287,7 @@ class WholeReport(ReportTest):
         self.assertEqual(tables[r"iso-a\|\*b\*"][0],
                          ["1", "200", "4990 ± 30", "0.150", "20000", "2.000 ± 0.005", "0.100"])
         self.assertNotRegex(self.page, r"(?m)^@")
-        for number in range(1, 8):
+        for number in *range(1, 8), "1-extra", "2-extra", "3-extra":
             self.assertIn(f"(reproduction/fig{number}.png)", self.page)
             image = self.folder / f"out/reproduction/fig{number}.png"
             self.assertEqual(image.read_bytes()[:4], b"\x89PNG")
