@@ -11,6 +11,7 @@
 #include "aniso/judge.h"
 #include "aniso/kl.h"
 #include "aniso/kl_error.h"
+#include "aniso/layered.h"
 #include "aniso/noise.h"
 #include "aniso/precision.h"
 #include "aniso/root.h"

@@ -10,6 +10,9 @@
 #define SPACE c->at[SCRATCH], c->count[SCRATCH]
 #define WRAP(name, ...) \
   static aniso_status call_##name(call *c) { return aniso_##name(__VA_ARGS__); }
+/* A matrix of two rows, and a bias with what is left. */
+#define LAYOUT(c) \
+  ((aniso_layout){(c)->d, (c)->k, 2, (aniso_layer[]){{2, (c)->d / 2}, {1, (c)->d % 2}}})
 #define QUERY(name, size) \
   static size_t name##_size(const call *c) { return size; }
 
@@ -51,6 +54,9 @@ WRAP(noise_dense, c->d, c->k, IN(DIRECTIONS), IN(LEVELS), *IN(FLOOR), IN(RESULT)
 WRAP(noise_draw, c->n, c->d, c->k, IN(DIRECTIONS), IN(LEVELS), *IN(FLOOR), IN(NORMALS), IN(X),
      IN(RESULT), SPACE)
 WRAP(noise_draw_diagonal, c->n, c->d, IN(VARIANCES_P), IN(X), IN(RESULT))
+WRAP(layered_fit, LAYOUT(c), c->n, IN(X), *IN(TRACE), IN(RESULT), SPACE)
+WRAP(layered_draw, LAYOUT(c), IN(LAYERED_NOISE), c->n, IN(NORMALS), IN(X), IN(RESULT), SPACE)
+WRAP(layered_costs, LAYOUT(c), IN(LAYERED_NOISE), c->n, IN(X), IN(RESULT), SPACE)
 WRAP(descent_bound, *IN(ETA), c->batch, c->n, *IN(SMOOTHNESS), *IN(GRADIENT_NORM),
      *IN(GRADIENT_TRACE), *IN(TRACE), IN(RESULT))
 WRAP(noise_cost, c->d, c->k, IN(VALUES), *IN(REST), IN(LEVELS), *IN(FLOOR), IN(RESULT))
@@ -107,6 +113,8 @@ QUERY(noise_levels, aniso_noise_levels_workspace(c->k))
 QUERY(noise_diagonal, aniso_noise_levels_workspace(c->d))
 QUERY(noise_dense, aniso_noise_dense_workspace(c->d, c->k))
 QUERY(noise_draw, aniso_noise_draw_workspace(c->n, c->k))
+QUERY(layered_fit, aniso_layered_fit_workspace(LAYOUT(c), c->n))
+QUERY(layered, aniso_layered_workspace(LAYOUT(c), c->n))
 QUERY(sample_costs, aniso_sample_costs_workspace(c->n, c->d, c->k))
 
 #define ROWS (BIT(SIZE_N) | BIT(X))
@@ -217,6 +225,24 @@ const kernel kernels[] = {
      SAMPLES | BIT(VARIANCES_P),
      0,
      {N_BY_D}},
+    {"layered_fit",
+     call_layered_fit,
+     layered_fit_size,
+     SAMPLES | BIT(SIZE_K) | BIT(TRACE),
+     0,
+     {LAYERED}},
+    {"layered_draw",
+     call_layered_draw,
+     layered_size,
+     SAMPLES | BIT(SIZE_K) | BIT(LAYERED_NOISE) | BIT(NORMALS),
+     0,
+     {N_BY_D}},
+    {"layered_costs",
+     call_layered_costs,
+     layered_size,
+     SAMPLES | BIT(SIZE_K) | BIT(LAYERED_NOISE),
+     0,
+     {BY_N}},
     {"descent_bound",
      call_descent_bound,
      NULL,
@@ -292,6 +318,10 @@ call valid_inputs(trial *t, size_t n, size_t d, size_t k) {
     put(&c, VARIANCES_P + side, d, falling_values(t, d, 2));
     put(&c, OTHER_STATE + side, aniso_stream_size(d), state_after(t, n, d));
   }
+  /* Any positive cells are a noise, if not a fitted one. */
+  size_t layered = aniso_layered_size(LAYOUT(&c));
+  put(&c, LAYERED_NOISE, layered, blank(t, layered));
+  for (size_t e = 0; e < layered; e++) c.at[LAYERED_NOISE][e] = 1 / (double)(1 + e % 7);
   /* Under every value and level, and small enough as a trace for the fixed prior. */
   for (slot place = FIRST_SCALAR; place < INPUTS; place++) put(&c, place, 1, filled(t, 1, 0.001));
   *c.at[TOLERANCE] = ANISO_DEFAULT_TOLERANCE;
@@ -306,7 +336,8 @@ call with_fresh_outputs(trial *t, const kernel *f, call c) {
                           [LEAST_OF_N_D] = smaller(c.n, c.d),
                           [N_BY_D] = c.n * c.d,
                           [K_BY_D] = c.k * c.d,
-                          [D_BY_D] = c.d * c.d};
+                          [D_BY_D] = c.d * c.d,
+                          [LAYERED] = c.count[LAYERED_NOISE]};
   size_t size = f->workspace ? f->workspace(&c) : 0;
   for (slot place = RESULT; place <= THIRD_RESULT; place++) {
     size_t count = cells[f->results[place - RESULT]];

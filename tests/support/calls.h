@@ -19,6 +19,7 @@ typedef enum {
   VALUES,
   LEVELS,
   NORMALS,
+  LAYERED_NOISE,
   STEP_KLS,
   FIRST_SCALAR,
   TOLERANCE = FIRST_SCALAR,
@@ -58,7 +59,18 @@ typedef struct {
 } call;
 
 /* The number of cells in a result. */
-typedef enum { NO_CELLS, ONE, BY_N, BY_D, BY_K, LEAST_OF_N_D, N_BY_D, K_BY_D, D_BY_D } extent;
+typedef enum {
+  NO_CELLS,
+  ONE,
+  BY_N,
+  BY_D,
+  BY_K,
+  LEAST_OF_N_D,
+  N_BY_D,
+  K_BY_D,
+  D_BY_D,
+  LAYERED
+} extent;
 
 typedef struct {
   const char *name;
