@@ -4,7 +4,7 @@ PRESET ?= quick
 # `study` includes the runs of `paper`, so the two share a folder.
 RUNS ?= $(BUILD)/runs/$(patsubst study,paper,$(basename $(notdir $(PRESET))))
 
-LAB_FOLDERS := $(addprefix experiments/,config dynamics runs analysis figures report lab)
+LAB_FOLDERS := $(addprefix experiments/,config dynamics runs analysis figures report tight lab)
 LAB_SOURCES := $(filter-out %/main.c,$(wildcard $(LAB_FOLDERS:%=%/*.c)))
 LAB_PRESETS := $(wildcard experiments/presets/*.ini)
 LAB_OBJECTS := $(call objects,$(LAB_SOURCES)) $(BUILD)/obj/built_in.o
@@ -34,7 +34,7 @@ $(LAB_FUZZERS): $(BUILD)/obj/built_in.o $(call objects,$(patsubst %,experiments/
   $(addprefix dynamics/,state table))) $(filter-out %/network.o,$(MODEL_OBJECTS))
 
 .PHONY: figures report
-figures: $(BUILD)/aniso-lab ## train, then draw Figures 1 to 4 in build/figures/ (PRESET=quick, paper or study; RUNS=folder)
+figures: $(BUILD)/aniso-lab ## train, then draw Figures 1 to 4 in build/figures/ (PRESET=quick, paper, study or tight; RUNS=folder)
 	@$< figures --preset '$(PRESET)' --runs '$(RUNS)' --out $(BUILD)/figures
 
 report: $(BUILD)/aniso-lab ## redraw reports/reproduction.md and its figures from the stored metrics

@@ -27,9 +27,10 @@ typedef struct {
   const char *const *choices;
 } key_spec;
 
-static const char *const NOISES[] = {"none", "iso", "ec", "srec", "fixed-prior", NULL};
+static const char *const NOISES[] = {"none", "iso", "ec", "srec", "fixed-prior", "kronecker", NULL};
 static const char *const TRACES[] = {"covariance", "hessian", "root", "replay", NULL};
 static const char *const BOUNDS[] = {"none", "proposition-1", "theorem-1", NULL};
+static const char *const BATCHES[] = {"fixed", "poisson", NULL};
 static const char *const SWITCHES[] = {"false", "true", "no", "yes", "off", "on", "0", "1", NULL};
 
 #define FIELD(name) #name, offsetof(run_settings, name)
@@ -60,6 +61,12 @@ static const key_spec KEYS[] = {
     {FIELD(spectrum_index), COUNT, 1, MOST_EXAMPLES, NULL},
     {FIELD(spectrum_roundoff), SWITCH, 0, 0, SWITCHES},
     {FIELD(exact_spectrum), SWITCH, 0, 0, SWITCHES},
+    {FIELD(batches), CHOICE, 0, 0, BATCHES},
+    {FIELD(redraw_split), SWITCH, 0, 0, SWITCHES},
+    {FIELD(average), COUNT, 1, MOST_STEPS, NULL},
+    {FIELD(early_steps), COUNT, 0, MOST_STEPS, NULL},
+    {FIELD(early_refresh), COUNT, 1, MOST_STEPS, NULL},
+    {FIELD(deviation), POSITIVE, 0, 0, NULL},
 };
 enum { KEY_COUNT = sizeof KEYS / sizeof *KEYS };
 
@@ -82,7 +89,10 @@ run_settings settings_defaults(void) {
                         .evaluate_every = 250,
                         .spectrum_means = 1000,
                         .spectrum_group = 10,
-                        .spectrum_index = 500};
+                        .spectrum_index = 500,
+                        .average = 1,
+                        .early_refresh = 5,
+                        .deviation = 0.02};
 }
 
 static uint64_t count_of(const run_settings *settings, const key_spec *key) {
@@ -161,6 +171,10 @@ static bool check_noise(const run_settings *s, io_error *error) {
   if (s->floor && s->rank + 1 >= s->means) {
     return io_fail(error, "a floor needs rank below means - 1, to leave it some variance");
   }
+  if (s->noise == NOISE_KRONECKER && (s->trace == TRACE_ROOT || s->trace == TRACE_HESSIAN)) {
+    return io_fail(error, "noise = kronecker takes trace = covariance or replay, not %s",
+                   TRACES[s->trace]);
+  }
   if (s->prior_scale < 1) return io_fail(error, "Theorem 3 needs prior_scale of at least 1");
   return true;
 }
@@ -177,11 +191,15 @@ static bool check_spectra(const run_settings *s, io_error *error) {
 }
 
 static bool check_bound(const run_settings *s, io_error *error) {
+  if (s->batches == BATCHES_POISSON && (s->bound == BOUND_NONE || s->stop_at_bound)) {
+    return io_fail(error,
+                   "batches = poisson needs a bound, and a fixed last step: no stop_at_bound");
+  }
   if (s->bound == BOUND_NONE) {
     return !s->stop_at_bound || io_fail(error, "stop_at_bound needs a bound, but bound is none");
   }
   bool full_rank = s->noise == NOISE_ISO || s->noise == NOISE_FIXED_PRIOR ||
-                   (s->noise != NOISE_NONE && s->floor);
+                   s->noise == NOISE_KRONECKER || (s->noise != NOISE_NONE && s->floor);
   if (!full_rank || s->noise_every != 1) {
     return io_fail(error, "a bound needs full-rank noise at every step: iso, or floor = true");
   }
@@ -232,6 +250,15 @@ uint32_t settings_checksum(const run_settings *settings, uint32_t checksum) {
     checksum = (uint32_t)crc32_z(named, (const Bytef *)value, strlen(value) + 1);
   }
   return checksum;
+}
+
+static uint64_t next_multiple(uint64_t step, uint64_t period) {
+  return (step + period - 1) / period * period;
+}
+
+uint64_t settings_next_refresh(const run_settings *s, uint64_t step) {
+  uint64_t usual = next_multiple(step, s->refresh), early = next_multiple(step, s->early_refresh);
+  return early < s->early_steps && early < usual ? early : usual;
 }
 
 run_settings settings_leader(const run_settings *replay) {

@@ -8,9 +8,10 @@
 #include "model/network.h"
 #include "program/error.h"
 
-enum { NOISE_NONE, NOISE_ISO, NOISE_EC, NOISE_SREC, NOISE_FIXED_PRIOR };
+enum { NOISE_NONE, NOISE_ISO, NOISE_EC, NOISE_SREC, NOISE_FIXED_PRIOR, NOISE_KRONECKER };
 enum { TRACE_COVARIANCE, TRACE_HESSIAN, TRACE_ROOT, TRACE_REPLAY };
 enum { BOUND_NONE, BOUND_PROPOSITION_1, BOUND_THEOREM_1 };
+enum { BATCHES_FIXED, BATCHES_POISSON };
 
 /* The KL of a bound is sampled once in this many steps. */
 enum { BOUND_WINDOW = 10 };
@@ -25,6 +26,8 @@ typedef struct {
   uint64_t bound, stop_at_bound;
   uint64_t spectrum_every, spectrum_means, spectrum_group, spectrum_index;
   uint64_t spectrum_roundoff, exact_spectrum;
+  uint64_t batches, redraw_split, average, early_steps, early_refresh;
+  double deviation;
 } run_settings;
 
 /* The values of the `paper` preset. Stored runs rely on them, so they never change. */
@@ -41,6 +44,9 @@ bool settings_match(const run_settings *there, const run_settings *here, io_erro
 /* Extends a CRC-32 by the keys that differ from their defaults, so that a key added in a later
    version leaves the checksums of stored runs as they are. */
 uint32_t settings_checksum(const run_settings *settings, uint32_t checksum);
+
+/* The first step from `step` on at which the noise is rebuilt. It depends on no data. */
+uint64_t settings_next_refresh(const run_settings *settings, uint64_t step);
 
 /* The SREC run whose trace schedule `replay` follows. */
 run_settings settings_leader(const run_settings *replay);

@@ -10,6 +10,7 @@
 #include "io/idx.h"
 #include "io/output.h"
 #include "io/text.h"
+#include "program/memory.h"
 
 #define DEBIAN_FOLDER "/usr/share/datasets/fashion-mnist"
 
@@ -116,11 +117,28 @@ double dataset_chance_error(const dataset *data, const run_settings *settings) {
   return (double)(settings->test_examples - most) / (double)settings->test_examples;
 }
 
+bool dataset_shuffle(const dataset *data, example_picker *picker, labelled_images *shuffled,
+                     io_error *error) {
+  size_t count = data->train.count;
+  uint8_t *block = io_allocate((double)count, NETWORK_PIXELS + 1, "the split", error);
+  if (!block) return false;
+  *shuffled = (labelled_images){block, block + count * NETWORK_PIXELS, count};
+  network_examples all =
+      picker_choose(picker, STREAM_SPLIT, 0, dataset_slice(&data->train, 0, count), count);
+  for (size_t i = 0; i < count; i++) {
+    size_t source = all.indices[i];
+    memcpy(block + i * NETWORK_PIXELS, all.images + source * NETWORK_PIXELS, NETWORK_PIXELS);
+    shuffled->labels[i] = all.labels[source];
+  }
+  return true;
+}
+
 network_examples dataset_slice(const labelled_images *set, size_t first, size_t count) {
   return (network_examples){set->images + first * NETWORK_PIXELS, set->labels + first, NULL, count};
 }
 
-network_examples dataset_spare(const dataset *data, const run_settings *settings, size_t half) {
-  size_t count = (data->train.count - settings->train_examples) / 2;
-  return dataset_slice(&data->train, settings->train_examples + half * count, count);
+network_examples dataset_spare(const labelled_images *set, const run_settings *settings,
+                               size_t half) {
+  size_t count = (set->count - settings->train_examples) / 2;
+  return dataset_slice(set, settings->train_examples + half * count, count);
 }

@@ -5,7 +5,7 @@
 #include <limits.h>
 
 #include "config/settings.h"
-#include "model/network.h"
+#include "dynamics/picker.h"
 
 typedef struct {
   uint8_t *images, *labels;
@@ -34,10 +34,16 @@ bool dataset_suits(const dataset *data, const run_settings *settings, io_error *
 /* The test error of always guessing the commonest label. */
 double dataset_chance_error(const dataset *data, const run_settings *settings);
 
+/* A copy of the training images in an order that the picker's seed draws. `images` holds the labels
+   too, and is the one block to free. */
+bool dataset_shuffle(const dataset *data, example_picker *picker, labelled_images *shuffled,
+                     io_error *error);
+
 network_examples dataset_slice(const labelled_images *set, size_t first, size_t count);
 
 /* The training images that a run does not train on, in two halves: half 0 estimates the noise of a
    bound, and half 1 evaluates its KL. */
-network_examples dataset_spare(const dataset *data, const run_settings *settings, size_t half);
+network_examples dataset_spare(const labelled_images *set, const run_settings *settings,
+                               size_t half);
 
 #endif

@@ -3,17 +3,21 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "aniso/bounds.h"
 #include "aniso/covariance.h"
 #include "dynamics/curvature.h"
 #include "program/memory.h"
 #include "program/random.h"
+#include "tight/kronecker.h"
 
 static bool has_directions(const run_settings *s) {
   return s->noise != NOISE_NONE && s->noise != NOISE_ISO;
 }
 
+static bool is_kronecker(const run_settings *s) { return s->noise == NOISE_KRONECKER; }
+
 static bool needs_eigenvalues(const run_settings *s) {
-  return has_directions(s) || s->trace == TRACE_ROOT;
+  return !is_kronecker(s) && (has_directions(s) || s->trace == TRACE_ROOT);
 }
 
 static size_t most_directions(const run_settings *s) {
@@ -44,6 +48,7 @@ static aniso_fit fit_of(const run_settings *s) {
 static size_t fitted_rows(const run_settings *s) { return needs_eigenvalues(s) ? s->means : 1; }
 
 static size_t work_size(const run_settings *s) {
+  if (is_kronecker(s)) return kronecker_size(s, block_size(s));
   return aniso_sampler_workspace(fitted_rows(s), s->model->parameter_count, fit_of(s),
                                  block_size(s));
 }
@@ -82,6 +87,8 @@ static aniso_status fit(noise_source *noise, workbench *bench, uint64_t step) {
         picker_choose(&bench->picker, STREAM_MEANS, step, bench->estimation, s->means * s->group),
         s->group);
   }
+  /* Kronecker noise is fitted once its trace is known. */
+  if (is_kronecker(s)) return workbench_trace(bench, s->means, s->group, &noise->gradient_trace);
   aniso_status status =
       aniso_sampler_fit(&noise->sampler, fitted_rows(s), bench->dimension, bench->rows, fit_of(s),
                         workbench_tolerance(bench, s->means), noise->work, work_size(s));
@@ -132,26 +139,29 @@ aniso_status noise_refresh(noise_source *noise, workbench *bench, uint64_t step,
   if (status == ANISO_OK && s->trace != TRACE_REPLAY) status = apply_trace_rule(noise, bench, step);
   if (status != ANISO_OK) return status;
   /* Gradients that all agree leave no shape to follow, and no noise to add. */
-  if (has_directions(s) && noise->sampler.rank == 0) noise->trace = 0;
-  return noise->trace == 0 ? ANISO_OK : shape(noise, s);
+  bool agree = is_kronecker(s) ? noise->gradient_trace == 0 : noise->sampler.rank == 0;
+  if (has_directions(s) && agree) noise->trace = 0;
+  if (noise->trace == 0) return ANISO_OK;
+  return is_kronecker(s) ? kronecker_fit(bench, noise->trace, noise->work) : shape(noise, s);
 }
 
 /* Draws from number `first` on, as far as C stays in force. */
 static aniso_status draw_block(noise_source *noise, workbench *bench, uint64_t first) {
   const run_settings *s = bench->settings;
-  uint64_t next_refresh = (first * s->noise_every / s->refresh + 1) * s->refresh;
+  uint64_t next_refresh = settings_next_refresh(s, first * s->noise_every + 1);
   size_t m = (next_refresh - 1) / s->noise_every + 1 - first;
   if (m > block_size(s)) m = block_size(s);
-  io_random_normals(s->seed, STREAM_DIRECTIONS, first * most_directions(s), m * noise->sampler.k,
-                    noise->normals);
+  size_t k = is_kronecker(s) ? most_directions(s) : noise->sampler.k;
+  io_random_normals(s->seed, STREAM_DIRECTIONS, first * most_directions(s), m * k, noise->normals);
   /* The floor's normals become the draws, in place. */
-  double *floor_normals = noise->sampler.floor_level > 0 ? noise->draws : NULL;
+  double *floor_normals = is_kronecker(s) || noise->sampler.floor_level > 0 ? noise->draws : NULL;
   if (floor_normals) {
     io_random_normals(s->seed, STREAM_FLOOR, first * bench->dimension, m * bench->dimension,
                       floor_normals);
   }
   noise->first_draw = first;
   noise->end_draw = first + m;
+  if (is_kronecker(s)) return kronecker_draw(bench, m, noise->normals, noise->draws, noise->work);
   return aniso_sampler_draw(&noise->sampler, m, noise->normals, floor_normals, noise->draws);
 }
 
@@ -164,8 +174,24 @@ aniso_status noise_draw(noise_source *noise, workbench *bench, uint64_t step, co
   return status;
 }
 
+aniso_status noise_costs(const noise_source *noise, workbench *bench, size_t count,
+                         const double *centre, double *costs) {
+  const aniso_sampler *sampler = &noise->sampler;
+  if (noise->trace > 0 && is_kronecker(bench->settings)) {
+    return kronecker_costs(bench, count, centre, costs, noise->work);
+  }
+  if (noise->trace > 0 && sampler->floor_level > 0) {
+    return aniso_sample_costs(count, bench->dimension, bench->rows, centre, sampler->k,
+                              sampler->directions, sampler->levels, sampler->floor_level, costs,
+                              bench->work, bench->work_size);
+  }
+  for (size_t i = 0; i < count; i++) costs[i] = INFINITY;
+  return ANISO_OK;
+}
+
 double noise_top_share(const noise_source *noise) {
   if (noise->trace == 0) return 0;
+  if (!noise->sampler.shaped) return NAN;
   const aniso_sampler *sampler = &noise->sampler;
   return (sampler->k ? sampler->levels[0] : sampler->floor_level) / noise->trace;
 }

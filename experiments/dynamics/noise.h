@@ -6,7 +6,7 @@
 #include "dynamics/workbench.h"
 
 typedef struct {
-  aniso_sampler sampler; /* holds C, unless the trace is 0 */
+  aniso_sampler sampler; /* holds C, unless the trace is 0 or `work` holds Kronecker noise */
   double trace;          /* of C */
   double gradient_trace; /* of Σ, if the refresh estimated it */
   double *work, *normals, *draws;
@@ -27,7 +27,12 @@ aniso_status noise_refresh(noise_source *noise, workbench *bench, uint64_t step,
 /* Points `draw` to the noise of a step, or to null if the step has none. */
 aniso_status noise_draw(noise_source *noise, workbench *bench, uint64_t step, const double **draw);
 
-/* C's largest eigenvalue over its trace. */
+/* δᵀC⁻¹δ, for δ each of the bench's first `count` rows less `centre`, which may be null. They are
+   infinite if C is singular. `count` is at most 100, and the rows may be spoilt. */
+aniso_status noise_costs(const noise_source *noise, workbench *bench, size_t count,
+                         const double *centre, double *costs);
+
+/* C's largest eigenvalue over its trace. NaN for Kronecker noise, which never finds it. */
 double noise_top_share(const noise_source *noise);
 
 #endif

@@ -21,7 +21,9 @@ typedef enum {
   STREAM_MISSING,
   STREAM_STAND_IN,
   STREAM_KL_STEP,
-  STREAM_KL_EXAMPLES
+  STREAM_KL_EXAMPLES,
+  STREAM_POISSON,
+  STREAM_SPLIT
 } random_stream;
 
 typedef struct {

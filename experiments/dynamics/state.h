@@ -4,6 +4,7 @@
 
 #include <stdint.h>
 
+#include "config/settings.h"
 #include "dynamics/table.h"
 #include "model/network.h"
 
@@ -52,6 +53,7 @@ typedef struct {
   running_sums sums;
   size_t parameter_count;
   float *parameters;
+  float *average; /* of the parameters over steps; null unless the run keeps one */
   table metrics, spectra;
   table schedule;    /* one column: tr C at each refresh */
   table eigenvalues; /* of the last step, so no checkpoint needs them */
@@ -60,8 +62,14 @@ typedef struct {
 /* Step 0, empty tables and zero parameters. Free the state even after a failure. */
 bool state_create(run_state *state, const network_model *model, io_error *error);
 
-/* Gives the parameters their first values. */
-void state_draw_parameters(run_state *state, uint64_t seed);
+/* Makes a fresh state keep an average. */
+bool state_keep_average(run_state *state, io_error *error);
+
+/* Gives the parameters, and their average, the first values. */
+void state_draw_parameters(run_state *state, const run_settings *settings);
+
+/* The weights that the run is scored by, and ends with. */
+const float *state_output(const run_state *state);
 
 void state_free(run_state *state);
 

@@ -8,6 +8,7 @@
 #include "dynamics/bound.h"
 #include "dynamics/spectra.h"
 #include "program/memory.h"
+#include "tight/poisson.h"
 
 /* A run whose noise does not need Σ logs tr Σ from this many means. */
 enum { LOGGED_MEANS = 50 };
@@ -38,7 +39,8 @@ double trainer_cost(const run_settings *s) {
   if (s->noise == NOISE_ISO && s->trace != TRACE_ROOT) {
     step += 7 * (double)(s->means * s->group) / (double)s->refresh;
   } else if (s->noise != NOISE_NONE) {
-    step += spectrum_cost(s->means, s->group) / (double)s->refresh;
+    double fits = s->noise == NOISE_KRONECKER ? 2 : 1;
+    step += fits * spectrum_cost(s->means, s->group) / (double)s->refresh;
   }
   if (s->spectrum_every) {
     step += spectrum_cost(s->spectrum_means, s->spectrum_group) / (double)s->spectrum_every;
@@ -88,7 +90,7 @@ static bool refresh(trainer *training, io_error *error) {
   const run_settings *settings = training->bench.settings;
   double replayed = 0;
   if (settings->trace == TRACE_REPLAY) {
-    size_t row = state->step / settings->refresh;
+    size_t row = state->schedule.rows;
     if (row >= training->replayed->rows) {
       return io_fail(error, "the SREC run diverged, so step %" PRIu64 " has no trace to replay",
                      state->step);
@@ -103,6 +105,9 @@ static bool refresh(trainer *training, io_error *error) {
 static double batch_gradient(trainer *training) {
   workbench *bench = &training->bench;
   uint64_t step = training->state->step;
+  if (bench->settings->batches == BATCHES_POISSON) {
+    return poisson_gradient(bench, step, training->gradient);
+  }
   network_examples batch =
       picker_choose(&bench->picker, STREAM_BATCH, step, bench->train, bench->settings->batch);
   if (bench->settings->bound == BOUND_THEOREM_1) {
@@ -130,6 +135,14 @@ static void move(trainer *training, const double *draw) {
   state->sums.realised_trace += length;
 }
 
+/* The mean of all the steps so far, until the rate falls to 1 / average. */
+static void follow_average(run_state *state, uint64_t average) {
+  float rate = 1 / (float)(state->step < average ? state->step : average);
+  for (size_t i = 0; i < state->parameter_count; i++) {
+    state->average[i] += rate * (state->parameters[i] - state->average[i]);
+  }
+}
+
 static aniso_status take_step(trainer *training) {
   run_state *state = training->state;
   aniso_status status = ANISO_OK;
@@ -143,6 +156,7 @@ static aniso_status take_step(trainer *training) {
   if (status != ANISO_OK) return status;
   move(training, draw);
   state->step++;
+  if (state->average) follow_average(state, training->bench.settings->average);
   return ANISO_OK;
 }
 
@@ -176,8 +190,8 @@ static aniso_status measure_traces(trainer *training, double *row) {
 static bool log_metrics(trainer *training, io_error *error) {
   workbench *bench = &training->bench;
   run_state *state = training->state;
-  network_score train = network_evaluate(bench->net, bench->parameters, bench->train);
-  network_score test = network_evaluate(bench->net, bench->parameters, bench->test);
+  network_score train = network_evaluate(bench->net, state_output(state), bench->train);
+  network_score test = network_evaluate(bench->net, state_output(state), bench->test);
   if (!isfinite(train.loss + test.loss)) return settle(training, ANISO_NAN, error);
   double row[METRIC_COLUMNS] = {
       [METRIC_STEP] = (double)state->step,
@@ -219,7 +233,8 @@ bool trainer_advance(trainer *training, io_error *error) {
   const run_settings *settings = training->bench.settings;
   run_state *state = training->state;
   if (state->metrics.rows == 0) return observe(training, error);
-  bool stale = settings->noise != NOISE_NONE && state->step % settings->refresh == 0;
+  bool stale =
+      settings->noise != NOISE_NONE && settings_next_refresh(settings, state->step) == state->step;
   if (stale && !refresh(training, error)) return false;
   if (state->status == RUN_UNFINISHED && !settle(training, take_step(training), error))
     return false;

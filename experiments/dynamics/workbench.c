@@ -38,17 +38,21 @@ static bool choose_examples(workbench *bench, const dataset *data, io_error *err
       !picker_create(&bench->picker, settings->seed, data->train.count, error)) {
     return false;
   }
+  const labelled_images *images = settings->redraw_split ? &bench->shuffled : &data->train;
+  if (settings->redraw_split && !dataset_shuffle(data, &bench->picker, &bench->shuffled, error)) {
+    return false;
+  }
   bench->labels = io_allocate((double)settings->train_examples, 1, "the labels", error);
   if (!bench->labels) return false;
-  memcpy(bench->labels, data->train.labels, settings->train_examples);
-  bench->train = dataset_slice(&data->train, 0, settings->train_examples);
+  memcpy(bench->labels, images->labels, settings->train_examples);
+  bench->train = dataset_slice(images, 0, settings->train_examples);
   bench->train.labels = bench->labels;
   randomise_labels(bench);
   bench->test = dataset_slice(&data->test, 0, settings->test_examples);
   bench->estimation = bench->train;
   if (settings->bound != BOUND_NONE) {
-    bench->estimation = dataset_spare(data, settings, 0);
-    bench->held_out = dataset_spare(data, settings, 1);
+    bench->estimation = dataset_spare(images, settings, 0);
+    bench->held_out = dataset_spare(images, settings, 1);
   }
   return true;
 }
@@ -76,6 +80,7 @@ bool workbench_create(workbench *bench, const run_settings *settings, const data
 void workbench_free(workbench *bench) {
   if (bench->net) network_destroy(bench->net);
   picker_free(&bench->picker);
+  free(bench->shuffled.images);
   free(bench->labels);
   free(bench->chunk);
   free(bench->rows);

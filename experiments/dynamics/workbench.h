@@ -20,6 +20,7 @@ typedef struct {
   const float *parameters;
   network *net;
   example_picker picker;
+  labelled_images shuffled;    /* the data's training images, if the split is redrawn */
   uint8_t *labels;             /* of the training set, some perhaps randomised */
   network_examples train;      /* what the run descends on */
   network_examples estimation; /* what Σ is estimated from: `train`, unless there is a bound */

@@ -9,7 +9,8 @@ plot_method method_of(const run_settings *settings) {
                                         [NOISE_ISO] = METHOD_ISO,
                                         [NOISE_EC] = METHOD_EC,
                                         [NOISE_SREC] = METHOD_SREC,
-                                        [NOISE_FIXED_PRIOR] = METHOD_FIXED_PRIOR};
+                                        [NOISE_FIXED_PRIOR] = METHOD_FIXED_PRIOR,
+                                        [NOISE_KRONECKER] = METHOD_KRONECKER};
   bool curved = settings->noise == NOISE_ISO && settings->trace == TRACE_HESSIAN;
   return curved ? METHOD_ISO_H : METHODS[settings->noise];
 }
@@ -51,8 +52,8 @@ bool plot_is_empty(const plot *figure) {
 }
 
 /* A spreadsheet takes a cell that starts with one of these for a formula, even in quotes. */
-static void write_text(const char *text, FILE *stream) {
-  fputs(*text && strchr("=+-@", *text) ? ",\"'" : ",\"", stream);
+void plot_write_text(const char *text, FILE *stream) {
+  fputs(*text && strchr("=+-@", *text) ? "\"'" : "\"", stream);
   for (; *text; text++) {
     if (*text == '"') fputc('"', stream);
     fputc(*text, stream);
@@ -64,9 +65,10 @@ static void write_series(const plot_panel *panel, const plot_series *series, FIL
   static const char *const MARKS[] = {"", "round-off", "diverged"};
   for (size_t r = 0; r < series->points.rows; r++) {
     const double *point = table_row(&series->points, r);
-    fprintf(stream, "%d", FORMAT);
-    write_text(panel->title, stream);
-    write_text(series->label, stream);
+    fprintf(stream, "%d,", FORMAT);
+    plot_write_text(panel->title, stream);
+    fputc(',', stream);
+    plot_write_text(series->label, stream);
     fprintf(stream, ",%.9g,%.6g,%.6g,%.6g,%.0f,%s\n", point[POINT_X], point[POINT_Y],
             point[POINT_LOW], point[POINT_HIGH], point[POINT_SEEDS], MARKS[(int)point[POINT_MARK]]);
   }

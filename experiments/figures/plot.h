@@ -70,6 +70,9 @@ void plot_add_point(plot *figure, plot_series *series, const double point[POINT_
 bool plot_is_empty(const plot *figure);
 void plot_write_csv(const plot *figure, FILE *stream);
 
+/* One cell of a CSV file, which stays text in a spreadsheet. */
+void plot_write_text(const char *text, FILE *stream);
+
 /* Frees the points, and leaves the figure ready for use again. */
 void plot_clear(plot *figure);
 

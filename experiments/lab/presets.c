@@ -10,9 +10,10 @@
 #include "runs/campaign.h"
 #include "runs/path.h"
 #include "runs/record.h"
+#include "tight/summary.h"
 
 #define PRESET_FLAG \
-  { "preset", "NAME", "smoke, quick, paper, study, or a preset's .ini file", IO_FLAG_REQUIRED }
+  { "preset", "NAME", "smoke, quick, paper, study, tight, or an .ini file", IO_FLAG_REQUIRED }
 #define JOBS_FLAG \
   { "jobs", "N", "runs at a time (default: enough to fill the cores)", 0 }
 #define THREADS_FLAG \
@@ -98,7 +99,9 @@ static int train_and_draw(const io_arguments *arguments, const preset *plan, io_
   bool done = figures_check_names(plan, error) && gnuplot_check(error) &&
               figures_check_folder(out, error) &&
               campaign_train(plan, 0, plan->count, runs, resources, error) &&
-              results_load(plan, runs, &found, error) && figures_write(&found, out, NULL, error);
+              results_load(plan, runs, &found, error) &&
+              (tight_covers(plan) || figures_write(&found, out, NULL, error)) &&
+              tight_write(&found, out, error);
   results_free(&found);
   return exit_status(done);
 }
@@ -181,8 +184,9 @@ const io_command FIGURES_COMMAND = {
     .usage = "--preset NAME --out DIR",
     .summary = "train a preset's runs and draw the figures",
     .details =
-        "Figure N is figN.png and figN.svg, beside its data in figN.csv. Finished runs are not\n"
-        "redone, and the same command resumes a job that was interrupted.",
+        "Figure N is figN.png, .svg and .pdf, beside its data in figN.csv. The preset tight\n"
+        "writes tight.csv and the figure tight-bound. Finished runs are not redone, and the same\n"
+        "command resumes a job that was interrupted.",
     .example = "aniso-lab figures --preset quick --out figures",
     .flags = (const io_flag[]){PRESET_FLAG,
                                {"out", "DIR", "the folder for the figures", IO_FLAG_REQUIRED},

@@ -10,6 +10,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "aniso/layered.h"
+
 enum { NETWORK_SIDE = 28, NETWORK_PIXELS = 784, NETWORK_CLASSES = 10 };
 
 /* A model, and its code for each kind of processor. All but `plain` may be null. */
@@ -17,6 +19,8 @@ typedef struct path_methods path_methods;
 typedef struct {
   size_t parameter_count;
   const path_methods *plain, *avx2, *avx512;
+  size_t layer_count; /* the tensors, in the order of the parameters */
+  const aniso_layer *layers;
 } network_model;
 
 /* Conv 5x5x10, max-pool 2, ReLU, the same again, dense 160 to 50, ReLU, dense 50 to 10. */

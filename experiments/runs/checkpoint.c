@@ -25,6 +25,10 @@ static size_t parameter_bytes(const run_state *state) {
   return state->parameter_count * sizeof *state->parameters;
 }
 
+static size_t average_bytes(const run_state *state) {
+  return state->average ? parameter_bytes(state) : 0;
+}
+
 static void put(io_output *output, const void *bytes, size_t size, uLong *checksum) {
   if (size == 0) return;
   *checksum = crc32_z(*checksum, bytes, size);
@@ -40,6 +44,7 @@ bool checkpoint_write(const char *path, uint32_t owner, const run_state *state, 
   uLong checksum = 0;
   put(&output, &head, sizeof head, &checksum);
   put(&output, state->parameters, parameter_bytes(state), &checksum);
+  put(&output, state->average, average_bytes(state), &checksum);
   for (size_t i = 0; i < TABLES; i++) {
     put(&output, tables[i]->cells, tables[i]->rows * tables[i]->columns * sizeof(double),
         &checksum);
@@ -75,7 +80,7 @@ bool checkpoint_parse(const void *bytes, size_t size, uint32_t *owner, run_state
     return io_fail(error, "checkpoint format %" PRIu32 ", but this version reads format %d",
                    head.format, FORMAT);
   }
-  size_t fixed = sizeof head + parameter_bytes(state);
+  size_t fixed = sizeof head + parameter_bytes(state) + average_bytes(state);
   if (size < fixed + sizeof seal) return io_fail(error, "the checkpoint is cut short");
   size -= sizeof seal;
   if (!parse_tables(&head, start + fixed, size - fixed, state, error)) return false;
@@ -84,6 +89,8 @@ bool checkpoint_parse(const void *bytes, size_t size, uint32_t *owner, run_state
     return io_fail(error, "the checkpoint is corrupt");
   }
   memcpy(state->parameters, start + sizeof head, parameter_bytes(state));
+  if (state->average)
+    memcpy(state->average, start + fixed - average_bytes(state), average_bytes(state));
   state->status = (run_status)head.status;
   state->step = head.step;
   state->sums = head.sums;

@@ -62,7 +62,7 @@ static bool save(const char *folder, run_record record, const run_state *state, 
   }
   if (state->status == RUN_FINISHED &&
       !io_matrix_write(path_in(folder, "parameters.npy").text, IO_FLOAT32, state->parameter_count,
-                       IO_VECTOR, state->parameters, error)) {
+                       IO_VECTOR, state_output(state), error)) {
     return false;
   }
   return record_write(folder, &record, error);
@@ -110,12 +110,13 @@ static bool train(const char *folder, const run_record *record, trainer *trainin
 static bool complete(const char *folder, run_record *record, const table *replayed,
                      const run_options *options, io_error *error) {
   run_state state;
-  bool ready = state_create(&state, record->settings.model, error);
+  bool ready = state_create(&state, record->settings.model, error) &&
+               (record->settings.average == 1 || state_keep_average(&state, error));
   bool resumed = path_exists(folder, "checkpoint");
   if (ready && resumed) {
     ready = restore(folder, record, &state, error);
   } else if (ready) {
-    state_draw_parameters(&state, record->settings.seed);
+    state_draw_parameters(&state, &record->settings);
   }
   int threads = threads_use(options->threads);
   trainer *training =

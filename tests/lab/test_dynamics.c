@@ -3,12 +3,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "aniso/account.h"
 #include "config/config.h"
 #include "dynamics/bound.h"
 #include "dynamics/trainer.h"
 #include "model/softmax.h"
 #include "program/random.h"
 #include "support/cmocka.h"
+#include "tight/poisson.h"
 
 /* Each mean is one example and the means cover the training set, so Σ has no sampling error. */
 enum { EXAMPLES = 12, IMAGES = 3 * EXAMPLES };
@@ -69,7 +71,7 @@ static void begin(const char *changes) {
   io_error error;
   configure(changes);
   assert_true(state_create(&state, settings.model, &error));
-  state_draw_parameters(&state, settings.seed);
+  state_draw_parameters(&state, &settings);
   /* Larger weights than the first ones give every layer a gradient. */
   for (size_t i = 0; i < DIMENSION; i++) state.parameters[i] *= 5;
   training = trainer_create(&settings, &DATA, &state, NULL, 1, &error);
@@ -301,6 +303,111 @@ static void batches_are_uniform_and_without_replacement(void **unused) {
   assert_in_range(relabelled, 1, 6);
 }
 
+static void poisson_batches_take_each_example_on_its_own(void **unused) {
+  (void)unused;
+  enum { STEPS = 6000 };
+  for (size_t prior = 0; prior <= 1; prior++) {
+    begin(prior ? "noise=iso batches=poisson bound=theorem-1"
+                : "noise=iso batches=poisson bound=proposition-1");
+    double counts[EXAMPLES] = {0}, squares = 0, joining = EXAMPLES - (double)prior;
+    for (uint64_t step = 0; step < STEPS; step++) {
+      network_examples batch = poisson_batch(&training->bench, step);
+      for (size_t i = 0; i < batch.count; i++) counts[batch.indices[i]]++;
+      squares += pow((double)batch.count - joining / 3, 2);
+    }
+    assert_near(squares / STEPS, joining * 2 / 9, 0.06);
+    for (size_t e = 0; e < EXAMPLES; e++) {
+      bool missing = prior && e == bound_missing_example(&settings);
+      assert_near(counts[e] + 1, missing ? 1 : STEPS / 3.0, 0.08);
+    }
+  }
+}
+
+static void a_poisson_step_divides_by_the_expected_size(void **unused) {
+  (void)unused;
+  begin("noise=iso batches=poisson bound=proposition-1 batch=2");
+  unsigned sizes = 0;
+  for (uint64_t step = 0; step < 30; step++) {
+    poisson_gradient(&training->bench, step, training->gradient);
+    network_examples batch = poisson_batch(&training->bench, step);
+    sizes |= 1U << batch.count;
+    for (size_t i = 0; i < DIMENSION; i++) {
+      double sum = 0;
+      for (size_t e = 0; e < batch.count; e++) sum += gradients[batch.indices[e]][i];
+      assert_true(fabs(training->gradient[i] - sum / 2) < 1e-5);
+    }
+  }
+  assert_int_equal(sizes & 15, 15);
+}
+
+static void hidden_batches_charge_each_example_uncentred(void **unused) {
+  (void)unused;
+  for (size_t prior = 0; prior <= 1; prior++) {
+    begin(prior ? "noise=iso batches=poisson scale=300 bound=theorem-1"
+                : "noise=iso batches=poisson scale=300 bound=proposition-1");
+    take_gradients(EXAMPLES);
+    double level = 300 * ETA * ETA * covariance_trace() / DIMENSION, sum = 0;
+    take_gradients(prior * 2 * EXAMPLES);
+    for (size_t e = 0; e < EXAMPLES; e++) {
+      double cost = 0, kl = 0;
+      for (size_t i = 0; i < DIMENSION; i++) cost += pow(gradients[e][i], 2) / level;
+      aniso_poisson_step_kl(prior ? ANISO_PRIOR_FROM_POSTERIOR : ANISO_POSTERIOR_FROM_PRIOR, ETA, 4,
+                            EXAMPLES, cost, &kl);
+      sum += kl;
+    }
+    for (uint64_t step = 0; step < 20; step++) {
+      bound_accumulate(&training->bench, &training->noise, step, &state.sums);
+    }
+    assert_near(state.sums.kl, 20 * sum / EXAMPLES, 1e-4);
+  }
+}
+
+/* A draw from C costs d on average under that same C. */
+static void kronecker_draws_have_the_trace_and_cost_the_dimension(void **unused) {
+  (void)unused;
+  enum { DRAWS = 20 };
+  static double centre[DIMENSION] = {1};
+  begin("noise=kronecker bound=proposition-1");
+  take_gradients(EXAMPLES);
+  assert_near(training->noise.trace, ETA * ETA * covariance_trace(), 1e-5);
+  double length = 0, costs[DRAWS], cost = 0, *rows = training->bench.rows;
+  for (size_t step = 0; step < DRAWS; step++) {
+    const double *draw = NULL;
+    assert_int_equal(noise_draw(&training->noise, &training->bench, step, &draw), ANISO_OK);
+    length += dot(draw, draw);
+    for (size_t i = 0; i < DIMENSION; i++) rows[step * DIMENSION + i] = draw[i] + centre[i];
+  }
+  assert_int_equal(noise_costs(&training->noise, &training->bench, DRAWS, centre, costs), ANISO_OK);
+  for (size_t i = 0; i < DRAWS; i++) cost += costs[i];
+  assert_near(length / DRAWS, training->noise.trace, 0.05);
+  assert_near(cost / DRAWS, DIMENSION, 0.015);
+}
+
+static size_t image_number(network_examples set, size_t i) {
+  size_t n = 0;
+  while (memcmp(set.images + i * NETWORK_PIXELS, images + n * NETWORK_PIXELS, NETWORK_PIXELS) != 0)
+    n++;
+  assert_int_equal(set.labels[i], labels[n]);
+  return n;
+}
+
+static void each_seed_splits_the_images_anew(void **unused) {
+  (void)unused;
+  uint64_t trained[2] = {0};
+  for (size_t seed = 0; seed < 2; seed++) {
+    begin(seed ? "noise=iso bound=theorem-1 redraw_split=on seed=2"
+               : "noise=iso bound=theorem-1 redraw_split=on");
+    uint64_t spare = 0;
+    for (size_t i = 0; i < EXAMPLES; i++) {
+      trained[seed] |= 1ULL << image_number(training->bench.train, i);
+      spare |= 1ULL << image_number(training->bench.estimation, i);
+      spare |= 1ULL << image_number(training->bench.held_out, i);
+    }
+    assert_int_equal(__builtin_popcountll(trained[seed] | spare), IMAGES);
+  }
+  assert_int_not_equal(trained[0], trained[1]);
+}
+
 /* A second model: its logits are its only parameters. */
 static void copy_logits(const float *parameters, void *weights) {
   memcpy(weights, parameters, CLASSES * sizeof *parameters);
@@ -350,6 +457,11 @@ int main(void) {
       cmocka_unit_test(a_step_adds_the_noise_that_it_logs),
       cmocka_unit_test(each_bound_averages_over_its_own_examples),
       cmocka_unit_test(the_prior_ignores_exactly_one_example),
+      cmocka_unit_test(poisson_batches_take_each_example_on_its_own),
+      cmocka_unit_test(a_poisson_step_divides_by_the_expected_size),
+      cmocka_unit_test(hidden_batches_charge_each_example_uncentred),
+      cmocka_unit_test(kronecker_draws_have_the_trace_and_cost_the_dimension),
+      cmocka_unit_test(each_seed_splits_the_images_anew),
       cmocka_unit_test(a_run_can_stop_where_its_bound_reaches_one),
       cmocka_unit_test(a_model_of_another_size_trains),
       cmocka_unit_test(batches_are_uniform_and_without_replacement)};

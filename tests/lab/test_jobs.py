@@ -48,6 +48,10 @@ class Resuming(LabTest):
     def test_a_killed_job_resumes_to_the_same_bytes(self):
         self.check_resumes(signal.SIGKILL, "floor=true", "bound=theorem-1")
 
+    def test_the_average_and_the_account_resume_too(self):
+        self.check_resumes(signal.SIGKILL, "noise=iso", "bound=proposition-1", "batches=poisson",
+                           "redraw_split=on", "average=300", "early_steps=100")
+
     def test_ctrl_c_leaves_only_whole_files(self):
         self.check_resumes(signal.SIGINT, "noise=ec", "noise_every=3")
         self.assertEqual(sorted(os.listdir(self.folder / "run")),
