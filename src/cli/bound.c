@@ -1,6 +1,7 @@
 /* aniso bound: the KL of one step, for each shape of noise. */
 #include "cli/commands.h"
-#include "cli/gradients.h"
+#include "cli/layered.h"
+#include "cli/poisson.h"
 
 enum { FEWEST_ROWS = 3 };
 
@@ -91,6 +92,9 @@ static bool write_table(cli_job *job, const comparison *found, size_t first_row,
 }
 
 static bool bound(cli_job *job) {
+  if (job_has(job, "poisson")) return poisson_bound(job);
+  if (!job_needs(job, "layers", "poisson") || !job_needs(job, "per-example", "poisson"))
+    return false;
   const char *held_path = io_flag_text(job->arguments, "held-out");
   bool has_prior = job_has(job, "sigma");
   size_t first_row = ANISO_KL_GREEDY, rows = has_prior && !job_has(job, "kl") ? ANISO_KLS : 1;
@@ -110,23 +114,32 @@ JOB_ENTRY(bound)
 
 const io_command bound_command = {
     .name = "bound",
-    .usage = "G --trace C --eta E --batch B [--samples N] [--sigma S]",
+    .usage = "G --trace C --eta E --batch B [--samples N] [--sigma S | --poisson H]",
     .summary = "The expected KL of one SGLD step, for each shape of noise.",
     .details =
         "Prints one row, for the greedy prior, with the columns iso, diagonal, ec and srec.\n"
         "--sigma adds the column fixed-prior, and two rows for the fixed prior:\n"
         "KL(posterior || prior) and KL(prior || posterior). --kl keeps one of the three rows.\n"
         "Unless --population or --held-out is given, each fifth of G is judged under the\n"
-        "--cross-validated noise of the other four.",
+        "--cross-validated noise of the other four.\n"
+        "With --poisson, each example joins a batch with probability B/N, and the batches stay\n"
+        "hidden, which gives a far smaller KL. G then holds spare gradients, which shape the "
+        "noise,\n"
+        "and H those of single examples: training ones for --kl posterior (the default), held-out\n"
+        "ones for --kl prior. It needs --samples, and adds the column layered.",
     .example = "aniso bound gradients.npy --trace 0.1 --eta 0.07 --batch 20 --samples 10000",
     .flags =
         (const io_flag[]){
             TRACE_FLAG,
             STEP_FLAGS(IO_FLAG_REQUIRED),
             SIGMA_FLAG,
-            {"kl", "ROW", "with --sigma, one row alone: greedy, posterior or prior", 0},
+            {"kl", "ROW", "with --sigma or --poisson, which KL: greedy, posterior or prior", 0},
             RANK_FLAGS,
             {"held-out", "H", "shape the noise on G, but average over the gradients H", 0},
+            {"poisson", "H", "draw Poisson batches, and average over the gradients H", 0},
+            {"per-example", NULL,
+             "with --poisson, a row for each row of H, for 'aniso gap --examples'", 0},
+            LAYERS_FLAG,
             JOB_FLAGS},
     .min_operands = 1,
     .max_operands = 1,

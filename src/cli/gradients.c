@@ -6,7 +6,7 @@
 #include "cli/precision.h"
 #include "cli/tolerance.h"
 
-const char *const SHAPE_NAMES[] = {"iso", "diagonal", "ec", "srec", "fixed-prior", NULL};
+const char *const SHAPE_NAMES[] = {"iso", "diagonal", "ec", "srec", "fixed-prior", "layered", NULL};
 const aniso_noise_shape SHAPES[] = {ANISO_NOISE_ISOTROPIC, ANISO_NOISE_DIAGONAL, ANISO_NOISE_EC,
                                     ANISO_NOISE_SREC, ANISO_NOISE_FIXED_PRIOR};
 

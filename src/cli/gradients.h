@@ -5,7 +5,8 @@
 #include "aniso/judge.h"
 #include "cli/job.h"
 
-/* In the order of the columns of `aniso bound`. The names end with null. */
+/* In the order of the columns of `aniso bound`. The names end with layered, which is not a
+   sampler's, and null. */
 extern const char *const SHAPE_NAMES[];
 extern const aniso_noise_shape SHAPES[ANISO_NOISE_SHAPES];
 

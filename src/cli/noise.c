@@ -1,11 +1,12 @@
 /* aniso noise. */
 #include <errno.h>
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 #include <sys/random.h>
 
 #include "cli/commands.h"
-#include "cli/gradients.h"
+#include "cli/layered.h"
 #include "program/random.h"
 
 enum { BLOCK_CELLS = 1 << 20, FEWEST_BLOCK_ROWS = 8 };
@@ -14,6 +15,8 @@ enum { DIRECTIONS_STREAM, FLOOR_STREAM };
 typedef struct {
   aniso_noise_shape shape;
   bool spectral; /* whether the shape follows Σ's eigenvectors */
+  bool is_layered;
+  cli_layered layered;
   size_t draws, block;
   uint64_t seed;
 } noise_request;
@@ -36,10 +39,42 @@ static bool write_covariance(cli_job *job, const cli_gradients *gradients) {
          job_write_labelled(job, d, d, cov, (io_labels){gradients->g.names, gradients->g.names});
 }
 
+static aniso_status draw(cli_gradients *gradients, const noise_request *request, size_t m,
+                         const double *z, double *draws) {
+  const cli_layered *layered = &request->layered;
+  return request->is_layered ? aniso_layered_draw(layered->layout, layered->noise, m, z, draws,
+                                                  draws, layered->work, layered->work_size)
+                             : aniso_sampler_draw(&gradients->sampler, m, z, draws, draws);
+}
+
+/* Draws are linear in their normals. So normals that run through the axes, both ways and with unit
+   covariance, give draws whose covariance is the noise's. */
+static bool write_layered_covariance(cli_job *job, cli_gradients *gradients,
+                                     const noise_request *request) {
+  const cli_input *g = &gradients->g;
+  size_t d = g->columns, k = request->layered.layout.rank, n = 2 * (d + k);
+  size_t work_size = aniso_covariance_workspace(n, d);
+  double *z, *draws, *cov, *work, length = sqrt((double)(d + k));
+  if (!JOB_TAKE(job, "the noise covariance", {&z, cells(n, k)}, {&draws, cells(n, d)},
+                {&cov, cells(d, d)}, {&work, cells(1, work_size)})) {
+    return false;
+  }
+  for (size_t row = 0; row < n; row++) {
+    size_t axis = row / 2;
+    *(axis < d ? draws + row * d + axis : z + row * k + axis - d) = row % 2 ? -length : length;
+    if (!job_check(job, g->name, draw(gradients, request, 1, z + row * k, draws + row * d))) {
+      return false;
+    }
+  }
+  return job_check(job, g->name, aniso_covariance(n, d, draws, 0, cov, work, work_size)) &&
+         job_write_labelled(job, d, d, cov, (io_labels){g->names, g->names});
+}
+
 static bool put_draws(cli_job *job, cli_gradients *gradients, const noise_request *request,
                       io_writer *writer) {
-  aniso_sampler *s = &gradients->sampler;
-  size_t d = s->d, k = s->k, floor_columns = s->floor_level > 0 ? d : 0;
+  const aniso_sampler *s = &gradients->sampler;
+  size_t d = gradients->g.columns, k = request->is_layered ? request->layered.layout.rank : s->k;
+  size_t floor_columns = request->is_layered || s->floor_level > 0 ? d : 0;
   double *z, *draws;
   if (!JOB_TAKE(job, "a block of draws", {&z, cells(request->block, k)},
                 {&draws, cells(request->block, d)})) {
@@ -49,7 +84,7 @@ static bool put_draws(cli_job *job, cli_gradients *gradients, const noise_reques
     m = smaller(request->block, request->draws - done);
     io_random_normals(request->seed, DIRECTIONS_STREAM, (uint64_t)done * k, m * k, z);
     io_random_normals(request->seed, FLOOR_STREAM, (uint64_t)done * d, m * floor_columns, draws);
-    if (!job_check(job, gradients->g.name, aniso_sampler_draw(s, m, z, draws, draws)) ||
+    if (!job_check(job, gradients->g.name, draw(gradients, request, m, z, draws)) ||
         !io_writer_put(writer, m, draws, job->error)) {
       return false;
     }
@@ -77,6 +112,15 @@ static bool write_draws(cli_job *job, cli_gradients *gradients, noise_request *r
   return done;
 }
 
+static bool read_layered(cli_job *job, noise_request *request) {
+  static const char *const unused[] = {"cross-validated", "population", "tolerance", NULL};
+  for (const char *const *flag = unused; *flag; flag++) {
+    if (job_has(job, *flag)) io_note("--%s has no effect on layered noise", *flag);
+  }
+  double trace;
+  return job_positive(job, "trace", &trace) && layered_read(job, &request->layered);
+}
+
 static bool read_request(cli_job *job, noise_request *request) {
   size_t choice = 0;
   *request = (noise_request){0};
@@ -85,7 +129,13 @@ static bool read_request(cli_job *job, noise_request *request) {
       !io_flag_count(job->arguments, "seed", 0, UINT64_MAX, &request->seed, job->error)) {
     return false;
   }
-  aniso_noise_shape shape = request->shape = SHAPES[choice];
+  request->is_layered = choice == ANISO_NOISE_SHAPES;
+  if (request->is_layered && !read_layered(job, request)) return false;
+  if (!request->is_layered && job_has(job, "layers")) {
+    return io_fail(job->error, "--layers needs --shape layered");
+  }
+  aniso_noise_shape shape = request->shape =
+      request->is_layered ? ANISO_NOISE_SREC : SHAPES[choice];
   request->spectral = shape != ANISO_NOISE_ISOTROPIC && shape != ANISO_NOISE_DIAGONAL;
   if (!request->spectral && job_has(job, "rank")) {
     io_note("--rank has no effect on %s noise", SHAPE_NAMES[choice]);
@@ -131,6 +181,11 @@ static bool noise(cli_job *job) {
     return io_fail(job->error, "%s (--draws has none)", job->error->text);
   }
   request.block = smaller(request.draws, BLOCK_CELLS / gradients.g.columns + FEWEST_BLOCK_ROWS);
+  if (request.is_layered) {
+    return layered_fit(job, &gradients, request.draws ? request.block : 1, &request.layered) &&
+           (request.draws ? write_draws(job, &gradients, &request)
+                          : write_layered_covariance(job, &gradients, &request));
+  }
   return find_noise(job, &gradients, &request) &&
          (request.draws ? write_draws(job, &gradients, &request)
                         : write_covariance(job, &gradients));
@@ -151,6 +206,8 @@ const io_command noise_command = {
         "  fixed-prior  the optimum for a fixed prior; needs --eta, --batch and --sigma, and "
         "always\n"
         "               has a floor\n"
+        "  layered      srec along --rank directions (by default up to 100) over a diagonal\n"
+        "               floor, which --layers puts in each layer's Kronecker basis\n"
         "--cross-validated gives the noise that 'aniso bound' judges.\n"
         "Draws never form a d by d matrix when G has fewer rows than columns.",
     .example = "aniso noise gradients.npy --shape srec --trace 0.1 --rank 100 --draws 5 --seed 1",
@@ -159,6 +216,7 @@ const io_command noise_command = {
             {"shape", "SHAPE", "one of the shapes above", IO_FLAG_REQUIRED},
             TRACE_FLAG,
             RANK_FLAGS,
+            LAYERS_FLAG,
             {"draws", "M", "print M draws, one a row, in place of the covariance", 0},
             {"seed", "S", "the seed of the draws (default: a fresh one, which it prints)", 0},
             STEP_FLAGS(0),
