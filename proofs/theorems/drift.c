@@ -13,7 +13,7 @@
 #define S(i, j) sandwich(w, a, n, i, j)
 #define DOT(i, j, k) drift_dot(w, l, n, i, j, k)
 #define MASS(k) drift_mass(w, l, n, k)
-#define LOG_GAP(k) (sandwich_trace(w, a, n, k) - 2 * whitened_logs(w, l, n, k) - (k))
+#define LOG_GAP(k) whitened_terms(w, a, l, n, k)
 
 /*@ ghost
   /@ requires has_factor(a, l, n) && j < i < n;

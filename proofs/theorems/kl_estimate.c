@@ -1,79 +1,89 @@
-/* 2 KL = ‖M‖² + ‖z‖² - n - Σ ln M_ii². With N = W L_q, the squares are nearly those of N M = W L_p
-   and N z = W δ, and M_ii = (w_ii / v_ii) (V L_p)_ii / N_ii. */
+/* The KL of P from Q is near that of W P Wᵀ from I, whose factor is I + B in the place of I + Y.
+   As B - Y = A + A Y, the two differ by about ‖A‖ (‖B‖ + ‖B‖²). And the diagonal of I + B is that
+   of V L_p, which is near I, times w_ii / v_ii. */
+#include "proofs/theorems/near.h"
 #include "proofs/theorems/whitening.h"
 #ifdef __FRAMAC__
 #define CONCLUSIONS_ONLY
 #include "proofs/lemmas/certificate/kl_estimate.acsl"
 #include "proofs/lemmas/certificate/kl_witnesses.acsl"
-#include "proofs/lemmas/certificate/whitened_gram.acsl"
+#include "proofs/lemmas/certificate/near_masses.acsl"
+#include "proofs/lemmas/certificate/near_norms.acsl"
+#include "proofs/lemmas/certificate/near_transpose.acsl"
 #include "proofs/lemmas/certificate/whitened_images.acsl"
 #include "proofs/lemmas/certificate/whitened_rows.acsl"
 #endif
 
 #define DIAGONAL(a) AT(a, n, i, i)
-#define BEFORE(k) (block_squares(m, n, n, k) + col_dot(z, 1, z, 1, 0, 0, k))
-#define LOG_DET(k) \
-  (log_ratios(w, v, n, k) + whitened_logs(v, lp, n, k) - whitened_logs(w, lq, n, k))
-#define SPLIT_TERMS(k) (BEFORE(k) - 2 * LOG_DET(k) - (k))
-#define LOGS(w, a, l) \
-  sandwich_trace(w, a, n, n) - n - 2 * whitened_logs(w, l, n, n), drift_mass(w, l, n, n)
+#define CHANGE (MASS(X) - MASS(B)), (MASS(Y) - MASS(X)), (-WHITENED_GAP(n))
+#define GAP gap_squares(w, mean_p, mean_q, n, n)
+#define TERMS whitened_terms(w, p, lp, n, n)
 
 /*@ ghost
-  /@ requires has_factor(p, lp, n) && lower_triangular(lq, n) && is_ratio(m, lp, lq, n);
-     requires small_drift(drift_mass(w, lq, n, n), phi);
-     assigns \nothing;
-     ensures stretched(sandwich_trace(w, p, n, n), block_squares(m, n, n, n), phi); @/
-  static void stretch_of_ratio(size_t n, const double *w, const double *p, const double *lp,
-                               const double *lq, const double *m, double phi) {
-    /@ loop invariant 0 <= c <= n;
-       loop invariant stretched(whitened_squares(w, lp, n, c, n), block_squares(m, n, c, n), phi);
-       loop assigns c;
-       loop variant n - c; @/
-    for (size_t c = 0; c < n; c++) {
-      stretch_of_length(n, w, lq, n, m, c, phi);
-      /@ assert both_stretched(whitened_squares(w, lp, n, c, n), block_squares(m, n, c, n),
-           image_squares(w, lq, n, m, n, c, n), col_dot(m, n, m, n, c, c, n), phi); @/
-    }
-    /@ loop invariant 0 <= i <= n && whitened_squares(w, lp, n, n, i) == sandwich_trace(w, p, n, i);
+  void terms_from_estimate(size_t n, const double *v, const double *w, const double *p,
+                           const double *lp, double psi) {
+    natural_logarithm();
+    /@ loop invariant 0 <= i <= n &&
+         whitened_logs(w, lp, n, i) == log_ratios(w, v, n, i) + whitened_logs(v, lp, n, i);
        loop assigns i;
        loop variant n - i; @/
     for (size_t i = 0; i < n; i++) {
-      /@ assert whitened_dot(w, lp, n, i, i, i + 1, n) == sandwich(w, p, n, i, i); @/
+      /@ assert cells: on_diagonals(DIAGONAL(lp), DIAGONAL(v), DIAGONAL(w),
+                                    whitened(v, lp, n, i, i), whitened(w, lp, n, i, i)); @/
     }
+    drift_from_misfit(n, w, p, lp);
+    drift_from_misfit(n, v, p, lp);
+    /@ assert falls_short(whitened_terms(v, p, lp, n, n), drift_mass(v, lp, n, n),
+                          misfit(v, p, n, n), psi); @/
   }
 
-  /@ requires is_triangle(lp, n) && is_triangle(lq, n) && diagonals_multiply(m, lp, lq, n);
-     requires positive_diagonal(v, n) && positive_diagonal(w, n);
+  /@ requires NEAR_PAIR && at_most(MASS(A), alpha) && alpha <= 0x23p-10;
+     requires at_most(MASS(B), chi) && chi > 0 && eta == 1.0390625 * (chi + alpha);
      assigns \nothing;
-     ensures kl_terms(m, z, n, n) == SPLIT_TERMS(n); @/
-  static void split_logarithms(size_t n, const double *v, const double *w, const double *lp,
-                               const double *lq, const double *m, const double *z) {
-    natural_logarithm();
-    /@ loop invariant 0 <= i <= n && kl_terms(m, z, n, i) == SPLIT_TERMS(i);
-       loop assigns i;
-       loop variant n - i; @/
-    for (size_t i = 0; i < n; i++) {
-      /@ assert cells: on_diagonals(DIAGONAL(m), DIAGONAL(lp), DIAGONAL(lq), DIAGONAL(v),
-           DIAGONAL(w), whitened(v, lp, n, i, i), whitened(w, lq, n, i, i)); @/
-      /@ assert column: ix(1, i, 0) == i; @/
-    }
+     ensures at_most(MASS(Y), eta) && at_most(MASS(T), mac(0.0, alpha, eta)); @/
+  static void ratio_from_norms(NEAR_PARAMETERS, const double *p, const double *q, double chi,
+                               double alpha, double eta) {
+    parts_from_residuals(NEAR_ARGUMENTS, p, q);
+    /@ assert transposed: MASS(YT) == MASS(Y); @/
+    /@ assert norms_miss(MASS(U), MASS(T), near_residuals(w, p, q, g, n, n), MASS(G), MASS(A),
+                         MASS(B), MASS(K), MASS(X), MASS(Y)); @/
+    TRIANGLE(X, B, A);
+    TRIANGLE(Y, X, T);
+    /@ assert ratio_closes(NORM(A), NORM(Y), NORM(T), chi, alpha, eta); @/
+  }
+
+  /@ requires NEAR_PAIR && at_most(MASS(A), 1.09375 * phi) && 0 < phi <= 0x1p-5;
+     requires at_most(MASS(B), chi) && chi > 0 && MASS(A) <= 0.25;
+     assigns \nothing;
+     ensures mag(kl_terms(m, z, n, n) - Z_SQUARES - TERMS) <= terms_error(chi, phi); @/
+  static void terms_from_norms(NEAR_PARAMETERS, const double *p, const double *q, const double *z,
+                               double phi, double chi) {
+    double alpha = 1.09375 * phi, eta = 1.0390625 * (chi + alpha), theta = alpha / eta;
+    ratio_from_norms(NEAR_ARGUMENTS, p, q, chi, alpha, eta);
+    TRIANGLE(X, B, A);
+    TRIANGLE(B, X, A);
+    /@ assert norms_differ(MASS(X), MASS(B), MASS(A), chi, alpha); @/
+    TRIANGLE(X, Y, T);
+    TRIANGLE(Y, X, T);
+    /@ assert norms_differ(MASS(X), MASS(Y), MASS(T), eta, mac(0.0, alpha, eta)); @/
+    /@ assert in_proportion(theta, eta, alpha); @/
+    terms_from_whitening(NEAR_ARGUMENTS, p, z, theta);
+    /@ assert excesses_close(WHITENED_GAP(n), MASS(Y), MASS(A), theta, eta, alpha, 1.0); @/
+    /@ assert changes_close(CHANGE, chi, phi, alpha, eta); @/
   }
 
   void kl_near_estimate(size_t n, const double *mean_p, const double *p, const double *mean_q,
                         const double *q, const double *v, const double *w, double phi, double psi,
-                        KL_WITNESSES) {
+                        double chi, KL_WITNESSES) {
+    const double *g = w; // No part that matters here depends on the guess.
+    terms_from_estimate(n, v, w, p, lp, psi);
     drift_from_misfit(n, w, q, lq);
-    drift_from_misfit(n, v, p, lp);
-    /@ assert is_tame(drift_mass(w, lq, n, n), misfit(w, q, n, n), phi); @/
-    /@ assert is_tame(drift_mass(v, lp, n, n), misfit(v, p, n, n), psi); @/
-    stretch_of_ratio(n, w, p, lp, lq, m, phi);
+    /@ assert is_measured(MASS(A), misfit(w, q, n, n), phi) && is_bounded(MASS(B), chi); @/
+    terms_from_norms(NEAR_ARGUMENTS, p, q, z, phi, chi);
     stretch_of_length(n, w, lq, 1, z, 0, phi);
-    /@ assert both_stretched(sandwich_trace(w, p, n, n), block_squares(m, n, n, n),
-         gap_squares(w, mean_p, mean_q, n, n), col_dot(z, 1, z, 1, 0, 0, n), phi); @/
-    split_logarithms(n, v, w, lp, lq, m, z);
+    /@ assert gap_closes(GAP, Z_SQUARES, phi); @/
     /@ assert twice: 2 * exact == kl_terms(m, z, n, n); @/
-    /@ assert closes: \let squares = kl_squares(w, mean_p, p, mean_q, n);
-         estimate_closes(2 * exact, kl_estimate(squares, v, p, w, q, n), squares, BEFORE(n),
-                         LOGS(w, q, lq), phi, LOGS(v, p, lp), psi); @/
+    /@ assert estimate_closes(2 * exact - Z_SQUARES - TERMS, Z_SQUARES - GAP,
+                              TERMS - kl_estimate(v, p, w, n), GAP, chi, phi, psi); @/
   }
 */

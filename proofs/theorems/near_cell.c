@@ -16,7 +16,6 @@
    PART_DOT(PART_U, PART_B, i, j, k) + PART_DOT(PART_G, PART_K, i, j, k) + \
    PART_DOT(PART_A, PART_X, i, j, k))
 #define RESIDUAL (j <= i ? near_residual(w, p, q, g, n, i, j) : 0.0)
-#define SQUARED(x) ((x) * (x))
 
 /*@ ghost
   /@ assigns \nothing;
@@ -33,12 +32,8 @@
     }
   }
 
-  /@ requires has_factor(a, l, n) && j <= i < n;
-     assigns \nothing;
-     ensures sandwich(w, a, n, i, j) == drift_dot(w, l, n, i, j, n) +
-       (i == j ? 2 * drift(w, l, n, i, j) + 1 : drift(w, l, n, i, j)); @/
-  static void split_sandwich(size_t n, const double *w, const double *a, const double *l, size_t i,
-                             size_t j) {
+  void split_sandwich(size_t n, const double *w, const double *a, const double *l, size_t i,
+                      size_t j) {
     /@ assert whitened_dot(w, l, n, i, j, j + 1, n) == sandwich(w, a, n, i, j); @/
   }
 
@@ -52,27 +47,30 @@
       split_sandwich(n, w, p, lp, i, j);
       split_sandwich(n, w, q, lq, i, j);
       /@ assert guess: ROWS(PART_G, PART_G) == row_dot(g, g, n, i, j, j + 1); @/
+      /@ assert rest: \let products =
+           ROWS(PART_U, PART_B) + ROWS(PART_G, PART_K) + ROWS(PART_A, PART_X);
+           RESIDUAL - PART(PART_U, i, j) == (i == j ? products / 2 : products); @/
     }
+    /@ assert above: j > i ==> PART(PART_U, i, j) == 0; @/
   }
 
   /@ requires is_ratio(m, lp, lq, n) && i < n && j < n;
      assigns \nothing;
-     ensures two_terms(PART(PART_Z, i, j), PART(PART_U, i, j), ROWS(PART_A, PART_YT)); @/
-  static void cell_of_z(NEAR_PARAMETERS, size_t i, size_t j) {
+     ensures PART(PART_T, i, j) == ROWS(PART_A, PART_YT); @/
+  static void cell_of_t(NEAR_PARAMETERS, size_t i, size_t j) {
     /@ assert whitened_image(w, lq, n, m, n, i, j, i + 1, n) == whitened(w, lp, n, i, j); @/
     /@ assert whitened(w, lp, n, i, j) == drift_image(w, lq, n, m, n, i, j, n) + AT(m, n, i, j); @/
   }
 
   void cell_from_residual(NEAR_PARAMETERS, const double *p, const double *q, size_t i, size_t j) {
     cell_of_u(NEAR_ARGUMENTS, p, q, i, j);
-    cell_of_z(NEAR_ARGUMENTS, i, j);
+    cell_of_t(NEAR_ARGUMENTS, i, j);
     /@ assert ub: gram_pair(PART_ROW(PART_U, i), ROWS(PART_U, PART_B), PART_ROW(PART_B, j)); @/
     /@ assert gk: gram_pair(PART_ROW(PART_G, i), ROWS(PART_G, PART_K), PART_ROW(PART_K, j)); @/
     /@ assert ax: gram_pair(PART_ROW(PART_A, i), ROWS(PART_A, PART_X), PART_ROW(PART_X, j)); @/
     /@ assert ay: gram_pair(PART_ROW(PART_A, i), ROWS(PART_A, PART_YT), PART_ROW(PART_YT, j)); @/
-    /@ assert cell_misses(SQUARED(PART(PART_U, i, j)), SQUARED(PART(PART_Z, i, j)),
-         SQUARED(RESIDUAL), LEFT_FACTORS(PART_ROW, i), RIGHT_FACTORS(PART_ROW, j),
-         SQUARED(ROWS(PART_U, PART_B)), SQUARED(ROWS(PART_G, PART_K)),
-         SQUARED(ROWS(PART_A, PART_X)), SQUARED(ROWS(PART_A, PART_YT))); @/
+    /@ assert cell_misses(PART(PART_U, i, j), PART(PART_T, i, j), RESIDUAL,
+         LEFT_FACTORS(PART_ROW, i), RIGHT_FACTORS(PART_ROW, j), ROWS(PART_U, PART_B),
+         ROWS(PART_G, PART_K), ROWS(PART_A, PART_X)); @/
   }
 */

@@ -1,12 +1,14 @@
-/* Sums the inequalities for the cells of a near pair over each row, and then over the rows. */
+/* Sums the inequalities for the cells of the parts over each row, and then over the rows. */
 #include "proofs/theorems/near.h"
 #ifdef __FRAMAC__
+#define CONCLUSIONS_ONLY
 #include "proofs/lemmas/certificate/near_steps.acsl"
 #endif
 
 #define CELL(a, j) PART(a, i, j)
 #define CELL_SQUARE(a, j) (CELL(a, j) * CELL(a, j))
 #define ROW_SO_FAR(a, j) PART_DOT(a, a, i, i, j)
+#define SIDES(of, at) of(sum, at), of(a, at), of(b, at)
 #define RESIDUALS_SO_FAR row_residuals(w, p, q, g, n, i, j <= i ? j : i + 1)
 
 /*@ ghost
@@ -43,26 +45,18 @@
     }
   }
 
-  /@ requires theta > 0;
-     assigns \nothing;
-     ensures balances(BALANCED(PART_ROW, i), theta); @/
-  static void row_balances(NEAR_PARAMETERS, size_t i, double theta) {
-    /@ loop invariant 0 <= j <= n && balances(BALANCED(ROW_SO_FAR, j), theta);
-       loop assigns j;
-       loop variant n - j; @/
-    for (size_t j = 0; j < n; j++) {
-      /@ assert cell_balances(BALANCED(CELL, j), theta); @/
-      /@ assert both_balance(BALANCED(ROW_SO_FAR, j), BALANCED(CELL_SQUARE, j), theta); @/
-    }
-  }
-
-  void parts_balance(NEAR_PARAMETERS, double theta) {
-    /@ loop invariant 0 <= i <= n && balances(BALANCED(PART_MASS, i), theta);
+  void triangle_of_parts(NEAR_PARAMETERS, int sum, int a, int b) {
+    /@ loop invariant 0 <= i <= n && within_two(SIDES(PART_MASS, i));
        loop assigns i;
        loop variant n - i; @/
     for (size_t i = 0; i < n; i++) {
-      row_balances(NEAR_ARGUMENTS, i, theta);
-      /@ assert both_balance(BALANCED(PART_MASS, i), BALANCED(PART_ROW, i), theta); @/
+      /@ loop invariant 0 <= j <= n && within_two(SIDES(ROW_SO_FAR, j));
+         loop assigns j;
+         loop variant n - j; @/
+      for (size_t j = 0; j < n; j++) {
+        /@ assert cell_within(SIDES(CELL, j), SIDES(ROW_SO_FAR, j)); @/
+      }
+      /@ assert row_within(SIDES(PART_MASS, i), SIDES(PART_ROW, i)); @/
     }
   }
 */

@@ -42,18 +42,6 @@ static void expect_kl(trial *t, const pair *g, wide wanted, wide condition) {
     note_peer(t, RELATIVE_ERROR, peer_kl(t, g->d, g->mean_p, g->p, g->mean_q, g->q) - wanted, unit);
 }
 
-/* Either, both or neither is null; they differ by about `gap`. */
-static void choose_means(trial *t, pair *g, double gap) {
-  size_t form = choose(t, 4);
-  g->mean_p = form & 1 ? blank(t, g->d) : NULL;
-  g->mean_q = form & 2 ? blank(t, g->d) : NULL;
-  for (size_t i = 0; i < g->d; i++) {
-    double shared = form == 3 ? normal(t) : 0;
-    if (g->mean_p) g->mean_p[i] = shared + gap * normal(t);
-    if (g->mean_q) g->mean_q[i] = shared + gap * normal(t);
-  }
-}
-
 static void choose_pair_units(trial *t, pair *g, int bits) {
   double *units = choose(t, 3) ? choose_units(t, g->d, bits)
                                : filled(t, g->d, ldexp(1, choose(t, 2) ? bits : -bits));
@@ -84,7 +72,7 @@ static void dense_matches_mpfr(trial *t) {
     step = choose_decades(t, -17, 0);
     draw_together(t, &g, step);
   }
-  choose_means(t, &g, step * choose_decades(t, -3, 1));
+  choose_means(t, g.d, step * choose_decades(t, -3, 1), &g.mean_p, &g.mean_q);
   if (t->variant == COLLAPSED || t->variant == INFLATED) {
     if (choose(t, 2)) g.p = copy_of(t, d * d, g.q);
     double *units = filled(t, d, 1);
@@ -261,7 +249,7 @@ static void diagonal_matches_mpfr(trial *t) {
   size_t d = t->size;
   pair g = {.d = d, .p = blank(t, d), .q = blank(t, d)};
   double step = choose_decades(t, -17, 1);
-  choose_means(t, &g, step);
+  choose_means(t, g.d, step, &g.mean_p, &g.mean_q);
   int reach = choose(t, 2) ? 0 : 535, apart = choose(t, 3) ? 0 : choose_int(t, 0, 2000);
   wide wanted = 0;
   for (size_t i = 0; i < d; i++) {

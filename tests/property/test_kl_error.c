@@ -49,18 +49,6 @@ static double kernel_kl(trial *t, const pair *g) {
   return kl;
 }
 
-/* Either, both or neither is null; they differ by about `gap`. */
-static void choose_means(trial *t, pair *g, double gap) {
-  size_t form = choose(t, 4);
-  g->mean_p = form & 1 ? blank(t, g->d) : NULL;
-  g->mean_q = form & 2 ? blank(t, g->d) : NULL;
-  for (size_t i = 0; i < g->d; i++) {
-    double shared = form == 3 ? normal(t) : 0;
-    if (g->mean_p) g->mean_p[i] = shared + gap * normal(t);
-    if (g->mean_q) g->mean_q[i] = shared + gap * normal(t);
-  }
-}
-
 static void choose_pair_units(trial *t, pair *g) {
   double *units = choose_units(t, g->d, choose(t, 2) ? 450 : 30);
   change_units(g->d, g->p, units);
@@ -73,24 +61,13 @@ static void choose_pair_units(trial *t, pair *g) {
 static pair definite_pair(trial *t, size_t d, double decades, double step) {
   pair g = {.d = d, .p = definite_matrix(t, d, decades), .q = definite_matrix(t, d, decades)};
   for (size_t e = 0; e < d * d && step < 1; e++) g.p[e] = g.q[e] + step * (g.p[e] - g.q[e]);
-  choose_means(t, &g, step * choose_decades(t, -3, 1));
+  choose_means(t, g.d, step * choose_decades(t, -3, 1), &g.mean_p, &g.mean_q);
   return g;
 }
 
 static wide worse_condition(trial *t, const pair *g) {
   return fmaxl(equilibrated_condition(t, g->d, g->p, g->d),
                equilibrated_condition(t, g->d, g->q, g->d));
-}
-
-static void definite_pairs_get_a_tight_bound(trial *t) {
-  pair g = definite_pair(t, t->size, 11, choose(t, 2) ? 1 : choose_decades(t, -17, 0));
-  if (choose(t, 3) == 0)
-    scale_by_power_of_two(g.d * g.d, g.p, choose_int(t, -900, 900));
-  else if (choose(t, 2))
-    choose_pair_units(t, &g);
-  wide wanted = true_kl(t, &g), error = covering_bound(t, &g, (double)wanted, wanted);
-  wide unit = (order(g.d) * worse_condition(t, &g) + 32) * EPS * (wanted + order(g.d));
-  expect_ratio(t, "bound / ((d κ + 32) ε (KL + d))", error, unit);
 }
 
 /* What underflow leaves of a bound on 0: through the squarings, and through the whitening. */
@@ -101,15 +78,27 @@ static wide underflow_floor(const pair *g, wide condition) {
   return order(g->d) * 0x1p-1010L + whitened * whitened;
 }
 
+static void definite_pairs_get_a_tight_bound(trial *t) {
+  pair g = definite_pair(t, t->size, 11, choose(t, 2) ? 1 : choose_decades(t, -17, 0));
+  if (choose(t, 3) == 0)
+    scale_by_power_of_two(g.d * g.d, g.p, choose_int(t, -900, 900));
+  else if (choose(t, 2))
+    choose_pair_units(t, &g);
+  wide wanted = true_kl(t, &g), error = covering_bound(t, &g, (double)wanted, wanted);
+  wide condition = worse_condition(t, &g), unit = 16 * (order(g.d) * condition + 4) * EPS;
+  expect_ratio(t, "bound / (16 (d κ + 4) ε KL)", error,
+               unit * wanted + underflow_floor(&g, condition));
+}
+
 static void near_pairs_get_a_relative_bound(trial *t) {
   size_t d = t->size;
   pair g = definite_pair(t, d, 10, 1);
   wide condition = equilibrated_condition(t, d, g.q, d);
-  double step = choose_decades(t, -17, -3) / (double)sqrtl(2 * true_kl(t, &g) + order(d));
+  double step = choose_decades(t, -17, -0.7) / (double)sqrtl(2 * true_kl(t, &g) + order(d));
   for (size_t e = 0; e < d * d; e++) g.p[e] = g.q[e] + step * (g.p[e] - g.q[e]);
   g.mean_p = g.mean_q = NULL;
-  if (true_kl(t, &g) > 2e-4) skip_trial(t);
-  choose_means(t, &g, step * choose_decades(t, -3, 1));
+  if (true_kl(t, &g) > 0.02) skip_trial(t);
+  choose_means(t, g.d, step * choose_decades(t, -3, 1), &g.mean_p, &g.mean_q);
   if (choose(t, 2)) choose_pair_units(t, &g);
   wide wanted = true_kl(t, &g), error = covering_bound(t, &g, (double)wanted, wanted);
   wide unit = 8 * (order(d) * condition + 4) * EPS;
@@ -117,12 +106,27 @@ static void near_pairs_get_a_relative_bound(trial *t) {
                unit * wanted + underflow_floor(&g, condition));
 }
 
+/* An unrelated matrix, the covariance of samples from Q, or a multiple of Q. */
+static double *target_partner(trial *t, size_t d, const double *q, double condition) {
+  size_t form = choose(t, 3), n = 100;
+  if (form == 0) return catalogue_matrix(t, d, MATRIX_GEOMETRIC, condition);
+  if (form == 1)
+    return narrow(t, d * d, exact_covariance(t, n, d, samples_from(t, n, d, q), NULL, 1));
+  double *multiple = copy_of(t, d * d, q);
+  scale_by_power_of_two(d * d, multiple, choose(t, 2) ? 1 : -1);
+  return multiple;
+}
+
+/* A third of the KLs lie near 1/32, where one enclosure takes over from the other. */
 static void kernel_is_bounded_within_the_target(trial *t) {
-  size_t d = 12;
+  size_t d = 12, range = choose(t, 3);
   double condition = pow(10, t->variant), target = t->variant == 2 ? 1e-11 : 1e-4;
-  pair g = {d, normals(t, d), catalogue_matrix(t, d, MATRIX_GEOMETRIC, condition), NULL,
-            catalogue_matrix(t, d, MATRIX_GEOMETRIC, condition)};
-  if (choose(t, 2)) g.mean_p = NULL;
+  pair g = {.d = d, .q = catalogue_matrix(t, d, MATRIX_GEOMETRIC, condition)};
+  g.p = target_partner(t, d, g.q, condition);
+  double size = range == 1 ? choose_decades(t, -1.3, -0.3) : choose_decades(t, -10, 1);
+  double step = fmin(1, size / (double)sqrtl(true_kl(t, &g)));
+  for (size_t e = 0; e < d * d && range > 0; e++) g.p[e] = g.q[e] + step * (g.p[e] - g.q[e]);
+  if (choose(t, 3) == 0) choose_means(t, d, choose_decades(t, -8, 0), &g.mean_p, &g.mean_q);
   wide wanted = true_kl(t, &g);
   EXPECT(t, covering_bound(t, &g, kernel_kl(t, &g), wanted) < target * wanted);
 }
@@ -140,7 +144,7 @@ static void any_pair_is_covered_or_refused(trial *t) {
   size_t d = t->size;
   pair g = {.d = d, .p = any_matrix(t, d), .q = any_matrix(t, d)};
   if (choose(t, 4) == 0) g.p = g.q;
-  choose_means(t, &g, choose_decades(t, -300, 300));
+  choose_means(t, g.d, choose_decades(t, -300, 300), &g.mean_p, &g.mean_q);
   double *error = blank(t, 1);
   aniso_status status = try_bound(t, &g, 0, error);
   if (status == ANISO_NO_BOUND) {

@@ -14,18 +14,6 @@ typedef struct {
   double *mean_p, *mean_q;
 } pair;
 
-/* Either, both or neither is null; they differ by about `gap`. */
-static void choose_means(trial *t, pair *g, double gap) {
-  size_t form = choose(t, 4);
-  g->mean_p = form & 1 ? blank(t, g->d) : NULL;
-  g->mean_q = form & 2 ? blank(t, g->d) : NULL;
-  for (size_t i = 0; i < g->d; i++) {
-    double shared = form == 3 ? normal(t) : 0;
-    if (g->mean_p) g->mean_p[i] = shared + gap * normal(t);
-    if (g->mean_q) g->mean_q[i] = shared + gap * normal(t);
-  }
-}
-
 typedef struct {
   size_t k;
   double *factor, floor;
@@ -35,7 +23,8 @@ static low_rank choose_low_rank(trial *t, size_t d, size_t most) {
   low_rank c = {.k = choose_up_to(t, most), .floor = choose_decades(t, -5, 1)};
   c.factor = normals(t, c.k * d);
   double *lengths = falling_values(t, c.k, 8);
-  for (size_t e = 0; e < c.k * d; e++) c.factor[e] *= lengths[e / d];
+  for (size_t r = 0; r < c.k; r++)
+    for (size_t j = 0; j < d; j++) c.factor[r * d + j] *= lengths[r];
   if (c.k > 1 && choose(t, 4) == 0)
     for (size_t j = 0; j < d; j++) c.factor[d + j] = 0;
   if (c.k > 2 && choose(t, 4) == 0)
@@ -83,18 +72,18 @@ static double low_rank_kl(trial *t, const pair *g, low_rank p, low_rank q) {
    nudge can happen to be a small turn. */
 static wide cancellation(size_t d, low_rank p, low_rank q) {
   wide net = 0, gross = 0;
-  for (size_t e = 0; e < d * d; e++) {
-    size_t i = e / d, j = e % d;
-    wide sum = i == j ? (wide)p.floor - q.floor : 0, size = fabsl(sum);
-    for (size_t r = 0; r < p.k; r++) {
-      const double *x = p.factor + r * d, *y = q.factor + r * d;
-      wide term = ((wide)x[i] - y[i]) * x[j] + y[i] * ((wide)x[j] - y[j]);
-      sum += term;
-      size += fabsl(term);
+  for (size_t i = 0; i < d; i++)
+    for (size_t j = 0; j < d; j++) {
+      wide sum = i == j ? (wide)p.floor - q.floor : 0, size = fabsl(sum);
+      for (size_t r = 0; r < p.k; r++) {
+        const double *x = p.factor + r * d, *y = q.factor + r * d;
+        wide term = ((wide)x[i] - y[i]) * x[j] + y[i] * ((wide)x[j] - y[j]);
+        sum += term;
+        size += fabsl(term);
+      }
+      net += sum * sum;
+      gross += size * size;
     }
-    net += sum * sum;
-    gross += size * size;
-  }
   return gross > 0 ? sqrtl(gross / net) : 1;
 }
 
@@ -126,7 +115,7 @@ static void low_rank_matches_mpfr(trial *t) {
   if (t->variant == PADDED) p = padded(t, d, p, sqrt(step * q.floor));
   if (t->variant == TURNED) p = turned(t, d, p);
   pair g = {.d = d};
-  choose_means(t, &g, step);
+  choose_means(t, g.d, step, &g.mean_p, &g.mean_q);
   int half = choose(t, 2) ? choose_int(t, drop < 1 ? -440 : -480, 505) : 0;
   scale_by_power_of_two(p.k * d, p.factor, half);
   scale_by_power_of_two(q.k * d, q.factor, half);

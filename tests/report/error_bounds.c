@@ -8,7 +8,7 @@
 #include "support/exact.h"
 
 enum { ORDER = 12, SAMPLES = 100, MOST_DECADES = 12, INPUTS = 8 };
-enum { CELLS = ORDER * ORDER, SAMPLE_CELLS = SAMPLES * ORDER };
+enum { CELLS = ORDER * ORDER };
 
 static wide worst_bound, worst_error;
 
@@ -22,14 +22,9 @@ static double *matrix(trial *t) {
   return catalogue_matrix(t, ORDER, MATRIX_GEOMETRIC, pow(10, t->variant));
 }
 
-static double *samples_like(trial *t, const double *a) {
-  wide *white = widen(t, SAMPLE_CELLS, normals(t, SAMPLE_CELLS));
-  wide *root = exact_root(t, ORDER, a, false);
-  return narrow(t, SAMPLE_CELLS, product(t, SAMPLES, ORDER, ORDER, white, root));
-}
-
 static void covariance(trial *t) {
-  double *x = samples_like(t, matrix(t)), *cov = blank(t, CELLS), *bound = blank(t, CELLS);
+  double *x = samples_from(t, SAMPLES, ORDER, matrix(t)), *cov = blank(t, CELLS),
+         *bound = blank(t, CELLS);
   EXPECT_OK(t, aniso_covariance_bounded(SAMPLES, ORDER, x, 1, cov, bound,
                                         WORK(t, aniso_covariance_error_workspace(SAMPLES, ORDER))));
   wide *wanted = exact_covariance(t, SAMPLES, ORDER, x, NULL, 1);
@@ -76,13 +71,13 @@ static void distant_kl(trial *t) {
 
 /* P is a step from Q toward the covariance of samples from Q. */
 static void stepped_kl(trial *t, double step) {
-  double *q = matrix(t), *p = copy_of(t, CELLS, q), *x = samples_like(t, q);
+  double *q = matrix(t), *p = copy_of(t, CELLS, q), *x = samples_from(t, SAMPLES, ORDER, q);
   wide *other = exact_covariance(t, SAMPLES, ORDER, x, NULL, 1);
   for (size_t e = 0; e < CELLS; e++) p[e] += (double)(step * (other[e] - q[e]));
   record_kl(t, p, q);
 }
 
-static void close_kl(trial *t) { stepped_kl(t, 0.05); }
+static void close_kl(trial *t) { stepped_kl(t, 0.3); }
 static void near_kl(trial *t) { stepped_kl(t, 1e-5); }
 
 static const struct {

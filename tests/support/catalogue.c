@@ -3,6 +3,8 @@
 #include <cblas.h>
 #include <lapacke.h>
 
+#include "support/exact.h"
+
 double *normals(trial *t, size_t count) {
   double *x = blank(t, count);
   for (size_t i = 0; i < count; i++) x[i] = normal(t);
@@ -149,6 +151,22 @@ double *any_matrix(trial *t, size_t d) {
   if (scale == 3 && (kind == MATRIX_SINGULAR || kind == MATRIX_IDENTITY))
     scale_by_power_of_two(d * d, a, -1074 + shift);
   return a;
+}
+
+double *samples_from(trial *t, size_t n, size_t d, const double *a) {
+  wide *white = widen(t, n * d, normals(t, n * d));
+  return narrow(t, n * d, product(t, n, d, d, white, exact_root(t, d, a, false)));
+}
+
+void choose_means(trial *t, size_t d, double gap, double **mean_p, double **mean_q) {
+  size_t form = choose(t, 4);
+  *mean_p = form & 1 ? blank(t, d) : NULL;
+  *mean_q = form & 2 ? blank(t, d) : NULL;
+  for (size_t i = 0; i < d; i++) {
+    double shared = form == 3 ? normal(t) : 0;
+    if (*mean_p) (*mean_p)[i] = shared + gap * normal(t);
+    if (*mean_q) (*mean_q)[i] = shared + gap * normal(t);
+  }
 }
 
 double *choose_units(trial *t, size_t d, int bits) {

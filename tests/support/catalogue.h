@@ -40,6 +40,11 @@ double *definite_matrix(trial *t, size_t d, double decades);
 /* Any kind, with a condition number of up to 1/ε, and at times near overflow or underflow. */
 double *any_matrix(trial *t, size_t d);
 
+/* n draws (n×d) from N(0, a). */
+double *samples_from(trial *t, size_t n, size_t d, const double *a);
+/* Either, both or neither is null; they differ by about `gap`. */
+void choose_means(trial *t, size_t d, double gap, double **mean_p, double **mean_q);
+
 /* d units within 2^±bits: in order, in reverse, shuffled or in two groups. They are powers of two,
    so changing to them is exact. */
 double *choose_units(trial *t, size_t d, int bits);

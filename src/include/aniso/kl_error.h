@@ -13,9 +13,8 @@ ANISO_API size_t aniso_kl_error_workspace(size_t d);
 /* How far `kl`, which may come from anywhere, can be from the exact KL(P‖Q) of these doubles. The
    covariances (d×d) are read from their lower triangles, and a null mean is zero.
 
-   For the value of aniso_kl, the bound is of order d·ε·κ·(KL + d), κ being the worse of the two
-   condition numbers with the diagonals scaled to 1. If the covariances are nearly equal, so that
-   they alone would give a KL under 2e-4, it is of order d·ε·κ·KL, barring underflow.
+   For the value of aniso_kl, the bound is of order d·ε·κ·KL however small the KL is, barring
+   underflow, κ being the worse of the two condition numbers with the diagonals scaled to 1.
    ANISO_NO_BOUND if κ is beyond about 1e13, as for a singular matrix, or if twice the KL overflows.
 
    The promise holds for any real witnesses of the KL, as spec/kl.acsl defines it: every definite

@@ -1,14 +1,14 @@
-/* Let the triangles V and W nearly whiten P and Q, with misfits of norms ψ and φ below 1/32. With
-   T = tr(W P Wᵀ) + ‖W δ‖², twice the KL is within 2.5 φ T + 6 (φ² + ψ²) of
-     T - n + tr(W Q Wᵀ) - tr(V P Vᵀ) - 2 Σ ln(w_ii / v_ii),
-   as proofs/theorems/kl_estimate.c shows. This file encloses each of those terms. They cancel
-   for a nearly equal pair, which kl_near.c takes instead. */
+/* Let the triangles V and W nearly whiten P and Q, with misfits of norms ψ and φ below 1/32. Then
+     S = tr(W P Wᵀ) - tr(V P Vᵀ) - 2 Σ ln(w_ii / v_ii)
+   is twice the KL of the covariances, within about 5 φ √S + 2.5 φ S + 9 φ² + 6 ψ², as
+   proofs/theorems/kl_estimate.c shows. This file encloses each of those terms. For a small S,
+   kl_near.c does better, and the narrower of the two enclosures is returned. */
 #include "kernels/certificate/kl_enclosure.h"
 
 #include "kernels/candidate/whitening.h"
 #include "kernels/certificate/kl_near.h"
 #include "kernels/certificate/logarithm.h"
-#include "kernels/certificate/whitening.h"
+#include "kernels/certificate/trace_change.h"
 #ifdef __FRAMAC__
 #define CONCLUSIONS_ONLY
 #include "proofs/lemmas/certificate/residual_frames.acsl"
@@ -34,56 +34,73 @@ static enclosure enclose_log_ratios(size_t n, const double *w, const double *v) 
 }
 
 /*@ assigns \nothing;
-    ensures \forall real x; ENCLOSES(squares, x) ==>
-      ENCLOSES(\result, estimate_error(x, phi, psi)); */
-static enclosure enclose_error(enclosure squares, double phi, double psi) {
-  enclosure first = aniso_ball_mac(exactly(0), exactly(phi), squares);
-  enclosure second = aniso_ball_mac(exactly(0), exactly(phi), exactly(phi));
-  second = aniso_ball_mac(second, exactly(psi), exactly(psi));
-  return aniso_ball_mac(aniso_ball_mac(exactly(0), exactly(2.5), first), exactly(6), second);
+    ensures ENCLOSES(\result, shortfall(psi)); */
+static enclosure enclose_shortfall(double psi) {
+  return aniso_ball_mac(exactly(0), exactly(6), enclosed_mac(exactly(0), psi, psi));
 }
 
-/*@ requires KL_INPUTS && TRIANGLES && (units != \null ==> WITNESSED(n, p, q));
-    requires MEASURES(of_p, Here, v, p, n, n) && MEASURES(of_q, Here, w, q, n, n);
-    requires ENCLOSES(trace, sandwich_trace(w, p, n, n));
+/*@ assigns \nothing;
+    ensures \forall real x; ENCLOSES(gap, x) ==>
+      ENCLOSES(\result, estimate_error(x, chi, phi, psi)); */
+static enclosure enclose_error(enclosure gap, double chi, double phi, double psi) {
+  enclosure share = aniso_ball_mac(exactly(0), exactly(phi), enclosed_mac(gap, chi, chi));
+  enclosure slope = enclosed_mac(enclosed_mac(exactly(0), 4.75, chi), 9, phi);
+  return aniso_ball_mac(aniso_ball_mac(enclose_shortfall(psi), exactly(2.5), share), exactly(phi),
+                        slope);
+}
+
+/*@ requires TRIANGLES && \valid_read(SQUARE(p, n));
+    requires positive_diagonal(v, n) && positive_diagonal(w, n);
     assigns \nothing;
-    ensures units != \null ==> ENCLOSES(\result, 2 * exact); */
-static enclosure from_measures(size_t n, const double *mean_p, const double *mean_q,
-                               const double *v, const double *w, whitening of_p, whitening of_q,
-                               enclosure trace)
-/*@ ghost (const double *p, const double *q, KL_WITNESSES) */ {
-  double phi = aniso_misfit_norm(of_q.misfit), psi = aniso_misfit_norm(of_p.misfit);
-  if (!is_finite(phi) || !is_finite(psi)) return unknown();
-  if (!aniso_has_positive_diagonal(n, v) || !aniso_has_positive_diagonal(n, w)) return unknown();
-  enclosure squares = aniso_ball_sum(trace, aniso_enclose_gap(n, w, mean_p, mean_q));
+    ensures ENCLOSES(\result, kl_estimate(v, p, w, n)); */
+static enclosure enclose_estimate(size_t n, const double *v, const double *p, const double *w) {
   enclosure logs = enclose_log_ratios(n, w, v);
-  enclosure sum = aniso_ball_difference(squares, exactly(fl_size(n)));
-  sum = aniso_ball_sum(sum, aniso_ball_difference(of_q.trace, of_p.trace));
-  sum = aniso_ball_difference(sum, aniso_ball_sum(logs, logs));
-  /*@ ghost if (units) kl_near_estimate(n, mean_p, p, mean_q, q, v, w, phi, psi, WITNESSES); */
-  /*@ assert near: \let t = kl_squares(w, mean_p, p, mean_q, n); units != \null ==>
-        lies_within(2 * exact, kl_estimate(t, v, p, w, q, n), estimate_error(t, phi, psi)); */
-  return aniso_ball_widened(sum, enclose_error(squares, phi, psi));
+  return aniso_ball_difference(aniso_enclose_trace_change(n, w, v, p), aniso_ball_sum(logs, logs));
 }
 
 typedef struct {
-  whitening of_p, of_q, across;
-} pair_measures;
+  enclosure of_p, of_q;
+} misfits;
+
+/*@ requires KL_INPUTS && TRIANGLES && \valid_read(SQUARE(g, n));
+    requires units != \null ==> WITNESSED(n, p, q);
+    requires ENCLOSES(both.of_p, misfit(v, p, n, n)) && ENCLOSES(both.of_q, misfit(w, q, n, n));
+    requires ENCLOSES(residuals, near_residuals(w, p, q, g, n, n));
+    assigns \nothing;
+    ensures units != \null ==> ENCLOSES(\result, 2 * exact); */
+static enclosure from_measures(size_t n, const double *mean_p, const double *p,
+                               const double *mean_q, const double *v, const double *w,
+                               const double *g, misfits both, enclosure residuals)
+/*@ ghost (const double *q, KL_WITNESSES) */ {
+  double phi = aniso_norm_above(both.of_q), psi = aniso_norm_above(both.of_p);
+  if (!stays_under(larger(phi, psi), SMALL_NORM)) return unknown();
+  if (!aniso_has_positive_diagonal(n, v) || !aniso_has_positive_diagonal(n, w)) return unknown();
+  enclosure estimate = enclose_estimate(n, v, p, w), gap = aniso_enclose_gap(n, w, mean_p, mean_q);
+  double chi = aniso_norm_above(aniso_ball_sum(estimate, enclose_shortfall(psi)));
+  if (!is_finite(chi)) return unknown();
+  /*@ ghost if (units)
+        kl_near_estimate(n, mean_p, p, mean_q, q, v, w, phi, psi, chi, WITNESSES); */
+  /*@ assert near: \let t = gap_squares(w, mean_p, mean_q, n, n); units != \null ==>
+        lies_within(2 * exact, t + kl_estimate(v, p, w, n), estimate_error(t, chi, phi, psi)); */
+  enclosure wide =
+      aniso_ball_widened(aniso_ball_sum(gap, estimate), enclose_error(gap, chi, phi, psi));
+  enclosure close = aniso_enclose_near_kl(n, g, gap, residuals, phi, chi)
+      /*@ ghost (mean_p, p, mean_q, q, w, WITNESSES) */;
+  return fl_less(close.radius, wide.radius) ? close : wide;
+}
 
 /*@ requires TRIANGLES && \valid_read(SQUARE(p, n)) && \valid_read(SQUARE(q, n));
     requires \valid(SPAN(row, 2 * n));
     requires \separated(SPAN(row, 2 * n),
                         \union(SQUARE(v, n), SQUARE(p, n), SQUARE(w, n), SQUARE(q, n)));
     assigns *SPAN(row, 2 * n);
-    ensures MEASURES(\result.of_p, Pre, v, p, n, n) && MEASURES(\result.of_q, Pre, w, q, n, n);
-    ensures MEASURES(\result.across, Pre, w, p, n, n); */
-static pair_measures measure_pair(size_t n, const double *v, const double *p, const double *w,
-                                  const double *q, double *row) {
-  whitening of_p = aniso_measure_whitening(n, v, p, row);
+    ensures ENCLOSES(\result.of_p, misfit{Pre}(v, p, n, n));
+    ensures ENCLOSES(\result.of_q, misfit{Pre}(w, q, n, n)); */
+static misfits measure_pair(size_t n, const double *v, const double *p, const double *w,
+                            const double *q, double *row) {
+  enclosure of_p = aniso_enclose_misfit(n, v, p, row);
   //@ assert second: same_sandwich{Pre, Here}(w, q, n);
-  whitening of_q = aniso_measure_whitening(n, w, q, row);
-  //@ assert third: same_sandwich{Pre, Here}(w, p, n);
-  return (pair_measures){of_p, of_q, aniso_measure_whitening(n, w, p, row)};
+  return (misfits){of_p, aniso_enclose_misfit(n, w, q, row)};
 }
 
 /*@ requires NEAR_MATRICES && \valid(SPAN(row, 2 * n));
@@ -91,9 +108,9 @@ static pair_measures measure_pair(size_t n, const double *v, const double *p, co
                         \union(SQUARE(w, n), SQUARE(p, n), SQUARE(q, n), SQUARE(g, n)));
     assigns *SPAN(row, 2 * n);
     ensures ENCLOSES(\result, near_residuals{Pre}(w, p, q, g, n, n)); */
-static enclosure residuals_if_near(size_t n, const double *w, const double *p, const double *q,
-                                   const double *g, enclosure misfit_to_p, double *row) {
-  if (!is_finite(aniso_misfit_norm(misfit_to_p))) return unknown();
+static enclosure residuals_if_close(size_t n, const double *w, const double *p, const double *q,
+                                    const double *g, double *row) {
+  if (!stays_under(aniso_norm_above(aniso_enclose_squares(n, g)), CLOSE_NORM)) return unknown();
   return aniso_enclose_residuals(n, w, p, q, g, row);
 }
 
@@ -101,20 +118,15 @@ enclosure aniso_enclose_kl(size_t n, const double *mean_p, const double *p, cons
                            const double *q, const double *v, const double *w, const double *g,
                            double *row)
 /*@ ghost (KL_WITNESSES) */ {
-  pair_measures all = measure_pair(n, v, p, w, q, row);
+  misfits both = measure_pair(n, v, p, w, q, row);
   //@ assert measured: same_residuals{Pre, Here}(w, p, q, g, n);
-  enclosure residuals = residuals_if_near(n, w, p, q, g, all.across.misfit, row);
+  enclosure residuals = residuals_if_close(n, w, p, q, g, row);
   //@ assert p_kept: same_sandwich{Pre, Here}(v, p, n);
   //@ assert q_kept: same_sandwich{Pre, Here}(w, q, n);
-  //@ assert across_kept: same_sandwich{Pre, Here}(w, p, n);
   //@ assert guess_kept: same_residuals{Pre, Here}(w, p, q, g, n);
   //@ assert gap_kept: same_gap{Pre, Here}(mean_p, mean_q, n);
   //@ assert lp_kept: units != \null ==> factor_kept{Pre, Here}(lp, p, units, n);
   //@ assert lq_kept: units != \null ==> factor_kept{Pre, Here}(lq, q, units, n);
   //@ assert witnesses_kept: units != \null ==> WITNESSES_KEPT(n, p, q);
-  enclosure near = aniso_enclose_near_kl(n, mean_p, mean_q, w, g, all.of_q, all.across, residuals)
-      /*@ ghost (p, q, WITNESSES) */;
-  if (is_finite(near.radius)) return near;
-  return from_measures(n, mean_p, mean_q, v, w, all.of_p, all.of_q, all.across.trace)
-      /*@ ghost (p, q, WITNESSES) */;
+  return from_measures(n, mean_p, p, mean_q, v, w, g, both, residuals) /*@ ghost (q, WITNESSES) */;
 }

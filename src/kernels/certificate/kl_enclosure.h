@@ -11,7 +11,7 @@
 #define KL_CELLS PAIR_CELLS(n, mean_p, p, mean_q, q)
 
 /* Encloses twice the KL, for any v, w and g. It is tight if V whitens P and W whitens Q, and for a
-   nearly equal pair if G is L_q⁻¹ L_p - I. */
+   close pair if G is L_q⁻¹ L_p - I. */
 /*@ requires KL_INPUTS && \valid_read(SQUARE(v, n)) && \valid_read(SQUARE(w, n));
     requires \valid_read(SQUARE(g, n)) && \valid(SPAN(row, 2 * n));
     requires \separated(SPAN(row, 2 * n),

@@ -9,10 +9,7 @@
 #include "proofs/theorems/near.h"
 #endif
 
-/*@ requires order(n) && \valid_read(SQUARE(g, n));
-    assigns \nothing;
-    ensures ENCLOSES(\result, triangle_squares(g, n, n)); */
-static enclosure enclose_squares(size_t n, const double *g) {
+enclosure aniso_enclose_squares(size_t n, const double *g) {
   enclosure sum = exactly(0);
   /*@ loop invariant 0 <= i <= n && ENCLOSES(sum, triangle_squares(g, n, i));
       loop assigns i, sum;
@@ -43,35 +40,35 @@ static enclosure multiple(double factor, enclosure e) {
 }
 
 /*@ assigns \nothing;
-    ensures \forall real x; ENCLOSES(residuals, x) ==>
-      ENCLOSES(\result, miss_squares(x, phi, size)); */
-static enclosure enclose_miss(enclosure residuals, double phi, double size) {
-  enclosure share = multiple(29, multiple(phi, exactly(phi)));
-  return aniso_ball_mac(multiple(9, residuals), share, multiple(size, exactly(size)));
+    ensures ENCLOSES(\result, guess_miss(rho, phi, size, chi)); */
+static enclosure enclose_miss(double rho, double phi, double size, double chi) {
+  enclosure source = aniso_ball_mac(exactly(rho), exactly(3.3125), multiple(phi, exactly(size)));
+  enclosure norms = aniso_ball_sum(exactly(chi), exactly(phi));
+  return aniso_ball_mac(exactly(0), source, aniso_ball_mac(exactly(1), exactly(5), norms));
 }
 
 /*@ assigns \nothing;
     ensures \forall real x; ENCLOSES(gap, x) ==>
       ENCLOSES(\result, near_error(x, phi, size, miss)); */
 static enclosure enclose_error(enclosure gap, double phi, double size, double miss) {
-  enclosure slope = enclosed_mac(multiple(4.125, exactly(size)), 5.5, miss);
+  enclosure slope = enclosed_mac(multiple(4.75, exactly(size)), 8.25, miss);
   return aniso_ball_mac(multiple(2.5, multiple(phi, gap)), exactly(miss), slope);
 }
 
-enclosure aniso_enclose_near_kl(size_t n, const double *mean_p, const double *mean_q,
-                                const double *w, const double *g, whitening of_q, whitening across,
-                                enclosure residuals)
-/*@ ghost (const double *p, const double *q, KL_WITNESSES) */ {
-  enclosure squares = enclose_squares(n, g);
-  double phi = aniso_misfit_norm(of_q.misfit), chi = aniso_misfit_norm(across.misfit);
-  double size = aniso_misfit_norm(squares);
-  double miss = aniso_misfit_norm(enclose_miss(residuals, phi, size));
-  if (!is_finite(larger(larger(phi, chi), larger(size, miss)))) return unknown();
-  if (!aniso_has_positive_diagonal(n, w)) return unknown();
-  enclosure gap = aniso_enclose_gap(n, w, mean_p, mean_q), excess = enclose_excesses(n, g);
+enclosure aniso_enclose_near_kl(size_t n, const double *g, enclosure gap, enclosure residuals,
+                                double phi, double chi)
+/*@ ghost (const double *mean_p, const double *p, const double *mean_q, const double *q,
+           const double *w, KL_WITNESSES) */
+{
+  enclosure squares = aniso_enclose_squares(n, g);
+  double size = aniso_norm_above(squares), rho = aniso_norm_above(residuals);
+  double both = larger(chi, size), miss = aniso_ball_reach(enclose_miss(rho, phi, size, both));
+  if (!is_finite(rho) || !stays_under(both, CLOSE_NORM) || !stays_under(miss, SMALL_NORM))
+    return unknown();
+  enclosure excess = enclose_excesses(n, g);
   enclosure sum = aniso_ball_sum(aniso_ball_sum(gap, squares), aniso_ball_sum(excess, excess));
   /*@ ghost if (units)
-        kl_near_guess(n, mean_p, p, mean_q, q, w, g, phi, chi, size, miss, WITNESSES); */
+        kl_near_guess(n, mean_p, p, mean_q, q, w, g, phi, both, size, rho, miss, WITNESSES); */
   /*@ assert near: \let t = gap_squares(w, mean_p, mean_q, n, n); units != \null ==>
         lies_within(2 * exact, near_estimate(t, g, n), near_error(t, phi, size, miss)); */
   return aniso_ball_widened(sum, enclose_error(gap, phi, size, miss));

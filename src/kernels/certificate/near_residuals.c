@@ -80,9 +80,9 @@ static enclosure residual_cell(size_t n, const double *w, const double *g, const
           half_sandwich(w, p, n, i, t, i + 1), half_sandwich(w, q, n, i, t, i + 1),
           AT(w, n, j, t)); */
   }
-  enclosure cell = exactly(g[idx(n, n, i, j)]);
-  sum = aniso_ball_difference(sum, i == j ? aniso_ball_sum(cell, cell) : cell);
-  return aniso_ball_difference(sum, aniso_enclose_rows(n, g, i, j));
+  sum = aniso_ball_difference(sum, aniso_enclose_rows(n, g, i, j));
+  if (i == j) sum = aniso_ball_quotient(sum, 2);
+  return aniso_ball_difference(sum, exactly(g[idx(n, n, i, j)]));
 }
 
 enclosure aniso_enclose_residuals(size_t n, const double *w, const double *p, const double *q,

@@ -11,10 +11,7 @@
 #define MATRICES (order(n) && \valid_read(SQUARE(w, n)) && \valid_read(SQUARE(a, n)))
 #define HELD(state, c) encloses(row[c], row[n + (c)], half_sandwich{state}(w, a, n, i, c, i + 1))
 
-/*@ requires MATRICES && j <= i < n;
-    assigns \nothing;
-    ensures ENCLOSES(\result, half_sandwich(w, a, n, i, j, i + 1)); */
-static enclosure half_cell(size_t n, const double *w, const double *a, size_t i, size_t j) {
+enclosure aniso_enclose_half_cell(size_t n, const double *w, const double *a, size_t i, size_t j) {
   enclosure sum = exactly(0);
   /*@ loop invariant 0 <= t <= i + 1 && ENCLOSES(sum, half_sandwich(w, a, n, i, j, t));
       loop assigns t, sum;
@@ -35,7 +32,7 @@ static void store_half_row(size_t n, const double *w, const double *a, size_t i,
       loop variant i + 1 - j; */
   for (size_t j = 0; j <= i; j++) {
     //@ assert kept: same_sandwich{Pre, Here}(w, a, n);
-    enclosure cell = half_cell(n, w, a, i, j);
+    enclosure cell = aniso_enclose_half_cell(n, w, a, i, j);
     row[j] = cell.value;
     row[n + j] = cell.radius;
   }
@@ -59,10 +56,10 @@ static enclosure sandwich_cell(size_t n, const double *w, const double *row, siz
 
 /*@ requires order(n) && \valid_read(SQUARE(w, n)) && \valid_read(SPAN(row, 2 * n)) && i < n;
     requires \forall integer c; 0 <= c <= i ==> HELD(Here, c);
-    requires MEASURES(above, Here, w, a, n, i);
+    requires ENCLOSES(above, misfit(w, a, n, i));
     assigns \nothing;
-    ensures MEASURES(\result, Here, w, a, n, i + 1); */
-static whitening with_row(whitening above, size_t n, const double *w, const double *row, size_t i)
+    ensures ENCLOSES(\result, misfit(w, a, n, i + 1)); */
+static enclosure with_row(enclosure above, size_t n, const double *w, const double *row, size_t i)
 /*@ ghost (const double *a) */ {
   enclosure squares = exactly(0);
   /*@ loop invariant 0 <= j <= i && ENCLOSES(squares, row_misfit(w, a, n, i, j));
@@ -73,28 +70,24 @@ static whitening with_row(whitening above, size_t n, const double *w, const doub
     squares = aniso_ball_mac(squares, cell, cell);
   }
   enclosure diagonal = sandwich_cell(n, w, row, i) /*@ ghost (a, i) */;
-  enclosure excess = aniso_ball_difference(diagonal, exactly(1));
-  return (whitening){aniso_ball_sum(above.trace, diagonal),
-                     aniso_ball_sum(above.misfit, aniso_ball_mac(squares, excess, excess))};
+  enclosure excess = aniso_ball_quotient(aniso_ball_difference(diagonal, exactly(1)), 2);
+  return aniso_ball_sum(above, aniso_ball_mac(squares, excess, excess));
 }
 
-whitening aniso_measure_whitening(size_t n, const double *w, const double *a, double *row) {
-  whitening measures = {exactly(0), exactly(0)};
-  /*@ loop invariant 0 <= i <= n && MEASURES(measures, Pre, w, a, n, i);
-      loop assigns i, measures, *SPAN(row, 2 * n);
+enclosure aniso_enclose_misfit(size_t n, const double *w, const double *a, double *row) {
+  enclosure squares = exactly(0);
+  /*@ loop invariant 0 <= i <= n && ENCLOSES(squares, misfit{Pre}(w, a, n, i));
+      loop assigns i, squares, *SPAN(row, 2 * n);
       loop variant n - i; */
   for (size_t i = 0; i < n; i++) {
     store_half_row(n, w, a, i, row);
     //@ assert kept: same_sandwich{Pre, Here}(w, a, n);
-    measures = with_row(measures, n, w, row, i) /*@ ghost (a) */;
+    squares = with_row(squares, n, w, row, i) /*@ ghost (a) */;
   }
-  return measures;
+  return squares;
 }
 
-double aniso_misfit_norm(enclosure misfit) {
-  double norm = aniso_sqrt_up(aniso_ball_reach(misfit));
-  return fl_less(norm, 0x1p-5) ? norm : plus_infinity();
-}
+double aniso_norm_above(enclosure squares) { return aniso_sqrt_up(aniso_ball_reach(squares)); }
 
 bool aniso_has_positive_diagonal(size_t n, const double *w) {
   /*@ loop invariant 0 <= i <= n && \forall integer r; 0 <= r < i ==> is_positive(AT(w, n, r, r));

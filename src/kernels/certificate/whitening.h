@@ -7,27 +7,30 @@
 #include "spec/whitening.acsl"
 #endif
 
-typedef struct {
-  enclosure trace, misfit;
-} whitening;
-
-/* `measures` encloses the sums over k rows of W A Wᵀ, as they are in `state`. */
-#define MEASURES(measures, state, w, a, n, k)                       \
-  (ENCLOSES((measures).trace, sandwich_trace{state}(w, a, n, k)) && \
-   ENCLOSES((measures).misfit, misfit{state}(w, a, n, k)))
+/*@ requires order(n) && \valid_read(SQUARE(w, n)) && \valid_read(SQUARE(a, n)) && j <= i < n;
+    assigns \nothing;
+    ensures ENCLOSES(\result, half_sandwich(w, a, n, i, j, i + 1)); */
+enclosure aniso_enclose_half_cell(size_t n, const double *w, const double *a, size_t i, size_t j);
 
 /*@ requires order(n) && \valid_read(SQUARE(w, n)) && \valid_read(SQUARE(a, n));
     requires \valid(SPAN(row, 2 * n));
     requires \separated(SPAN(row, 2 * n), \union(SQUARE(w, n), SQUARE(a, n)));
     assigns *SPAN(row, 2 * n);
-    ensures MEASURES(\result, Pre, w, a, n, n); */
-whitening aniso_measure_whitening(size_t n, const double *w, const double *a, double *row);
+    ensures ENCLOSES(\result, misfit{Pre}(w, a, n, n)); */
+enclosure aniso_enclose_misfit(size_t n, const double *w, const double *a, double *row);
 
-/* It is infinite unless it is small enough for the theorems. */
 /*@ assigns \nothing;
-    ensures \forall real x; ENCLOSES(misfit, x) && in_range(\result) ==>
-      small_misfit(x, \result); */
-double aniso_misfit_norm(enclosure misfit);
+    ensures \forall real x; ENCLOSES(squares, x) && in_range(\result) ==> has_norm(x, \result); */
+double aniso_norm_above(enclosure squares);
+
+/*@ assigns \nothing;
+    ensures \result ==> in_range(norm) && norm <= limit; */
+ANISO_INLINE bool stays_under(double norm, double limit) {
+  return is_finite(norm) && is_finite(limit) && fl_less(norm, limit);
+}
+
+/* The theorems need the norms of a misfit, and of the miss of a guess, to stay under this. */
+#define SMALL_NORM 0x1p-5
 
 /*@ requires order(n) && \valid_read(SQUARE(w, n));
     assigns \nothing;
