@@ -20,7 +20,7 @@ static bool write_variances(cli_job *job, const char *name, const io_matrix *x,
 
 /* Each column is a stream of its own. */
 static bool find_mean(cli_job *job, const char *name, size_t rows, size_t d, const double *x,
-                      double **mean) {
+                      const double *weights, double **mean) {
   size_t work_size = aniso_stream_workspace(1);
   double *column, *state, *work;
   if (!JOB_TAKE(job, "the mean", {mean, cells(1, d)}, {&column, cells(1, rows)},
@@ -32,7 +32,7 @@ static bool find_mean(cli_job *job, const char *name, size_t rows, size_t d, con
     for (size_t i = 0; i < rows; i++) column[i] = x[i * d + j];
     status = aniso_stream_init(1, state);
     if (status == ANISO_OK)
-      status = aniso_stream_update(rows, 1, column, NULL, state, work, work_size);
+      status = aniso_stream_update(rows, 1, column, weights, state, work, work_size);
     if (status == ANISO_OK) status = aniso_stream_mean(1, state, *mean + j);
   }
   return job_check(job, name, status);
@@ -43,7 +43,7 @@ static bool write_held(cli_job *job, const char *name, const io_matrix *x, cli_s
   stream->d = x->columns;
   stream->names = x->names;
   if (stream->part != PART_MEAN) return write_variances(job, name, x, stream);
-  return find_mean(job, name, x->rows, x->columns, x->values, &mean) &&
+  return find_mean(job, name, x->rows, x->columns, x->values, NULL, &mean) &&
          stream_write_part(job, stream, mean);
 }
 
@@ -78,25 +78,27 @@ static bool cov_shrunk(cli_job *job, const char *path, size_t ddof) {
       [ANISO_LEDOIT_WOLF] = "ledoit-wolf", [ANISO_OAS] = "oas", NULL};
   size_t method = 0;
   cli_input x;
+  double *weights;
   if (ddof != 0 && job_has(job, "ddof")) {
     return io_fail(job->error, "--shrink divides by the number of rows, so --ddof can only be 0");
   }
-  if (!job_excludes(job, "shrink", "weights") || !job_excludes(job, "shrink", "only") ||
+  if (!job_excludes(job, "shrink", "only") ||
       !io_flag_choice(job->arguments, "shrink", methods, &method, job->error) ||
-      !job_read(job, path, &x) || !job_check_order(job, x.name, x.columns)) {
+      !samples_read(job, path, &x, &weights) || !job_check_order(job, x.name, x.columns)) {
     return false;
   }
   size_t d = x.columns, work_size = aniso_covariance_workspace(x.rows, d);
   double *result, *work, *mean = NULL, intensity;
   if (!JOB_TAKE(job, "the covariance", {&result, cells(d, d)}, {&work, cells(1, work_size)}) ||
-      !job_check(job, x.name,
-                 aniso_covariance_shrunk(x.rows, d, x.values, (aniso_shrinkage)method, result,
-                                         &intensity, work, work_size))) {
+      !job_check(
+          job, x.name,
+          aniso_covariance_shrunk_weighted(x.rows, d, x.values, weights, (aniso_shrinkage)method,
+                                           result, &intensity, work, work_size))) {
     return false;
   }
   io_note("the shrinkage intensity is %.6g", intensity);
   cli_input shrunk = {.name = x.name, .rows = d, .columns = d, .values = result, .names = x.names};
-  return (!job->writes_npz || find_mean(job, x.name, x.rows, d, x.values, &mean)) &&
+  return (!job->writes_npz || find_mean(job, x.name, x.rows, d, x.values, weights, &mean)) &&
          stream_write_matrix(job, mean, &shrunk);
 }
 

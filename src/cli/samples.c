@@ -104,3 +104,22 @@ bool samples_stream(cli_job *job, const char *name, const io_matrix *held, io_re
   io_reader_close(weights.reader);
   return done;
 }
+
+bool samples_read(cli_job *job, const char *path, cli_input *x, double **weights) {
+  const char *weights_path = io_flag_text(job->arguments, "weights");
+  unsigned options = job->read_options;
+  job->read_options = options_in_step(job);
+  bool done = job_read(job, path, x);
+  job->read_options = options;
+  *weights = NULL;
+  if (!done || !weights_path) return done;
+  weight_source source = {0};
+  /* Room for one more shows that there are too many. */
+  done = open_weights(job, weights_path, x->rows + 1, &source) &&
+         next_weights(job, &source, x->rows + 1, x->rows, weights);
+  io_reader_close(source.reader);
+  if (!done) return false;
+  x->rows = weigh(x->rows, x->columns, x->values, *weights, &source);
+  return io_report_gaps(x->name, source.dropped, source.kept, job->error) &&
+         (source.any_positive || job_check(job, source.name, ANISO_BAD_WEIGHTS));
+}

@@ -10,6 +10,9 @@ size_t samples_block_rows(size_t d);
 bool samples_stream(cli_job *job, const char *name, const io_matrix *held, io_reader *reader,
                     cli_stream *stream);
 
+/* All the samples at once, and their weights, which are null without --weights. */
+bool samples_read(cli_job *job, const char *path, cli_input *x, double **weights);
+
 /* Returns null on failure. The caller closes the reader. */
 io_reader *samples_open(cli_job *job, const char *path);
 

@@ -19,6 +19,7 @@
 #include "aniso/sampler.h"
 #include "aniso/scaling.h"
 #include "aniso/scaling_error.h"
+#include "aniso/shrinkage.h"
 #include "aniso/spectrum.h"
 #include "aniso/status.h"
 #include "aniso/stream.h"

@@ -1,7 +1,7 @@
 """aniso cov, merge and spectrum."""
 import math
 
-from harness import ProgramTest, as_npy, covariance, diagonal, gaussian_rows, parse, product
+from harness import ProgramTest, as_csv, as_npy, covariance, diagonal, gaussian_rows, parse, product
 
 X = gaussian_rows(12, 3)
 WEIGHTS = [float(i % 4) for i in range(12)]
@@ -73,7 +73,9 @@ class Covariance(ProgramTest):
                                ([[1, 1]] * 6, "expected one row or one column"),
                                ([[-1] + [1] * 11], "a weight is negative"),
                                ([[0]] * 12, "a weight is negative, or all weights are zero")]:
-            self.assert_refused("cov x --weights " + self.write("w", weights), "w: " + words)
+            self.write("w", weights)
+            for flags in ("", "--shrink oas"):
+                self.assert_refused(f"cov x --weights w {flags}", "w: " + words)
 
     def test_shrinkage(self):
         n, d, sample = len(X), len(X[0]), covariance(X, 0)
@@ -88,6 +90,24 @@ class Covariance(ProgramTest):
                                [[(1 - intensity) * cell + intensity * mu * (i == j)
                                  for j, cell in enumerate(row)] for i, row in enumerate(sample)])
             self.assertIn(f"intensity is {intensity:.6g}", self.notes)
+
+    def test_shrinkage_with_weights(self):
+        sample, total = covariance(X, 0, WEIGHTS), sum(WEIGHTS)
+        size, mu = total**2 / sum(w * w for w in WEIGHTS), trace(sample) / 3
+        squares = trace(product(sample, sample))
+        intensity = (squares + (3 * mu)**2) / (size + 1) / (squares - 3 * mu**2)
+        self.assertLess(intensity, 1)
+        shrunk = [[(1 - intensity) * cell + intensity * mu * (i == j) for j, cell in enumerate(row)]
+                  for i, row in enumerate(sample)]
+        for weights in ([WEIGHTS], [[1e300 * w] for w in WEIGHTS]):
+            self.assert_prints("cov x --shrink oas --weights " + self.write("w", weights), shrunk)
+        self.write("gaps", "1,,2\n" + as_csv(X))
+        self.write("w", [[5]] + [[w] for w in WEIGHTS])
+        self.result("cov gaps --shrink oas --weights w --missing drop --header no --out s.npz")
+        self.assert_prints("sqrt s.npz:sigma --power 1", shrunk)
+        self.result("cov x --only mean --out mean.npy --weights " + self.write("w", [WEIGHTS]))
+        self.assert_prints("distance --cov-p s.npz:sigma --cov-q s.npz:sigma --mean-p s.npz:mu "
+                           "--mean-q mean.npy", [[0]])
 
     def test_shards_merge_to_the_whole(self):
         for name, rows in [("a.npy", X[:1]), ("b.csv", X[1:5]), ("c.npy", X[5:])]:

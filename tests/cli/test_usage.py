@@ -27,7 +27,7 @@ WRONG = {
     "cov x --out --ddof 1": "--out needs a value",
     "cov x --ddof 2": "from 0 to 1, not '2'",
     "cov x --ddof 0 --ddof 1": "given twice",
-    "cov x --shrink oas --weights w": "cannot be combined",
+    "cov x --shrink oas --only mean": "cannot be combined",
     "cov x --shrink oas --ddof 1": "--ddof can only be 0",
     "cov - --weights -": "only one input",
     "scale a": "scale needs --trace",

@@ -165,7 +165,7 @@ static void too_little_data_is_refused(trial *t) {
   EACH_KERNEL(f) {
     if (takes(f, DDOF)) EXPECT_AFTER(c.ddof = c.n, ANISO_TOO_FEW_SAMPLES);
     if (takes(f, DDOF)) EXPECT_AFTER(c.ddof = SIZE_MAX, ANISO_TOO_FEW_SAMPLES);
-    if ((takes(f, DDOF) && takes(f, X)) || is(f, "covariance_shrunk"))
+    if ((takes(f, DDOF) && takes(f, X)) || strstr(f->name, "covariance_shrunk"))
       EXPECT_AFTER(c.n = c.k = 0, ANISO_TOO_FEW_SAMPLES);
     if (is(f, "fixed_prior_kappa")) EXPECT_AFTER(c.n = c.batch = 1, ANISO_TOO_FEW_SAMPLES);
     if (is(f, "covariance_weighted")) {

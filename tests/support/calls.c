@@ -20,6 +20,8 @@ WRAP(covariance, c->n, c->d, IN(X), c->ddof, IN(RESULT), SPACE)
 WRAP(covariance_weighted, c->n, c->d, IN(X), IN(WEIGHTS), c->ddof, IN(RESULT), SPACE)
 WRAP(covariance_shrunk, c->n, c->d, IN(X), (aniso_shrinkage)c->option, IN(RESULT),
      IN(SECOND_RESULT), SPACE)
+WRAP(covariance_shrunk_weighted, c->n, c->d, IN(X), IN(WEIGHTS), (aniso_shrinkage)c->option,
+     IN(RESULT), IN(SECOND_RESULT), SPACE)
 WRAP(variances, c->n, c->d, IN(X), c->ddof, IN(RESULT), SPACE)
 WRAP(total_variance, c->n, c->d, IN(X), c->ddof, IN(RESULT), SPACE)
 WRAP(stream_init, c->d, IN(STATE))
@@ -144,6 +146,12 @@ const kernel kernels[] = {
      covariance_size,
      SAMPLES | BIT(OPTION) | BIT(SQUARE),
      BIT(SECOND_RESULT),
+     {D_BY_D, ONE}},
+    {"covariance_shrunk_weighted",
+     call_covariance_shrunk_weighted,
+     covariance_size,
+     SAMPLES | BIT(WEIGHTS) | BIT(OPTION) | BIT(SQUARE),
+     BIT(WEIGHTS) | BIT(SECOND_RESULT),
      {D_BY_D, ONE}},
     {"variances", call_variances, variances_size, SAMPLES | BIT(DDOF), 0, {BY_D}},
     {"total_variance", call_total_variance, variances_size, SAMPLES | BIT(DDOF), 0, {ONE}},

@@ -49,8 +49,8 @@ typedef enum { ANISO_LEDOIT_WOLF = 0, ANISO_OAS = 1 } aniso_shrinkage;
    `ledoit_wolf` or `oas`. `intensity` receives s, and may be null. */
 /*@ behavior promise:
     ensures blend: \result == ANISO_OK ==> \exists real s;
-      is_intensity{Pre}(s, method, x, n, d) && is_shrunk{Pre, Post}(cov, x, n, d, s) &&
-      (intensity != \null ==> *intensity == s);
+      is_intensity{Pre}(s, method, x, \null, n, d) &&
+      is_shrunk{Pre, Post}(cov, x, \null, n, d, s) && (intensity != \null ==> *intensity == s);
     ensures symmetric: \result == ANISO_OK ==> symmetric(cov, d); */
 ANISO_API aniso_status aniso_covariance_shrunk(size_t n, size_t d, const double *x,
                                                aniso_shrinkage method, double *cov,

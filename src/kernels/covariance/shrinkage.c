@@ -1,5 +1,6 @@
 /* A covariance, blended with the multiple of the identity that has its trace. */
-#include "aniso/covariance.h"
+#include "aniso/shrinkage.h"
+
 #include "kernels/common/guards.h"
 #include "kernels/common/misuse.h"
 #include "kernels/covariance/batch.h"
@@ -62,25 +63,32 @@ static void blend(size_t d, double intensity, double level, double *cov) {
     }
 }
 
-aniso_status aniso_covariance_shrunk(size_t n, size_t d, const double *x, aniso_shrinkage method,
-                                     double *cov, double *intensity, double *work,
-                                     size_t work_size) {
+aniso_status aniso_covariance_shrunk_weighted(size_t n, size_t d, const double *x,
+                                              const double *weights, aniso_shrinkage method,
+                                              double *cov, double *intensity, double *work,
+                                              size_t work_size) {
   if (!order_fits(d)) return ANISO_TOO_LARGE;
   bool known = method == ANISO_LEDOIT_WOLF || method == ANISO_OAS;
   aniso_status status = known ? ANISO_OK : ANISO_BAD_ARGUMENT;
   status = unless_overlapping(status, intensity, 1, cov, cells(d, d));
-  if (status == ANISO_OK) status = aniso_summarise_batch(n, d, x, NULL, 0, cov, work, work_size);
+  if (status == ANISO_OK) status = aniso_summarise_batch(n, d, x, weights, 0, cov, work, work_size);
   if (status != ANISO_OK) return status;
-  //@ assert samples: same_samples{Pre, Here}(x, \null, n, d);
-  /* This is the last look at x, which cov may overwrite. */
-  double found = aniso_find_intensity(n, d, x, work, method);
-  //@ assert found: is_intensity{Pre}(found, method, x, n, d);
+  //@ assert samples: same_samples{Pre, Here}(x, weights, n, d);
+  /* This is the last look at the samples, which cov may overwrite. */
+  double found = aniso_find_intensity(n, d, x, weights, work, method);
+  //@ assert found: is_intensity{Pre}(found, method, x, weights, n, d);
   status = aniso_read_covariance(d, work, 0, cov);
-  //@ assert defined: status == ANISO_OK ==> is_covariance{Pre, Here}(cov, x, \null, n, d, 0);
-  //@ assert overflow: status == ANISO_OVERFLOW ==> covariance_overflows{Pre}(x, \null, n, d, 0);
+  //@ assert defined: status == ANISO_OK ==> is_covariance{Pre, Here}(cov, x, weights, n, d, 0);
+  //@ assert overflow: status == ANISO_OVERFLOW ==> covariance_overflows{Pre}(x, weights, n, d, 0);
   if (status != ANISO_OK) return status;
   blend(d, found, mean_diagonal(d, cov), cov);
-  //@ assert blended: is_shrunk{Pre, Here}(cov, x, n, d, found) && symmetric(cov, d);
+  //@ assert blended: is_shrunk{Pre, Here}(cov, x, weights, n, d, found) && symmetric(cov, d);
   if (intensity) *intensity = found;
   return ANISO_OK;
+}
+
+aniso_status aniso_covariance_shrunk(size_t n, size_t d, const double *x, aniso_shrinkage method,
+                                     double *cov, double *intensity, double *work,
+                                     size_t work_size) {
+  return aniso_covariance_shrunk_weighted(n, d, x, NULL, method, cov, intensity, work, work_size);
 }
