@@ -32,6 +32,10 @@ SONAME := libaniso.so.$(firstword $(subst ., ,$(VERSION)))
 
 $(BUILD)/obj/src/kernels/%.o: OBJECT_FLAGS = -fPIC -fvisibility=hidden
 $(BUILD)/obj/src/linalg/%.o: OBJECT_FLAGS = -fPIC -fvisibility=hidden $(BLAS_CFLAGS)
+# The proof of this file's one product and sum holds whether the processor fuses them or not.
+$(BUILD)/obj/src/linalg/portable/tile.o: OBJECT_FLAGS += -ffp-contract=fast
+# Their short loops would become calls of memset and memcpy.
+$(call objects,$(addprefix src/linalg/portable/,tile.c panels.c)): OBJECT_FLAGS += -fno-builtin
 
 all: library
 .PHONY: library

@@ -1,8 +1,10 @@
 #include "linalg/portable/dot.h"
+#include "linalg/portable/panels.h"
 #include "linalg/portable/portable.h"
 #include "linalg/portable/update.h"
 #ifdef __FRAMAC__
 #include "proofs/lemmas/linalg/frames.acsl"
+#include "proofs/lemmas/linalg/operands.acsl"
 #endif
 #ifdef ANISO_ROUNDING
 #include "proofs/lemmas/linalg/size_frames.acsl"
@@ -82,25 +84,69 @@ static void multiply_rows(bool lower, size_t m, size_t n, size_t k, const double
   }
 }
 
+/* Whether packing pays, against `multiply` and against `multiply_rows`, which has no vectors. */
+/*@ requires shape(m, n);
+    assigns \nothing;
+    ensures \result ==> k > 0; */
+static bool beats_strips(size_t m, size_t n, size_t k) {
+  return m >= 4 && cells(m, n) >= 400 && k > 0;
+}
+
+/*@ requires shape(m, n);
+    assigns \nothing;
+    ensures \result ==> k > 0; */
+static bool beats_dots(size_t m, size_t n, size_t k) { return cells(m, n) >= 64 && k >= 8; }
+
+/*@ requires shape(m, n) && \valid(c + CELLS(m, n)) && k > 0;
+    requires feeds(a, m, k, c, m, n, 0, 0) && feeds(b, n, k, c, m, n, 0, 0);
+    assigns c[CELLS(m, n)];
+    ensures \forall integer p, q; 0 <= p < m && 0 <= q < n && (!lower || q <= p) ==>
+      PRODUCT_CELL(AT(c, n, p, q), mode, \old(AT(c, n, p, q)), line_dot{Pre}(a, b, p, q, k),
+                   abs_line_dot{Pre}(a, b, p, q, k), k); */
+static void multiply_packed(operand a, operand b, bool lower, size_t m, size_t n, size_t k,
+                            int mode, double *c) {
+  aniso_multiply_blocked(a, b, k, lower, 0, m, 0, n, mode, m, n, c);
+}
+
 void aniso_portable_gemm(size_t m, size_t n, size_t k, const double *a, const double *b, int mode,
                          double *c) {
-  multiply(false, false, m, n, k, a, b, mode, c);
+  operand rows = {a, m, k, false}, columns = {b, k, n, true};
+  if (beats_strips(m, n, k))
+    multiply_packed(rows, columns, false, m, n, k, mode, c);
+  else
+    multiply(false, false, m, n, k, a, b, mode, c);
 }
 
 void aniso_portable_gemm_columns(size_t m, size_t n, size_t k, const double *a, const double *b,
                                  int mode, double *c) {
-  multiply(true, false, m, n, k, a, b, mode, c);
+  operand left = {a, k, m, true}, right = {b, k, n, true};
+  if (beats_strips(m, n, k))
+    multiply_packed(left, right, false, m, n, k, mode, c);
+  else
+    multiply(true, false, m, n, k, a, b, mode, c);
 }
 
 void aniso_portable_syrk_columns(size_t n, size_t k, const double *x, int mode, double *c) {
-  multiply(true, true, n, n, k, x, x, mode, c);
+  operand columns = {x, k, n, true};
+  if (beats_strips(n, n, k))
+    multiply_packed(columns, columns, true, n, n, k, mode, c);
+  else
+    multiply(true, true, n, n, k, x, x, mode, c);
 }
 
 void aniso_portable_gemm_rows(size_t m, size_t n, size_t k, const double *a, const double *b,
                               int mode, double *c) {
-  multiply_rows(false, m, n, k, a, b, mode, c);
+  operand left = {a, m, k, false}, right = {b, n, k, false};
+  if (beats_dots(m, n, k))
+    multiply_packed(left, right, false, m, n, k, mode, c);
+  else
+    multiply_rows(false, m, n, k, a, b, mode, c);
 }
 
 void aniso_portable_syrk_rows(size_t n, size_t k, const double *x, int mode, double *c) {
-  multiply_rows(true, n, n, k, x, x, mode, c);
+  operand rows = {x, n, k, false};
+  if (beats_dots(n, n, k))
+    multiply_packed(rows, rows, true, n, n, k, mode, c);
+  else
+    multiply_rows(true, n, n, k, x, x, mode, c);
 }
