@@ -34,6 +34,39 @@ ANISO_API aniso_status aniso_covariance_weighted(size_t n, size_t d, const doubl
                                                  const double *weights, size_t ddof, double *cov,
                                                  double *work, size_t work_size);
 
+/*@ requires rows_given(DOUBLES(x, stride), weights, n, d);
+    requires NULL_OR_WRITABLE(cov, ix(d, d, 0)) && NULL_OR_WRITABLE(work, work_size);
+    requires clear_of_rows(work, work_size, DOUBLES(x, stride), weights, n, d);
+    requires APART(work, work_size, cov, ix(d, d, 0));
+    assigns cov[CELLS(d, d)], work[0 .. work_size - 1];
+    ensures accepted: \result == ANISO_OK ==>
+      strided_accepted{Pre}(DOUBLES(x, stride), weights, n, d, work, work_size) &&
+      n > ddof && !missing(cov, d) && sample_divisor{Pre}(weights, n, ddof) > 0;
+    ensures cause: \result != ANISO_OK ==>
+      strided_refused{Pre}(\result, DOUBLES(x, stride), weights, n, d, work, work_size) ||
+      strided_result_refused{Pre}(\result, DOUBLES(x, stride), weights, n, d, ddof, cov);
+    ensures untouched: \result != ANISO_OK ==> unchanged{Pre, Post}(cov, ix(d, d, 0)); */
+ANISO_API aniso_status aniso_covariance_strided(size_t n, size_t d, const double *x, size_t stride,
+                                                const double *weights, size_t ddof, double *cov,
+                                                double *work, size_t work_size);
+
+/*@ requires rows_given(FLOATS(x, stride), weights, n, d);
+    requires NULL_OR_WRITABLE(cov, ix(d, d, 0)) && NULL_OR_WRITABLE(work, work_size);
+    requires clear_of_rows(work, work_size, FLOATS(x, stride), weights, n, d);
+    requires clear_of_floats(cov, ix(d, d, 0), x, stride, n, d);
+    requires APART(work, work_size, cov, ix(d, d, 0));
+    assigns cov[CELLS(d, d)], work[0 .. work_size - 1];
+    ensures accepted: \result == ANISO_OK ==>
+      strided_accepted{Pre}(FLOATS(x, stride), weights, n, d, work, work_size) &&
+      n > ddof && !missing(cov, d) && sample_divisor{Pre}(weights, n, ddof) > 0;
+    ensures cause: \result != ANISO_OK ==>
+      strided_refused{Pre}(\result, FLOATS(x, stride), weights, n, d, work, work_size) ||
+      strided_result_refused{Pre}(\result, FLOATS(x, stride), weights, n, d, ddof, cov);
+    ensures untouched: \result != ANISO_OK ==> unchanged{Pre, Post}(cov, ix(d, d, 0)); */
+ANISO_API aniso_status aniso_covariance_f32(size_t n, size_t d, const float *x, size_t stride,
+                                            const double *weights, size_t ddof, double *cov,
+                                            double *work, size_t work_size);
+
 /*@ requires NULL_OR_READABLE(x, ix(d, n, 0));
     requires NULL_OR_WRITABLE(cov, ix(d, d, 0));
     requires NULL_OR_WRITABLE(intensity, 1);

@@ -36,6 +36,35 @@ ANISO_API aniso_status aniso_stream_update(size_t n, size_t d, const double *x,
                                            const double *weights, double *state, double *work,
                                            size_t work_size);
 
+/*@ requires rows_given(DOUBLES(x, stride), weights, n, d);
+    requires NULL_OR_STREAM(\valid, state, d) && NULL_OR_WRITABLE(work, work_size);
+    requires clear_of_rows(work, work_size, DOUBLES(x, stride), weights, n, d);
+    requires APART(state, stream_size(d), work, work_size);
+    assigns state[0 .. stream_size(d) - 1], work[0 .. work_size - 1];
+    ensures accepted: \result == ANISO_OK ==> made_for{Pre}(state, d) &&
+      strided_accepted{Pre}(DOUBLES(x, stride), weights, n, d, work, work_size);
+    ensures cause: \result != ANISO_OK ==> state_refused{Pre}(\result, state, d) ||
+      strided_refused{Pre}(\result, DOUBLES(x, stride), weights, n, d, work, work_size);
+    ensures untouched: \result != ANISO_OK ==> unchanged{Pre, Post}(state, stream_size(d)); */
+ANISO_API aniso_status aniso_stream_update_strided(size_t n, size_t d, const double *x,
+                                                   size_t stride, const double *weights,
+                                                   double *state, double *work, size_t work_size);
+
+/*@ requires rows_given(FLOATS(x, stride), weights, n, d);
+    requires NULL_OR_STREAM(\valid, state, d) && NULL_OR_WRITABLE(work, work_size);
+    requires clear_of_rows(work, work_size, FLOATS(x, stride), weights, n, d);
+    requires clear_of_floats(state, stream_size(d), x, stride, n, d);
+    requires APART(state, stream_size(d), work, work_size);
+    assigns state[0 .. stream_size(d) - 1], work[0 .. work_size - 1];
+    ensures accepted: \result == ANISO_OK ==> made_for{Pre}(state, d) &&
+      strided_accepted{Pre}(FLOATS(x, stride), weights, n, d, work, work_size);
+    ensures cause: \result != ANISO_OK ==> state_refused{Pre}(\result, state, d) ||
+      strided_refused{Pre}(\result, FLOATS(x, stride), weights, n, d, work, work_size);
+    ensures untouched: \result != ANISO_OK ==> unchanged{Pre, Post}(state, stream_size(d)); */
+ANISO_API aniso_status aniso_stream_update_f32(size_t n, size_t d, const float *x, size_t stride,
+                                               const double *weights, double *state, double *work,
+                                               size_t work_size);
+
 /*@ requires NULL_OR_STREAM(\valid_read, other, d);
     requires NULL_OR_STREAM(\valid, state, d);
     requires NULL_OR_WRITABLE(work, work_size);

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <stdlib.h>
+
 #include "aniso.h"
 #include "support/catalogue.h"
 
@@ -13,6 +15,15 @@
 /* A matrix of two rows, and a bias with what is left. */
 #define LAYOUT(c) \
   ((aniso_layout){(c)->d, (c)->k, 2, (aniso_layer[]){{2, (c)->d / 2}, {1, (c)->d % 2}}})
+/* `floats` is a rounded copy of x, so a kernel's own suite must test what overlaps it. */
+#define WRAP_F32(name, ...)                                                         \
+  static aniso_status call_##name(call *c) {                                        \
+    float *floats = IN(X) ? calloc(c->count[X] + 1, sizeof *floats) : NULL;         \
+    for (size_t e = 0; floats && e < c->count[X]; e++) floats[e] = (float)IN(X)[e]; \
+    aniso_status status = aniso_##name(__VA_ARGS__);                                \
+    free(floats);                                                                   \
+    return status;                                                                  \
+  }
 #define QUERY(name, size) \
   static size_t name##_size(const call *c) { return size; }
 
@@ -22,6 +33,10 @@ WRAP(covariance_shrunk, c->n, c->d, IN(X), (aniso_shrinkage)c->option, IN(RESULT
      IN(SECOND_RESULT), SPACE)
 WRAP(covariance_shrunk_weighted, c->n, c->d, IN(X), IN(WEIGHTS), (aniso_shrinkage)c->option,
      IN(RESULT), IN(SECOND_RESULT), SPACE)
+WRAP(covariance_strided, c->n, c->d, IN(X), c->d, IN(WEIGHTS), c->ddof, IN(RESULT), SPACE)
+WRAP(stream_update_strided, c->n, c->d, IN(X), c->d, IN(WEIGHTS), IN(STATE), SPACE)
+WRAP_F32(covariance_f32, c->n, c->d, floats, c->d, IN(WEIGHTS), c->ddof, IN(RESULT), SPACE)
+WRAP_F32(stream_update_f32, c->n, c->d, floats, c->d, IN(WEIGHTS), IN(STATE), SPACE)
 WRAP(variances, c->n, c->d, IN(X), c->ddof, IN(RESULT), SPACE)
 WRAP(total_variance, c->n, c->d, IN(X), c->ddof, IN(RESULT), SPACE)
 WRAP(stream_init, c->d, IN(STATE))
@@ -153,6 +168,30 @@ const kernel kernels[] = {
      SAMPLES | BIT(WEIGHTS) | BIT(OPTION) | BIT(SQUARE),
      BIT(WEIGHTS) | BIT(SECOND_RESULT),
      {D_BY_D, ONE}},
+    {"covariance_strided",
+     call_covariance_strided,
+     covariance_size,
+     SAMPLES | BIT(WEIGHTS) | BIT(DDOF) | BIT(SQUARE),
+     BIT(WEIGHTS),
+     {D_BY_D}},
+    {"stream_update_strided",
+     call_stream_update_strided,
+     stream_size,
+     STREAM | ROWS | BIT(WEIGHTS),
+     BIT(WEIGHTS),
+     {NO_CELLS}},
+    {"covariance_f32",
+     call_covariance_f32,
+     covariance_size,
+     SAMPLES | BIT(WEIGHTS) | BIT(DDOF) | BIT(SQUARE),
+     BIT(WEIGHTS),
+     {D_BY_D}},
+    {"stream_update_f32",
+     call_stream_update_f32,
+     stream_size,
+     STREAM | ROWS | BIT(WEIGHTS),
+     BIT(WEIGHTS),
+     {NO_CELLS}},
     {"variances", call_variances, variances_size, SAMPLES | BIT(DDOF), 0, {BY_D}},
     {"total_variance", call_total_variance, variances_size, SAMPLES | BIT(DDOF), 0, {ONE}},
     {"stream_init", call_stream_init, NULL, STREAM, 0, {NO_CELLS}},

@@ -5,16 +5,16 @@
    ANISO_INFINITE for a sample or weight, ANISO_TOO_FEW_SAMPLES when the divisor is not positive,
    and ANISO_OVERFLOW when the covariance itself does not fit in a double.
 
-   Every output may overlap x and the weights. */
+   Every output may overlap the weights, and samples that are doubles. */
 #ifndef ANISO_COVARIANCE_H
 #define ANISO_COVARIANCE_H
 
 #include "aniso/status.h"
 #ifdef __FRAMAC__
-#include "spec/covariance.acsl"
+#include "spec/strided.acsl"
 #endif
 
-/* Serves the three kernels below: about d² + 256 d doubles, whatever n is. */
+/* Serves the five kernels below: about d² + 260 d doubles, whatever n is. */
 ANISO_API size_t aniso_covariance_workspace(size_t n, size_t d);
 
 /* cov (d×d), with divisor n - ddof. */
@@ -38,6 +38,28 @@ ANISO_API aniso_status aniso_covariance(size_t n, size_t d, const double *x, siz
 ANISO_API aniso_status aniso_covariance_weighted(size_t n, size_t d, const double *x,
                                                  const double *weights, size_t ddof, double *cov,
                                                  double *work, size_t work_size);
+
+/* The same for rows that start `stride` cells apart, such as some columns of a table. No cell
+   between two rows is read. A stride below d is ANISO_BAD_ARGUMENT. */
+/*@ behavior promise:
+    ensures definition: \result == ANISO_OK ==>
+      is_strided_covariance{Pre, Post}(cov, DOUBLES(x, stride), weights, n, d, ddof);
+    ensures symmetric: \result == ANISO_OK ==> symmetric(cov, d);
+    ensures semidefinite: \result == ANISO_OK ==> no_negative_variance(cov, d); */
+ANISO_API aniso_status aniso_covariance_strided(size_t n, size_t d, const double *x, size_t stride,
+                                                const double *weights, size_t ddof, double *cov,
+                                                double *work, size_t work_size);
+
+/* The same for floats, which are widened as they are read: all arithmetic is in double, and the
+   result is that for the same numbers as doubles. Here cov may not overlap x. */
+/*@ behavior promise:
+    ensures definition: \result == ANISO_OK ==>
+      is_strided_covariance{Pre, Post}(cov, FLOATS(x, stride), weights, n, d, ddof);
+    ensures symmetric: \result == ANISO_OK ==> symmetric(cov, d);
+    ensures semidefinite: \result == ANISO_OK ==> no_negative_variance(cov, d); */
+ANISO_API aniso_status aniso_covariance_f32(size_t n, size_t d, const float *x, size_t stride,
+                                            const double *weights, size_t ddof, double *cov,
+                                            double *work, size_t work_size);
 
 typedef enum { ANISO_LEDOIT_WOLF = 0, ANISO_OAS = 1 } aniso_shrinkage;
 

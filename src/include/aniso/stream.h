@@ -8,7 +8,7 @@
 
 #include "aniso/status.h"
 #ifdef __FRAMAC__
-#include "spec/stream.acsl"
+#include "spec/strided.acsl"
 #endif
 
 ANISO_API size_t aniso_stream_size(size_t d);
@@ -33,6 +33,26 @@ ANISO_API aniso_status aniso_stream_init(size_t d, double *state);
 ANISO_API aniso_status aniso_stream_update(size_t n, size_t d, const double *x,
                                            const double *weights, double *state, double *work,
                                            size_t work_size);
+
+/* The same for rows that start `stride` cells apart, as in aniso_covariance_strided. */
+/*@ behavior promise:
+    ensures stream: state != \null ==>
+      is_stream(state) && (made_for{Pre}(state, d) ==> made_for(state, d));
+    ensures added: \result == ANISO_OK ==>
+      stream_gained_strided{Pre, Post}(state, DOUBLES(x, stride), weights, n, d); */
+ANISO_API aniso_status aniso_stream_update_strided(size_t n, size_t d, const double *x,
+                                                   size_t stride, const double *weights,
+                                                   double *state, double *work, size_t work_size);
+
+/* The same for floats, as in aniso_covariance_f32. Here `state` may not overlap x. */
+/*@ behavior promise:
+    ensures stream: state != \null ==>
+      is_stream(state) && (made_for{Pre}(state, d) ==> made_for(state, d));
+    ensures added: \result == ANISO_OK ==>
+      stream_gained_strided{Pre, Post}(state, FLOATS(x, stride), weights, n, d); */
+ANISO_API aniso_status aniso_stream_update_f32(size_t n, size_t d, const float *x, size_t stride,
+                                               const double *weights, double *state, double *work,
+                                               size_t work_size);
 
 /* Adds the rows that `other` has seen to `state`. The two may be the same stream. */
 /*@ behavior promise:

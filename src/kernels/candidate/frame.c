@@ -2,10 +2,10 @@
 
 #include "kernels/common/arrays.h"
 #include "kernels/common/guards.h"
-#include "kernels/covariance/samples.h"
+#include "kernels/covariance/survey.h"
 
 void aniso_guess_frame(size_t n, size_t d, const double *x, double *centre, double *scale) {
-  aniso_survey(n, d, x, NULL, 0, 1, (double)n, centre, scale);
+  aniso_survey(n, d, double_samples(x, d), NULL, 0, 1, (double)n, false, centre, scale);
   /*@ loop invariant 0 <= j <= d;
       loop assigns j, centre[0 .. d - 1], scale[0 .. d - 1];
       loop variant d - j; */

@@ -10,14 +10,19 @@ aniso_status aniso_check_layout(size_t n, size_t d, samples x) {
   return n > 0 && d > 0 && !x.doubles && !x.floats ? ANISO_NULL_POINTER : ANISO_OK;
 }
 
-/*@ requires samples_readable(VIEW(x), n, d);
+/* clang-format off */
+#define FINITE_UP_TO(end) \
+  (\forall integer p, q; first <= p < (end) && 0 <= q < d ==> in_range(sample_at(VIEW(x), p, q)))
+/* clang-format on */
+
+/*@ requires samples_readable(VIEW(x), n, d) && first <= end <= n;
     assigns \nothing;
-    ensures \result <==> samples_finite(VIEW(x), n, d); */
-ANISO_VECTORIZED static bool scan_rows(size_t n, size_t d, samples x) {
-  /*@ loop invariant 0 <= k <= n && samples_finite(VIEW(x), k, d);
+    ensures \result <==> FINITE_UP_TO(end); */
+ANISO_VECTORIZED static bool scan_rows(size_t n, size_t d, samples x, size_t first, size_t end) {
+  /*@ loop invariant first <= k <= end && FINITE_UP_TO(k);
       loop assigns k;
-      loop variant n - k; */
-  for (size_t k = 0; k < n; k++) {
+      loop variant end - k; */
+  for (size_t k = first; k < end; k++) {
     size_t finite = 0;
     /*@ loop invariant 0 <= finite <= j <= d;
         loop invariant finite == j <==> \forall integer q; 0 <= q < j ==>
@@ -31,8 +36,12 @@ ANISO_VECTORIZED static bool scan_rows(size_t n, size_t d, samples x) {
   return true;
 }
 
+bool aniso_rows_are_finite(size_t n, size_t d, samples x, size_t first, size_t end) {
+  return scan_rows(n, d, x, first, end);
+}
+
 aniso_status aniso_check_cells(size_t n, size_t d, samples x) {
-  if (scan_rows(n, d, x)) return ANISO_OK;
+  if (scan_rows(n, d, x, 0, n)) return ANISO_OK;
   /* A sum of magnitudes is a NaN only if one of them is. */
   double size = 0;
   /*@ loop invariant 0 <= k <= n && size >= 0;

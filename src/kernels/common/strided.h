@@ -57,6 +57,13 @@ ANISO_INLINE double sample_at(samples x, size_t n, size_t d, size_t k, size_t j)
     ensures cause: \result != ANISO_OK ==> layout_refused(\result, VIEW(x), n, d); */
 aniso_status aniso_check_layout(size_t n, size_t d, samples x);
 
+/* Whether the rows from `first` to before `end` are finite. */
+/*@ requires samples_readable(VIEW(x), n, d) && first <= end <= n;
+    assigns \nothing;
+    ensures \result <==> \forall integer k, j; first <= k < end && 0 <= j < d ==>
+      in_range(sample_at(VIEW(x), k, j)); */
+bool aniso_rows_are_finite(size_t n, size_t d, samples x, size_t first, size_t end);
+
 /* As aniso_check_finite. It reads no cell between two rows. */
 /*@ requires samples_readable(VIEW(x), n, d);
     assigns \nothing;

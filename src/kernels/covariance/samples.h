@@ -1,4 +1,4 @@
-/* First looks at the samples: their checks, and where each column lies. */
+/* How the kernels centre samples, and cut them into blocks. */
 #ifndef ANISO_KERNELS_COVARIANCE_SAMPLES_H
 #define ANISO_KERNELS_COVARIANCE_SAMPLES_H
 
@@ -12,9 +12,12 @@
 /* The spread given to a constant column. Any other spread outweighs it. */
 #define LEAST_SPREAD 0x1p-1022
 
-/*@ predicate usable_samples{L}(double *x, double *w, integer n, integer d) =
-      shape(n, d) && \valid_read(x + CELLS(n, d)) && weights_readable(w, n) &&
-      weights_nonnegative(w, n); */
+/* Rows, or columns, centred at a time and handed to the seam. */
+#define BLOCK 256
+
+/*@ assigns \nothing;
+    ensures \result == (left < BLOCK ? left : BLOCK); */
+static inline size_t block_length(size_t left) { return left < BLOCK ? left : BLOCK; }
 
 /* The root of the weight of row k, times `gain`, a power of two that brings the largest near 1. */
 /*@ requires weights == \null || \valid_read(weights + k);
@@ -37,43 +40,5 @@ ANISO_INLINE double centred(double x, double centre, double root, double scale) 
 ANISO_INLINE double unscaled(double cell, double divisor, double row_unit, double column_unit) {
   return cell / divisor * row_unit * column_unit;
 }
-
-/*@ requires shape(n, d) && \valid_read(x + CELLS(n, d)) && weights_readable(weights, n);
-    assigns \nothing;
-    ensures accepted: \result == ANISO_OK ==>
-      rows_finite(x, weights, n, d) && weights_nonnegative(weights, n);
-    ensures cause: \result != ANISO_OK ==> rows_refused(\result, x, weights, n, d); */
-aniso_status aniso_check_samples(size_t n, size_t d, const double *x, const double *weights);
-
-/* `status`, unless the rounding is directed or the `count` cells of `work` overlap the samples. */
-/*@ requires shape(n, d) && clear_of_samples(work, count, x, weights, n, d);
-    assigns \nothing;
-    ensures \result == status; */
-aniso_status aniso_unless_samples_misused(aniso_status status, size_t n, size_t d, const double *x,
-                                          const double *weights, const double *work, size_t count);
-
-/* Measures each column from row `anchor`, in quarters: `shift` is the mean difference and `spread`
-   the largest weighted one. `total` is the sum of the squared root weights. The heaviest row makes
-   a safe anchor, since it lies within √n standard deviations of the mean. */
-/*@ requires usable_samples(x, weights, n, d) && anchor < n;
-    requires \valid(SPAN(shift, d)) && \valid(SPAN(spread, d));
-    requires \separated(SPAN(shift, d), SPAN(spread, d));
-    requires clear_of_samples(shift, d, x, weights, n, d);
-    requires clear_of_samples(spread, d, x, weights, n, d);
-    assigns shift[0 .. d - 1], spread[0 .. d - 1]; */
-void aniso_survey(size_t n, size_t d, const double *x, const double *weights, size_t anchor,
-                  double gain, double total, double *shift, double *spread);
-
-/* For each column, the double nearest its mean and a power of two that undoes its spread. They
-   serve accuracy alone: the results are proved for any centre and any positive scale. */
-/*@ requires usable_samples(x, weights, n, d) && anchor < n;
-    requires \valid(SPAN(centre, d)) && \valid(SPAN(scale, d));
-    requires \separated(SPAN(centre, d), SPAN(scale, d));
-    requires clear_of_samples(centre, d, x, weights, n, d);
-    requires clear_of_samples(scale, d, x, weights, n, d);
-    assigns centre[0 .. d - 1], scale[0 .. d - 1];
-    ensures positive: \forall integer j; 0 <= j < d ==> is_positive(scale[j]); */
-void aniso_choose_frame(size_t n, size_t d, const double *x, const double *weights, size_t anchor,
-                        double gain, double total, double *centre, double *scale);
 
 #endif

@@ -8,6 +8,7 @@
 #ifdef __FRAMAC__
 #define CONCLUSIONS_ONLY
 #include "proofs/lemmas/covariance/batch.acsl"
+#include "proofs/lemmas/covariance/packed.acsl"
 #include "proofs/lemmas/covariance/shrinkage.acsl"
 #include "proofs/lemmas/covariance/summarised.acsl"
 #endif
@@ -71,8 +72,12 @@ aniso_status aniso_covariance_shrunk_weighted(size_t n, size_t d, const double *
   bool known = method == ANISO_LEDOIT_WOLF || method == ANISO_OAS;
   aniso_status status = known ? ANISO_OK : ANISO_BAD_ARGUMENT;
   status = unless_overlapping(status, intensity, 1, cov, cells(d, d));
-  if (status == ANISO_OK) status = aniso_summarise_batch(n, d, x, weights, 0, cov, work, work_size);
+  if (status == ANISO_OK)
+    status = aniso_summarise_batch(n, d, double_samples(x, d), weights, 0, cov, work, work_size);
   if (status != ANISO_OK) return status;
+  //@ assert holds: stream_holds{Pre, Here}(work, x, weights, n, d);
+  /*@ assert cells: \forall integer i, j; 0 <= j <= i < d ==>
+        stream_covariance(work, d, 0, i, j) == sample_covariance{Pre}(x, weights, n, d, 0, i, j); */
   //@ assert samples: same_samples{Pre, Here}(x, weights, n, d);
   /* This is the last look at the samples, which cov may overwrite. */
   double found = aniso_find_intensity(n, d, x, weights, work, method);

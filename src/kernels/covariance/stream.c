@@ -3,7 +3,7 @@
 #include "kernels/common/arrays.h"
 #include "kernels/common/guards.h"
 #include "kernels/common/misuse.h"
-#include "kernels/covariance/samples.h"
+#include "kernels/covariance/rows.h"
 #include "kernels/covariance/summary.h"
 #ifdef __FRAMAC__
 #define CONCLUSIONS_ONLY
@@ -14,9 +14,7 @@
 
 size_t aniso_stream_size(size_t d) { return order_fits(d) ? summary_size(d) : 0; }
 
-size_t aniso_stream_workspace(size_t d) {
-  return order_fits(d) ? summary_size(d) + SUMMARY_WORK(d) : 0;
-}
+size_t aniso_stream_workspace(size_t d) { return order_fits(d) ? covariance_work(d) : 0; }
 
 aniso_status aniso_stream_init(size_t d, double *state) {
   if (!order_fits(d)) return ANISO_TOO_LARGE;
@@ -27,23 +25,46 @@ aniso_status aniso_stream_init(size_t d, double *state) {
   return ANISO_OK;
 }
 
-aniso_status aniso_stream_update(size_t n, size_t d, const double *x, const double *weights,
-                                 double *state, double *work, size_t work_size) {
-  if (!order_fits(d) || !aniso_fits(n, d)) return ANISO_TOO_LARGE;
-  if (!state || !work || is_missing(x, cells(n, d))) return ANISO_NULL_POINTER;
-  size_t needed = aniso_stream_workspace(d);
-  if (work_size < needed) return ANISO_WORKSPACE_TOO_SMALL;
-  aniso_status status = check_dimension(d, state);
+/*@ requires rows_given(ROWS, n, d);
+    requires NULL_OR_STREAM(\valid, state, d) && NULL_OR_WRITABLE(work, work_size);
+    requires clear_of_rows(work, work_size, ROWS, n, d);
+    requires clear_of_floats(state, stream_size(d), x.floats, x.stride, n, d);
+    requires APART(state, stream_size(d), work, work_size);
+    assigns state[0 .. stream_size(d) - 1], work[0 .. work_size - 1];
+    ensures stream: state != \null ==>
+      is_stream(state) && (made_for{Pre}(state, d) ==> made_for(state, d));
+    ensures added: \result == ANISO_OK ==> stream_gained_strided{Pre, Post}(state, ROWS, n, d);
+    ensures accepted: \result == ANISO_OK ==>
+      made_for{Pre}(state, d) && strided_accepted{Pre}(ROWS, n, d, work, work_size);
+    ensures cause: \result != ANISO_OK ==> state_refused{Pre}(\result, state, d) ||
+      strided_refused{Pre}(\result, ROWS, n, d, work, work_size);
+    ensures untouched: \result != ANISO_OK ==> unchanged{Pre, Post}(state, stream_size(d)); */
+static aniso_status add_rows(size_t n, size_t d, samples x, const double *weights, double *state,
+                             double *work, size_t work_size) {
+  aniso_status status = aniso_check_sizes(n, d, x, is_missing(state, 1), work, work_size);
   if (status != ANISO_OK) return status;
-  status = aniso_check_samples(n, d, x, weights);
-  status = aniso_unless_samples_misused(status, n, d, x, weights, work, needed);
-  status = unless_overlapping(status, state, summary_size(d), work, needed);
+  status = check_dimension(d, state);
+  if (status != ANISO_OK) return status;
+  status = aniso_check_rows(n, d, x, weights, state, summary_size(d), work);
   if (status != ANISO_OK) return status;
   double *rest = work + summary_size(d);
-  bool weighed = aniso_summarise(n, d, x, weights, work, rest);
+  status = aniso_summarise(n, d, x, weights, work, rest);
   //@ assert kept: stream_kept{Pre, Here}(state, d);
-  if (weighed) aniso_merge_summaries(d, work, state, rest);
-  return ANISO_OK;
+  if (status == ANISO_OK) aniso_merge_summaries(d, work, state, rest);
+  /* Rows that weigh nothing add nothing. */
+  return status == ANISO_BAD_WEIGHTS ? ANISO_OK : status;
+}
+
+aniso_status aniso_stream_update_f32(size_t n, size_t d, const float *x, size_t stride,
+                                     const double *weights, double *state, double *work,
+                                     size_t work_size) {
+  return add_rows(n, d, float_samples(x, stride), weights, state, work, work_size);
+}
+
+aniso_status aniso_stream_update_strided(size_t n, size_t d, const double *x, size_t stride,
+                                         const double *weights, double *state, double *work,
+                                         size_t work_size) {
+  return add_rows(n, d, double_samples(x, stride), weights, state, work, work_size);
 }
 
 /* A stream is merged with itself through a copy. */

@@ -1,8 +1,11 @@
 #include "kernels/covariance/summary.h"
 
+#include "kernels/common/guards.h"
+#include "kernels/covariance/survey.h"
 #ifdef __FRAMAC__
+#define CONCLUSIONS_ONLY
 #include "proofs/lemmas/covariance/moments.acsl"
-#include "proofs/lemmas/covariance/same_samples.acsl"
+#include "proofs/lemmas/covariance/same_moments.acsl"
 #endif
 
 /*@ requires n > 0 && weights_readable(weights, n);
@@ -24,10 +27,16 @@ typedef struct {
 } tally;
 
 /*@ requires weights_readable(weights, n) && weights_nonnegative(weights, n);
+    requires weights == \null ==> gain == 1;
     assigns \nothing;
     ensures tallied(\result.total, \result.pairs, gain, weight_sum(weights, n),
                     weight_squares(weights, n)); */
 static tally weigh(size_t n, const double *weights, double gain) {
+  if (!weights) {
+    double count = (double)n;
+    //@ assert weight_sum(weights, n) == count && weight_squares(weights, n) == count;
+    return (tally){count, count * (count - 1)};
+  }
   double total = 0, pairs = 0;
   /*@ loop invariant 0 <= k <= n;
       loop invariant
@@ -97,8 +106,8 @@ static void to_units(size_t d, double total, double *sums, double *scale) {
 }
 
 #define WEIGHT weight_sum{Pre}(weights, n)
-#define FIRST(j) first_moment{Pre}(x, weights, d, j, n)
-#define SECOND(i, j) second_moment{Pre}(x, weights, d, i, j, n)
+#define FIRST(j) strided_first{Pre}(ROWS, j, n)
+#define SECOND(i, j) strided_second{Pre}(ROWS, i, j, n)
 
 /* What take_moments knows after its first step, and after its last. */
 /* clang-format off */
@@ -106,78 +115,85 @@ static void to_units(size_t d, double total, double *sums, double *scale) {
 #define LOWER_CELLS(value) \
   (\forall integer i, j; 0 <= j <= i < d ==> AT(scatter, d, i, j) == (value))
 /* clang-format on */
-#define FRAME(j) \at(centre[j], Pre), \at(unit[j], Pre)
+#define FRAME(j) \at(centre[j], Summed), \at(unit[j], Summed)
 #define PRODUCT bilinear_form(gain, FRAME(i), FRAME(j), WEIGHT, FIRST(i), FIRST(j), SECOND(i, j))
 #define SUM(j) \at(residual[j], Summed)
 
-/* Completes a summary whose centres and scales are chosen. */
-/*@ requires usable_samples(x, weights, n, d) && order(d);
+/* Completes a summary whose centres and scales are chosen, if the samples are finite. */
+/*@ requires usable_rows(ROWS, n, d) && order(d) && (weights == \null ==> gain == 1);
     requires is_scaled_weight(total, gain, weight_sum(weights, n));
     requires \valid_read(SPAN(centre, d)) && \valid(SPAN(unit, d));
     requires \valid(SPAN(residual, d)) && \valid(SQUARE(scatter, d));
     requires \valid(SPAN(work, SUMMARY_WORK(d)));
     requires \separated(SPAN(centre, d), SPAN(unit, d), SPAN(residual, d),
                         SQUARE(scatter, d), SPAN(work, SUMMARY_WORK(d)));
-    requires clear_of_samples(residual, d, x, weights, n, d);
-    requires clear_of_samples(scatter, ix(d, d, 0), x, weights, n, d);
-    requires clear_of_samples(work, SUMMARY_WORK(d), x, weights, n, d);
-    requires \forall integer j; 0 <= j < d ==> is_positive(unit[j]);
+    requires clear_of_rows(unit, d, ROWS, n, d) && clear_of_rows(residual, d, ROWS, n, d);
+    requires clear_of_rows(scatter, ix(d, d, 0), ROWS, n, d);
+    requires clear_of_rows(work, SUMMARY_WORK(d), ROWS, n, d);
+    requires all_positive(unit, d);
     assigns residual[0 .. d - 1], unit[0 .. d - 1], scatter[CELLS(d, d)],
             work[0 .. SUMMARY_WORK(d) - 1];
-    ensures first: \forall integer j; 0 <= j < d ==>
+    ensures finite: \result <==> samples_finite{Pre}(VIEW(x), n, d);
+    ensures first: \result ==> \forall integer j; 0 <= j < d ==>
       WEIGHT * true_mean(centre[j], residual[j]) == FIRST(j);
-    ensures second: \forall integer i, j; 0 <= j <= i < d ==>
+    ensures second: \result ==> \forall integer i, j; 0 <= j <= i < d ==>
       weighted_mac(true_scatter(AT(scatter, d, i, j), unit[i], unit[j], 1 / gain), WEIGHT,
                    true_mean(centre[i], residual[i]), true_mean(centre[j], residual[j])) ==
       SECOND(i, j); */
-static void take_moments(size_t n, size_t d, const double *x, const double *weights, double gain,
+static bool take_moments(size_t n, size_t d, samples x, const double *weights, double gain,
                          double total, const double *centre, double *residual, double *unit,
                          double *scatter, double *work) {
-  aniso_scatter(n, d, x, weights, gain, centre, unit, residual, scatter, work);
+  if (!aniso_scatter(n, d, x, weights, gain, centre, unit, residual, scatter, work)) return false;
   //@ ghost Summed:;
   //@ assert sums: COLUMNS(residual[j] == linear_form(gain, FRAME(j), WEIGHT, FIRST(j)));
   //@ assert products: LOWER_CELLS(PRODUCT);
   recentre(d, total, residual, scatter);
   to_units(d, total, residual, unit);
-  //@ assert centres: COLUMNS(centre[j] == \at(centre[j], Pre));
+  //@ assert centres: COLUMNS(centre[j] == \at(centre[j], Summed));
   /*@ assert columns: COLUMNS(column_done(gain, total, WEIGHT, FIRST(j), centre[j],
-                                          \at(unit[j], Pre), SUM(j), residual[j], unit[j])); */
+                                          \at(unit[j], Summed), SUM(j), residual[j], unit[j])); */
   //@ assert cells: LOWER_CELLS(recentred(PRODUCT, SUM(i), SUM(j), total));
+  return true;
 }
 
 /* All of a summary but its weights. */
-/*@ requires usable_samples(x, weights, n, d) && order(d) && anchor < n;
+/*@ requires usable_rows(ROWS, n, d) && order(d) && anchor < n && (weights == \null ==> gain == 1);
     requires is_scaled_weight(total, gain, weight_sum(weights, n));
     requires \valid(SPAN(state, stream_size(d))) && \valid(SPAN(work, SUMMARY_WORK(d)));
     requires \separated(SPAN(state, stream_size(d)), SPAN(work, SUMMARY_WORK(d)));
-    requires clear_of_samples(state, stream_size(d), x, weights, n, d);
-    requires clear_of_samples(work, SUMMARY_WORK(d), x, weights, n, d);
+    requires clear_of_rows(state, stream_size(d), ROWS, n, d);
+    requires clear_of_rows(work, SUMMARY_WORK(d), ROWS, n, d);
     assigns state[0 .. stream_size(d) - 1], work[0 .. SUMMARY_WORK(d) - 1];
-    ensures first: \forall integer j; 0 <= j < d ==>
+    ensures finite: \result <==> samples_finite{Pre}(VIEW(x), n, d);
+    ensures first: \result ==> \forall integer j; 0 <= j < d ==>
       WEIGHT * stream_centre(state, d, j) == FIRST(j);
-    ensures second: \forall integer i, j; 0 <= j <= i < d ==>
+    ensures second: \result ==> \forall integer i, j; 0 <= j <= i < d ==>
       weighted_mac(scatter_in(state, d, i, j, 1 / gain), WEIGHT, stream_centre(state, d, i),
                    stream_centre(state, d, j)) == SECOND(i, j); */
-static void summarise_columns(size_t n, size_t d, const double *x, const double *weights,
-                              size_t anchor, double gain, double total, double *state,
-                              double *work) {
-  aniso_choose_frame(n, d, x, weights, anchor, gain, total, CENTRE(state), UNIT(state, d));
-  //@ assert samples: same_samples{Pre, Here}(x, weights, n, d);
-  //@ assert moments: same_moments{Pre, Here}(x, weights, n, d);
-  take_moments(n, d, x, weights, gain, total, CENTRE(state), RESIDUAL(state, d), UNIT(state, d),
-               SCATTER(state, d), work);
+static bool summarise_columns(size_t n, size_t d, samples x, const double *weights, size_t anchor,
+                              double gain, double total, double *state, double *work) {
+  aniso_choose_frame(n, d, x, weights, anchor, gain, total, !weights, CENTRE(state),
+                     UNIT(state, d));
+  //@ assert rows: same_rows{Pre, Here}(ROWS, n, d);
+  //@ assert finite: samples_finite(VIEW(x), n, d) <==> samples_finite{Pre}(VIEW(x), n, d);
+  //@ assert moments: same_strided_moments{Pre, Here}(ROWS, n, d);
+  return take_moments(n, d, x, weights, gain, total, CENTRE(state), RESIDUAL(state, d),
+                      UNIT(state, d), SCATTER(state, d), work);
 }
 
-bool aniso_summarise(size_t n, size_t d, const double *x, const double *weights, double *state,
-                     double *work) {
-  if (n == 0) return false;
+aniso_status aniso_summarise(size_t n, size_t d, samples x, const double *weights, double *state,
+                             double *work) {
+  if (n == 0) return ANISO_BAD_WEIGHTS;
   size_t anchor = heaviest_row(n, weights);
-  double gain = unit_scale(root_weight(weights, anchor, 1));
+  double gain = weights ? unit_scale(root_weight(weights, anchor, 1)) : 1;
   tally sum = weigh(n, weights, gain);
-  if (sum.total <= 0) return false;
+  if (sum.total <= 0) return first_fault(aniso_check_cells(n, d, x), ANISO_BAD_WEIGHTS);
   //@ assert weight: is_scaled_weight(sum.total, gain, WEIGHT);
-  summarise_columns(n, d, x, weights, anchor, gain, sum.total, state, work);
+  if (!summarise_columns(n, d, x, weights, anchor, gain, sum.total, state, work)) {
+    //@ assert rows: same_rows{Pre, Here}(ROWS, n, d);
+    return aniso_check_cells(n, d, x);
+  }
   store_weights(d, 1 / gain, sum.total, sum.pairs, state);
-  //@ assert holds: stream_holds{Pre, Here}(state, x, weights, n, d);
-  return true;
+  //@ assert holds: stream_holds_strided{Pre, Here}(state, ROWS, n, d);
+  return ANISO_OK;
 }

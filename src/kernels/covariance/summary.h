@@ -8,9 +8,6 @@
 #define ANISO_KERNELS_COVARIANCE_SUMMARY_H
 
 #include "kernels/covariance/scatter.h"
-#ifdef __FRAMAC__
-#include "spec/stream.acsl"
-#endif
 
 #define ROOT_UNIT(state) (state)[0]
 #define TOTAL(state) (state)[1]
@@ -21,13 +18,19 @@
 #define UNIT(state, d) ((state) + (4 + 2 * (d)))
 #define SCATTER(state, d) ((state) + (4 + 3 * (d)))
 
-#define SUMMARY_WORK(d) (BLOCK * (d))
+#define SUMMARY_WORK(d) SCATTER_WORK(d)
 #define MERGE_WORK(d) (3 * (d))
 
 /*@ requires order(d);
     assigns \nothing;
     ensures \result == stream_size(d); */
 static inline size_t summary_size(size_t d) { return 4 + 3 * d + cells(d, d); }
+
+/* A summary, and the work of making one. */
+/*@ requires order(d);
+    assigns \nothing;
+    ensures \result == covariance_work(d); */
+static inline size_t covariance_work(size_t d) { return summary_size(d) + SUMMARY_WORK(d); }
 
 /*@ requires \valid_read(SPAN(state, 4));
     assigns \nothing;
@@ -60,19 +63,22 @@ static inline void store_weights(size_t d, double root_unit, double total, doubl
   PAIRS(state) = pairs;
 }
 
-/* Returns false, and leaves no summary, if the rows weigh nothing. */
-/*@ requires usable_samples(x, weights, n, d) && order(d);
+/* Only ANISO_OK leaves a summary. Rows that weigh nothing are ANISO_BAD_WEIGHTS. */
+/*@ requires usable_rows(ROWS, n, d) && order(d);
     requires \valid(SPAN(state, stream_size(d))) && \valid(SPAN(work, SUMMARY_WORK(d)));
     requires \separated(SPAN(state, stream_size(d)), SPAN(work, SUMMARY_WORK(d)));
-    requires clear_of_samples(state, stream_size(d), x, weights, n, d);
-    requires clear_of_samples(work, SUMMARY_WORK(d), x, weights, n, d);
+    requires clear_of_rows(state, stream_size(d), ROWS, n, d);
+    requires clear_of_rows(work, SUMMARY_WORK(d), ROWS, n, d);
     assigns state[0 .. stream_size(d) - 1], work[0 .. SUMMARY_WORK(d) - 1];
-    ensures weighed: \result <==> weight_sum{Pre}(weights, n) > 0;
-    ensures positive: \result ==> is_positive(TOTAL(state));
-    ensures holds: \result ==>
-      is_stream(state) && stream_holds{Pre, Post}(state, x, weights, n, d); */
-bool aniso_summarise(size_t n, size_t d, const double *x, const double *weights, double *state,
-                     double *work);
+    ensures finite: \result == ANISO_OK || \result == ANISO_BAD_WEIGHTS ?
+      samples_finite{Pre}(VIEW(x), n, d) : samples_refused{Pre}(\result, VIEW(x), n, d);
+    ensures weightless: \result == ANISO_BAD_WEIGHTS ==> weight_sum{Pre}(weights, n) <= 0;
+    ensures weighed: \result == ANISO_OK ==>
+      weight_sum{Pre}(weights, n) > 0 && is_positive(TOTAL(state));
+    ensures holds: \result == ANISO_OK ==>
+      is_stream(state) && stream_holds_strided{Pre, Post}(state, ROWS, n, d); */
+aniso_status aniso_summarise(size_t n, size_t d, samples x, const double *weights, double *state,
+                             double *work);
 
 /*@ requires order(d) && \valid_read(SPAN(other, stream_size(d))) && is_stream(other);
     requires is_positive(TOTAL(other));

@@ -2,7 +2,7 @@
 #include "kernels/common/arrays.h"
 #include "kernels/common/guards.h"
 #include "kernels/common/misuse.h"
-#include "kernels/covariance/samples.h"
+#include "kernels/covariance/survey.h"
 #ifdef __FRAMAC__
 #define CONCLUSIONS_ONLY
 #include "proofs/lemmas/covariance/variances.acsl"
@@ -39,7 +39,7 @@ static void sum_powers(size_t n, size_t d, const double *x, const double *centre
     for (size_t j = 0; j < d; j++) {
       double y = centred(x[idx(n, d, k, j)], centre[j], 1, scale[j]);
       /*@ assert \let p = k; \let q = j;
-            y == \at(centred_cell(x, \null, d, 1.0, p, q, centre[q], scale[q]), Pre); */
+            y == \at(centred_cell(DOUBLES(x, d), \null, 1.0, p, q, centre[q], scale[q]), Pre); */
       double sum = sums[j] + y, square_sum = squares[j] + y * y;
       //@ assert \let q = j; sum == SUM(q, k + 1) && square_sum == SQUARES(q, k + 1);
       sums[j] = sum;
@@ -58,7 +58,7 @@ static double variance_of(double sum, double squares, double total, double divis
     requires \valid(SPAN(sums, d)) && \valid(SPAN(squares, d));
     requires \separated(x + CELLS(n, d), SPAN(centre, d), SPAN(scale, d),
                         SPAN(sums, d), SPAN(squares, d));
-    requires \forall integer j; 0 <= j < d ==> is_positive(scale[j]);
+    requires all_positive(scale, d);
     assigns sums[0 .. d - 1], squares[0 .. d - 1];
     ensures holds_variances{Pre, Post}(squares, x, n, d, ddof); */
 static void take_variances(size_t n, size_t d, const double *x, size_t ddof, const double *centre,
@@ -96,12 +96,12 @@ static aniso_status find_variances(size_t n, size_t d, const double *x, size_t d
   size_t needed = aniso_variances_workspace(d);
   if (work_size < needed) return ANISO_WORKSPACE_TOO_SMALL;
   aniso_status status = aniso_check_finite(cells(n, d), x);
-  status = aniso_unless_samples_misused(status, n, d, x, NULL, work, needed);
+  status = unless_directed_rounding(unless_overlapping(status, work, needed, x, cells(n, d)));
   status = unless_overlapping(status, work, needed, result, count);
   if (status != ANISO_OK) return status;
   if (n <= ddof) return ANISO_TOO_FEW_SAMPLES;
   double *sums = work + d, *centre = work + 2 * d, *scale = work + 3 * d;
-  aniso_choose_frame(n, d, x, NULL, 0, 1, (double)n, centre, scale);
+  aniso_choose_frame(n, d, double_samples(x, d), NULL, 0, 1, (double)n, false, centre, scale);
   //@ assert samples: same_samples{Pre, Here}(x, \null, n, d);
   take_variances(n, d, x, ddof, centre, scale, sums, work);
   return ANISO_OK;
