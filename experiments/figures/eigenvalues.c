@@ -63,14 +63,15 @@ static void add_point(plot *figure, plot_series *series, const ensemble *runs, c
                             (double)logs.count, roundoff ? MARK_ROUNDOFF : MARK_NONE});
 }
 
-/* A run has one exact spectrum at most, so those of a method share a series. Such a run's other
-   estimates are drawn only if no earlier run gave the like. */
+/* A run has one exact spectrum at most, so those of a method share a series. A run that is there
+   for its last spectra adds its other estimates only if no earlier run gave the like. */
 static void add_estimator(const results *found, plot *figure, const ensemble *runs,
                           const double *estimator) {
   plot_method method = method_of(runs->settings);
   size_t variant = variant_of(found, estimator);
   plot_series *series = find_series(figure->panels, method, variant);
-  if (!series || !runs->settings->exact_spectrum) {
+  const run_settings *settings = runs->settings;
+  if (!series || !(settings->exact_spectrum || settings->spectrum_every >= settings->steps)) {
     char source[PLOT_TEXT / 2], label[PLOT_TEXT + 2];
     spectrum_describe(estimator, source, sizeof source);
     snprintf(label, sizeof label, "%s, %s", series ? runs->name : method_name(method), source);

@@ -7,8 +7,11 @@
 #include "figures/quote.h"
 
 /* In pixels. FOOT holds the numbers and the label of the horizontal axis. */
-enum { WIDE = 1280, NARROW = 900, PANEL_HEIGHT = 400, TITLE = 40, FOOT = 62, LINE = 22 };
+enum { WIDE = 1280, NARROW = 980, PANEL_HEIGHT = 400, TITLE = 40, FOOT = 62, LINE = 22 };
+
+/* The width of a letter as it is drawn, and as the SVG terminal reckons it in a legend. */
 #define LETTER 8.2
+#define LEGEND_LETTER 9.8
 
 typedef struct {
   size_t entries, longest;
@@ -77,7 +80,7 @@ static layout lay_out(const plot *figure, image_format format) {
   grid.width = grid.columns == 1 ? NARROW : WIDE;
   /* gnuplot's own layout of a legend runs into the axis label. */
   legend_size legend = list_legend(figure, NULL);
-  double fitting = floor((grid.width - 20) / (LETTER * (double)(legend.longest + 9)));
+  double fitting = floor((grid.width - 20) / (LEGEND_LETTER * (double)(legend.longest + 6)));
   grid.legend_lines = (size_t)ceil((double)legend.entries / fmax(1, fitting));
   grid.legend = LINE * ((double)grid.legend_lines + 0.8);
   grid.panel = grid.columns == 1 ? 1.3 * PANEL_HEIGHT : PANEL_HEIGHT;

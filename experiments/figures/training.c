@@ -76,7 +76,9 @@ void figure_training_error_extra(const results *found, plot *figure) {
   add_panel(found, figure, "Training error", "training error", RUNS, train_error);
   add_panel(found, figure, "Realised trace of the noise", "mean squared length of the noise", RUNS,
             realised_trace);
-  curve_caption(figure, found, "Figure 2, extra. How much noise each constraint gives", "");
+  curve_caption(
+      figure, found, "Figure 2, extra. How much noise each constraint gives",
+      "An error of 0 is not drawn, and a band that reaches 0 ends at the foot of the axis.");
 }
 
 void figure_root_traces(const results *found, plot *figure) {
@@ -151,7 +153,9 @@ void figure_matched_loss(const results *found, plot *figure) {
 }
 
 static bool is_training_run(const ensemble *runs) {
-  return runs->count > 0 && runs->settings->bound == BOUND_NONE && !runs->settings->exact_spectrum;
+  const run_settings *s = runs->settings;
+  bool for_spectra = s->exact_spectrum || (s->spectrum_every && s->evaluate_every >= s->steps);
+  return runs->count > 0 && s->bound == BOUND_NONE && !for_spectra;
 }
 
 static bool has_own_figure(const char *name) {

@@ -18,16 +18,27 @@ static bool final_cells(const ensemble *runs, FILE *page) {
   return true;
 }
 
-void section_final_values(const results *found, FILE *page) {
-  static const char *const NAMES[] = {"sgd",    "iso",     "srec",   "ec",     "iso-h",
-                                      "iso-1x", "srec-1x", "iso-5x", "srec-5x"};
+/* `names` ends with null. */
+static void final_table(const results *found, const char *const *names, FILE *page) {
   markdown_header(page, FINAL_COLUMNS);
-  for (size_t i = 0; i < sizeof NAMES / sizeof *NAMES; i++) {
-    if (final_cells(results_named(found, NAMES[i]), page)) markdown_end_row(page);
+  for (; *names; names++) {
+    if (final_cells(results_named(found, *names), page)) markdown_end_row(page);
   }
 }
 
-/* `names` ends with null. */
+void section_final_values(const results *found, FILE *page) {
+  static const char *const NAMES[] = {"sgd",    "iso",     "srec",   "ec",      "iso-h",
+                                      "iso-1x", "srec-1x", "iso-5x", "srec-5x", NULL};
+  final_table(found, NAMES, page);
+}
+
+void section_reading_values(const results *found, FILE *page) {
+  static const char *const NAMES[] = {
+      "sgd-200",      "iso-zhu",    "srec-zhu",    "srec-floor", "srec-floor-1x", "srec-floor-5x",
+      "iso-h-over-d", "iso-zhu-1x", "srec-zhu-1x", "iso-zhu-5x", "srec-zhu-5x",   NULL};
+  final_table(found, NAMES, page);
+}
+
 static void compare_with_srec(const results *found, const char *const *names, FILE *page) {
   const ensemble *srec = results_named(found, "srec");
   markdown_header(page, FINAL_COLUMNS "|Top share|Loss gap − SREC's");
@@ -48,8 +59,8 @@ void section_trace_control(const results *found, FILE *page) {
 void section_shape_controls(const results *found, FILE *page) {
   compare_with_srec(
       found,
-      (const char *const[]){"srec", "srec-rank-20", "srec-rank-all", "srec-refresh-50",
-                            "srec-refresh-500", "fixed-prior", "iso", NULL},
+      (const char *const[]){"srec", "srec-floor", "srec-rank-20", "srec-rank-all",
+                            "srec-refresh-50", "srec-refresh-500", "fixed-prior", "iso", NULL},
       page);
 }
 
@@ -84,7 +95,7 @@ static void matched_row(loss_match match, const ensemble *runs, const ensemble *
 }
 
 static void matched_table(loss_match match, const results *found, FILE *page) {
-  static const char *const NAMES[] = {"srec", "sgd", "iso", "iso-replay"};
+  static const char *const NAMES[] = {"srec", "sgd", "iso", "iso-replay", "srec-floor"};
   markdown_header(page, "Loss gap (seeds) at a training loss of|0.5|0.4|0.3|0.2|0.15");
   size_t count = sizeof NAMES / sizeof *NAMES;
   const ensemble *srec = results_named(found, NAMES[0]);

@@ -10,7 +10,7 @@
 #include "report/sections.h"
 #include "runs/path.h"
 
-enum { MOST_FINDINGS = 1 << 20 };
+enum { MOST_PROSE = 1 << 20 };
 
 static const struct {
   const char *line;
@@ -21,6 +21,7 @@ static const struct {
                 {"@spreads\n", section_spreads},
                 {"@rules\n", section_rules},
                 {"@final-values\n", section_final_values},
+                {"@reading-values\n", section_reading_values},
                 {"@estimators\n", section_estimators},
                 {"@exact-spectra\n", section_exact_spectra},
                 {"@trace-control\n", section_trace_control},
@@ -52,16 +53,22 @@ static void write_line(const char *line, size_t length, const results *found, co
   fwrite(line, 1, length, page);
 }
 
-/* What someone wrote about these very runs, or null. It cannot stand in the template. */
-static bool read_findings(const char *runs_folder, char **findings, io_error *error) {
-  if (!path_exists(runs_folder, "findings.md")) return true;
-  path_text path = path_in(runs_folder, "findings.md");
+/* What someone wrote about these very runs, which cannot stand in the template. */
+enum { PROSE_COUNT = 2 };
+static const struct {
+  const char *line, *file;
+} PROSE[PROSE_COUNT] = {{"@summary\n", "summary.md"}, {"@findings\n", "findings.md"}};
+
+/* Leaves `text` null if there is no such file. */
+static bool read_prose(const char *runs_folder, const char *file, char **text, io_error *error) {
+  if (!path_exists(runs_folder, file)) return true;
+  path_text path = path_in(runs_folder, file);
   io_output_protect(path.text);
-  return io_read_text(path.text, MOST_FINDINGS, findings, error) &&
-         (io_is_utf8(*findings) || io_fail(error, "%s is not UTF-8 text", path.text));
+  return io_read_text(path.text, MOST_PROSE, text, error) &&
+         (io_is_utf8(*text) || io_fail(error, "%s is not UTF-8 text", path.text));
 }
 
-static bool write_page(const results *found, const char *findings, const char *folder,
+static bool write_page(const results *found, char *const *prose, const char *folder,
                        io_error *error) {
   bool drawn[FIGURE_COUNT] = {false};
   path_text path = path_in(folder, "reproduction.md");
@@ -72,10 +79,12 @@ static bool write_page(const results *found, const char *findings, const char *f
   }
   for (const char *line = BUILT_IN_PAGES[0].text; *line;) {
     size_t length = strcspn(line, "\n") + 1;
-    if (strncmp(line, "@findings\n", length) != 0) {
+    size_t i = 0;
+    while (i < PROSE_COUNT && strncmp(line, PROSE[i].line, length) != 0) i++;
+    if (i == PROSE_COUNT) {
       write_line(line, length, found, drawn, output.stream);
-    } else if (findings) {
-      fprintf(output.stream, "%s\n", findings);
+    } else if (prose[i]) {
+      fprintf(output.stream, "%s\n", prose[i]);
     }
     line += length;
   }
@@ -85,9 +94,12 @@ static bool write_page(const results *found, const char *findings, const char *f
 }
 
 bool report_write(const results *found, const char *folder, io_error *error) {
-  char *findings = NULL;
-  bool written =
-      read_findings(found->folder, &findings, error) && write_page(found, findings, folder, error);
-  free(findings);
+  char *prose[PROSE_COUNT] = {NULL};
+  bool written = true;
+  for (size_t i = 0; written && i < PROSE_COUNT; i++) {
+    written = read_prose(found->folder, PROSE[i].file, &prose[i], error);
+  }
+  written = written && write_page(found, prose, folder, error);
+  for (size_t i = 0; i < PROSE_COUNT; i++) free(prose[i]);
   return written;
 }

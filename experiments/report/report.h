@@ -4,8 +4,8 @@
 
 #include "analysis/results.h"
 
-/* Writes reproduction.md in `folder`, and its figures in the subfolder reproduction. A findings.md
-   among the runs becomes part of the page. */
+/* Writes reproduction.md in `folder`, and its figures in the subfolder reproduction. A summary.md
+   and a findings.md among the runs become part of the page. */
 bool report_write(const results *found, const char *folder, io_error *error);
 
 #endif

@@ -13,6 +13,7 @@ void section_rules(const results *found, FILE *page);
 
 /* comparisons.c */
 void section_final_values(const results *found, FILE *page);
+void section_reading_values(const results *found, FILE *page);
 void section_trace_control(const results *found, FILE *page);
 void section_first_descent(const results *found, FILE *page);
 void section_matched_loss(const results *found, FILE *page);

@@ -210,7 +210,9 @@ class Verdicts(ReportTest):
     def test_findings_come_only_from_the_folder_of_runs(self):
         self.store("iso", [0.9])
         self.write("runs/findings.md", "## Mine\n@claims\n")
+        self.write("runs/summary.md", "- It holds.\n")
         self.report()
+        self.assertEqual(self.page.splitlines()[2], "- It holds.")
         self.assertIn("\n\n## Mine\n@claims\n\n## Other readings", self.page)
         self.write("runs/findings.md", b"\xf6")
         self.assert_refused("report --preset p.ini --runs runs --out out", "is not UTF-8")

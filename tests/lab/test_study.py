@@ -41,12 +41,23 @@ CONTRASTS = """
     iso-thm1-full iso-thm1 batch refresh stop_at_bound
     srec-prop1-full srec-prop1 batch refresh stop_at_bound
     srec-thm1-full srec-thm1 batch refresh stop_at_bound
+    sgd-200 sgd batch
+    iso-zhu iso-tenth batch
+    srec-zhu iso-zhu noise
+    srec-floor srec floor
+    srec-floor-1x srec-1x floor
+    srec-floor-5x srec-5x floor
+    iso-h-over-d iso-h scale
+    spectrum sgd steps
 """
 MEASUREMENT = {"evaluate_every", "spectrum_every", "spectrum_roundoff", "exact_spectrum"}
+# The defaults of the keys that older records lack.
+LATER_KEYS = {"batches": "fixed", "redraw_split": False, "average": 1, "deviation": 0.02,
+              "early_steps": 0, "early_refresh": 5}
 
 
 def settings_of(name):
-    return json.loads((METRICS / f"{name}-1/run.json").read_text())["settings"]
+    return LATER_KEYS | json.loads((METRICS / f"{name}-1/run.json").read_text())["settings"]
 
 
 class StoredStudy(LabTest):
