@@ -1,6 +1,7 @@
 /* The Gaussian KL. Errors are relative, in units of d ε κ, where κ is the condition number of Q with
    its diagonal scaled to 1. Only kl.narrow and the singular pairs let P's count, as ln det P must. */
 #include "aniso.h"
+#include "kernels/gaussian/singular.h"
 #include "support/catalogue.h"
 #include "support/exact.h"
 #include "support/oracle.h"
@@ -245,6 +246,21 @@ static void different_supports_give_infinity(trial *t) {
   EXPECT(t, kl_of(t, &g) == INFINITY);
 }
 
+/* Whatever ranks the rule proposes, no direction of the support is dropped. */
+static void ranks_that_are_too_low_are_raised(trial *t) {
+  size_t d = t->size + 1, rank = 1 + choose(t, d);
+  pair g = integer_pair(t, rank), image = affine_image(t, &g, d, integer_basis(t, rank, d));
+  if (pair_condition(t, &image, rank) > 1e4) skip_trial(t);
+  support_margins within = margins_by_rule(d, ANISO_DEFAULT_TOLERANCE, 0, noise_of_doubles(d));
+  size_t proposed_p = choose(t, rank), proposed_q = choose_up_to(t, rank);
+  double kl = NAN;
+  EXPECT_OK(t, aniso_kl_singular(d, image.mean_p, image.p, proposed_p, image.mean_q, image.q,
+                                 proposed_q, within, &kl, NULL, blank(t, aniso_kl_workspace(d))));
+  wide wanted = exact_dense_kl(t, rank, g.mean_p, g.p, g.mean_q, g.q);
+  expect_ratio(t, RELATIVE_ERROR, kl - wanted,
+               order(d) * EPS * pair_condition(t, &image, rank) * wanted);
+}
+
 static void diagonal_matches_mpfr(trial *t) {
   size_t d = t->size;
   pair g = {.d = d, .p = blank(t, d), .q = blank(t, d)};
@@ -299,6 +315,7 @@ static const property properties[] = {
     {"kl.shared_support", shared_support_gives_the_kl_within_it, 10, 70, 0},
     {"kl.rounded_support", rounded_support_is_still_shared, 10, 70, 0},
     {"kl.other_support", different_supports_give_infinity, 10, 70, 0},
+    {"kl.low_proposal", ranks_that_are_too_low_are_raised, 10, 40, 0},
     {"kl_diagonal.mpfr", diagonal_matches_mpfr, 10, 1100, 0},
     {"kl_diagonal.other_support", diagonal_supports_must_agree, 20, 1100, 0},
 };

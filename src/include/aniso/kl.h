@@ -37,16 +37,19 @@ ANISO_API size_t aniso_kl_workspace(size_t d);
      factorisation of the correlations, where a variance that is not positive has the largest's unit.
    - Correlations may exceed 1, the remainder 0 and the supports differ by 64·(tolerance + d·ε).
 
-   The value is proved, over the reals, for pairs of full rank, which with a tolerance of 0 are all
-   positive definite pairs. For the others it is proved to be the KL of some of the coordinates, and
-   tested that those span the support. */
+   The value is proved over the reals. For a pair that is not plainly of full rank, repaired or not,
+   it is that of coordinates which span the support, and it is infinite only if the supports differ
+   beyond these margins. That no other pair of supports passes for the same is tested. */
 /*@ behavior promise:
     ensures value: \result == ANISO_OK && full_rank_pair{Pre}(cov_p, cov_q, d, tolerance) ==>
       is_kl(*kl, d, mean_p, cov_p, mean_q, cov_q);
     ensures overflow: \result == ANISO_OVERFLOW && full_rank_pair{Pre}(cov_p, cov_q, d, tolerance) ==>
       kl_overflows(d, mean_p, cov_p, mean_q, cov_q);
     ensures singular: pair_as_given{Pre}(cov_p, cov_q, d, tolerance) ==>
-      kl_on_support(\result, *kl, d, mean_p, cov_p, mean_q, cov_q);
+      kl_on_support(\result, *kl, d, mean_p, cov_p, mean_q, cov_q, tolerance,
+                    support_limit(d, tolerance, 0.0));
+    ensures repaired:
+      kl_of_admitted(\result, *kl, d, mean_p, cov_p, 0.0, mean_q, cov_q, 0.0, tolerance);
     ensures nonnegative: \result == ANISO_OK ==> is_nonnegative(*kl); */
 ANISO_API aniso_status aniso_kl(size_t d, const double *mean_p, const double *cov_p,
                                 const double *mean_q, const double *cov_q, double tolerance,
@@ -61,7 +64,11 @@ ANISO_API aniso_status aniso_kl(size_t d, const double *mean_p, const double *co
       precision_q.rounding == 0 && full_rank_pair{Pre}(cov_p, cov_q, d, tolerance) ==>
       kl_overflows(d, mean_p, cov_p, mean_q, cov_q);
     ensures singular: pair_as_given{Pre}(cov_p, cov_q, d, tolerance) ==>
-      kl_on_support(\result, *kl, d, mean_p, cov_p, mean_q, cov_q);
+      kl_on_support(\result, *kl, d, mean_p, cov_p, mean_q, cov_q, tolerance,
+                    support_limit(d, tolerance, \max(precision_p.rounding, precision_q.rounding)));
+    ensures repaired: kl_of_admitted(\result, *kl, d,
+      mean_p, cov_p, precision_p.rounding + precision_p.leeway,
+      mean_q, cov_q, precision_q.rounding + precision_q.leeway, tolerance);
     ensures nonnegative: \result == ANISO_OK ==> is_nonnegative(*kl); */
 ANISO_API aniso_status aniso_kl_rounded(size_t d, const double *mean_p, const double *cov_p,
                                         aniso_precision precision_p, const double *mean_q,

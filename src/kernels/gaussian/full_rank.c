@@ -58,7 +58,7 @@ ANISO_VECTORIZED static double inverse_size(size_t d, const double *a, const dou
     requires \valid_read(SPAN(work, 2 * d + 2 * ix(d, d, 0))) && \valid(SPAN(y, d)) && \valid(kl);
     requires \separated(kl, SPAN(y, d));
     assigns *kl, *SPAN(y, d);
-    ensures stored: \result == ANISO_OK ==> *kl == value;
+    ensures stored: \result == ANISO_OK ==> *kl == value && in_range(value);
     ensures cause: \result != ANISO_OK ==> (\result == ANISO_OVERFLOW && !in_range(value)) ||
       (\result == ANISO_INDEFINITE && noise > 0);
     ensures untouched: \result != ANISO_OK ==> *kl == \old(*kl); */

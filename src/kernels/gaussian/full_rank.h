@@ -12,7 +12,7 @@
     requires \separated(kl, SPAN(work, route_work(d)), PAIR_CELLS(d, mean_p, p, mean_q, q));
     assigns *kl, *SPAN(work, route_work(d));
     ensures value: \result == ANISO_OK ==>
-      is_kl(*kl, d, mean_p, p, mean_q, q) && is_nonnegative(*kl);
+      is_kl(*kl, d, mean_p, p, mean_q, q) && is_nonnegative(*kl) && in_range(*kl);
     ensures overflow: \result == ANISO_OVERFLOW ==> kl_overflows(d, mean_p, p, mean_q, q);
     ensures cause: \result != ANISO_OK ==> \result == ANISO_OVERFLOW ||
       (\result == ANISO_INDEFINITE &&

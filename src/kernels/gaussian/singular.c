@@ -6,6 +6,7 @@
 #ifdef __FRAMAC__
 #define CONCLUSIONS_ONLY
 #include "proofs/lemmas/gaussian/marginals.acsl"
+#include "proofs/theorems/values.h"
 #endif
 
 /*@ assigns \nothing;
@@ -64,10 +65,19 @@ static double stretch_collapsed(size_t n, const double *q, double *p) {
    \valid_read(SQUARE(part_q, rank)) && \valid(SPAN(work, DEFINITE_WORK)) && \valid(kl) && \
    (supports == \null || \valid(supports)))
 
+/*@ requires \valid(kl) && (supports == \null || \valid(supports));
+    assigns *kl, *supports;
+    ensures \result == ANISO_OK && is_plus_infinity(*kl); */
+static aniso_status store_infinite_kl(aniso_supports reason, double *kl, aniso_supports *supports) {
+  if (supports) *supports = reason;
+  return store_infinity(kl);
+}
+
 /* A negative value says that a marginal is singular, so the supports were not the same. */
 /*@ requires \valid(kl) && (supports == \null || \valid(supports));
     assigns *kl, *supports;
-    ensures stored: \result == ANISO_OK ==> (value < 0 ? is_plus_infinity(*kl) : *kl == value);
+    ensures stored: \result == ANISO_OK ==> 
+      (value < 0 ? is_plus_infinity(*kl) : *kl == value && in_range(value));
     ensures cause: \result != ANISO_OK ==>
       \result == ANISO_OVERFLOW && is_plus_infinity(value) && *kl == \old(*kl); */
 static aniso_status store_kl(double value, double *kl, aniso_supports *supports) {
@@ -94,6 +104,8 @@ static aniso_status stretched_kl(size_t rank, const double *gap, double *part_p,
     assigns *SPAN(work, DEFINITE_WORK), *kl, *supports;
     ensures value: \result == ANISO_OK && in_range(*kl) ==>
       is_kl(*kl, rank, gap, part_p, \null, part_q);
+    ensures infinite: \result == ANISO_OK && !in_range(*kl) ==>
+      !(definite(part_p, rank, 0.0) && definite(part_q, rank, 0.0));
     ensures nonnegative: \result == ANISO_OK ==> is_nonnegative(*kl);
     ensures cause: \result != ANISO_OK ==> \result == ANISO_OVERFLOW && *kl == \old(*kl) &&
       kl_overflows(rank, gap, part_p, \null, part_q); */
@@ -108,6 +120,7 @@ static aniso_status marginal_kl(size_t rank, const double *gap, const double *pa
                                                  WITNESSES(work, rank), kl, kl, 1, kl, 1); */
   /*@ assert through: value >= 0 ==>
         kl_through(value, rank, gap, part_p, \null, part_q, WITNESSES(work, rank)); */
+  //@ assert parts: parts_unchanged{Pre, Here}(part_p, part_q, rank);
   //@ assert found: value >= 0 ==> is_kl(value, rank, gap, part_p, \null, part_q);
   return status;
 }
@@ -116,19 +129,23 @@ static aniso_status marginal_kl(size_t rank, const double *gap, const double *pa
 /*@ requires PARTS && \valid(SPAN(gap, rank)) && \valid(SQUARE(part_q, rank));
     requires order(d) && rank <= d && READABLE_PAIR(d, mean_p, cov_p, mean_q, cov_q);
     requires \valid_read(SPAN(pivots, rank)) && indices(pivots, rank, d);
+    requires holds_pair(g, GAUSSIANS) && pivots_span(pivots, rank, g, d, limit);
     requires \separated(\union(PAIR_CELLS(d, mean_p, cov_p, mean_q, cov_q), SPAN(pivots, rank)),
       SPAN(gap, rank), SQUARE(part_p, rank), SQUARE(part_q, rank), SPAN(work, DEFINITE_WORK), kl);
     assigns *SPAN(gap, rank), *SQUARE(part_p, rank), *SQUARE(part_q, rank),
             *SPAN(work, DEFINITE_WORK), *kl, *supports;
-    ensures value: kl_on_support(\result, *kl, GAUSSIANS);
+    ensures value: kl_on_support(\result, *kl, GAUSSIANS, tolerance, limit);
     ensures nonnegative: \result == ANISO_OK ==> is_nonnegative(*kl);
     ensures cause: \result != ANISO_OK ==> \result == ANISO_OVERFLOW && *kl == \old(*kl); */
 static aniso_status on_pivots(size_t d, const double *mean_p, const double *cov_p,
                               const double *mean_q, const double *cov_q, size_t rank,
                               const double *pivots, double *kl, aniso_supports *supports,
-                              double *gap, double *part_p, double *part_q, double *work) {
+                              double *gap, double *part_p, double *part_q, double *work)
+/*@ ghost (pair_values g, double tolerance, double limit) */ {
   aniso_marginals(d, mean_p, cov_p, mean_q, cov_q, rank, pivots, gap, part_p, part_q);
   //@ ghost Gathered:;
+  //@ assert inputs: inputs_unchanged{Pre, Here}(GAUSSIANS);
+  //@ assert spanning: span_support(MARGINALS, g, limit);
   if (!are_comparable(d, cov_p, cov_q)) {
     aniso_status status = stretched_kl(rank, gap, part_p, part_q, kl, supports, work);
     //@ assert p_kept: unchanged{Gathered, Here}(cov_p, d, d);
@@ -139,25 +156,32 @@ static aniso_status on_pivots(size_t d, const double *mean_p, const double *cov_
   aniso_status status = marginal_kl(rank, gap, part_p, part_q, kl, supports, work);
   //@ assert wrote: only_wrote{Gathered, Here}(kl, kl, 1, work, DEFINITE_WORK);
   //@ assert kept: marginals_spared{Gathered, Here}(MARGINALS, kl, kl, 1, work, DEFINITE_WORK);
-  //@ assert marginals: are_marginals(MARGINALS);
+  //@ assert marginals: span_support(MARGINALS, g, limit);
   /*@ assert found: \forall real value;
-        is_kl(value, rank, gap, part_p, \null, part_q) ==> is_marginal_kl(value, GAUSSIANS); */
+        is_kl(value, rank, gap, part_p, \null, part_q) ==> is_marginal_kl(value, GAUSSIANS, limit); */
   return status;
 }
 
-aniso_status aniso_kl_singular(size_t d, const double *mean_p, const double *cov_p,
-                               const double *mean_q, const double *cov_q, double tolerance,
-                               size_t known_rank, double *kl, aniso_supports *supports,
+aniso_status aniso_kl_singular(size_t d, const double *mean_p, const double *cov_p, size_t rank_p,
+                               const double *mean_q, const double *cov_q, size_t rank_q,
+                               support_margins within, double *kl, aniso_supports *supports,
                                double *work) {
+  //@ ghost pair_values g = pair_value(GAUSSIANS);
   double *pivots = work, *gap = pivots + d;
   support_verdict verdict =
-      aniso_compare_supports(d, mean_p, cov_p, mean_q, cov_q, tolerance, known_rank, pivots, gap);
+      aniso_compare_supports(d, mean_p, cov_p, rank_p, mean_q, cov_q, rank_q, within, pivots, gap)
+      /*@ ghost (g) */;
   if (verdict.rank > d) return ANISO_INDEFINITE;
-  if (verdict.supports != ANISO_SUPPORTS_SAME)
-    return store_infinite_kl(verdict.supports, kl, supports);
+  if (verdict.supports != ANISO_SUPPORTS_SAME) {
+    aniso_status status = store_infinite_kl(verdict.supports, kl, supports);
+    //@ assert stored: inputs_unchanged{Pre, Here}(GAUSSIANS);
+    //@ assert due: holds_pair(g, GAUSSIANS);
+    return status;
+  }
+  //@ assert compared: inputs_unchanged{Pre, Here}(GAUSSIANS);
   //@ assert smaller: 0 <= ix(verdict.rank, verdict.rank, 0) <= ix(d, d, 0);
   size_t square = cells(verdict.rank, verdict.rank);
   double *part_p = gap + verdict.rank, *part_q = part_p + square;
   return on_pivots(d, mean_p, cov_p, mean_q, cov_q, verdict.rank, pivots, kl, supports, gap, part_p,
-                   part_q, part_q + square);
+                   part_q, part_q + square) /*@ ghost (g, within.tolerance, within.remainder) */;
 }

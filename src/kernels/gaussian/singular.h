@@ -4,29 +4,22 @@
 
 #include "aniso/kl.h"
 #include "kernels/common/divergence.h"
+#include "kernels/gaussian/margins.h"
 
-/*@ requires \valid(kl) && (supports == \null || \valid(supports));
-    assigns *kl, *supports;
-    ensures \result == ANISO_OK && is_plus_infinity(*kl); */
-ANISO_INLINE aniso_status store_infinite_kl(aniso_supports reason, double *kl,
-                                            aniso_supports *supports) {
-  if (supports) *supports = reason;
-  return store_infinity(kl);
-}
-
-/* `tolerance` and `known_rank` are those of aniso_compare_supports. */
-/*@ requires order(d) && READABLE_PAIR(d, mean_p, cov_p, mean_q, cov_q) && tolerance >= 0;
+/* The ranks and the margins are those of aniso_compare_supports. */
+/*@ requires order(d) && READABLE_PAIR(d, mean_p, cov_p, mean_q, cov_q) && are_margins(within, d);
     requires \valid(kl) && \valid(SPAN(work, route_work(d))) && (supports == \null || \valid(supports));
     requires \separated(kl, SPAN(work, route_work(d)), PAIR_CELLS(d, mean_p, cov_p, mean_q, cov_q));
     assigns *kl, *supports, *SPAN(work, route_work(d));
-    ensures value: kl_on_support(\result, *kl, d, mean_p, cov_p, mean_q, cov_q);
+    ensures value: kl_on_support(\result, *kl, d, mean_p, cov_p, mean_q, cov_q, within.tolerance,
+                                 within.remainder);
     ensures nonnegative: \result == ANISO_OK ==> is_nonnegative(*kl);
     ensures cause: \result != ANISO_OK ==>
-      \result == ANISO_OVERFLOW || (\result == ANISO_INDEFINITE && known_rank > d);
+      \result == ANISO_OVERFLOW || (\result == ANISO_INDEFINITE && within.tolerance >= 0);
     ensures untouched: \result != ANISO_OK ==> *kl == \old(*kl); */
-aniso_status aniso_kl_singular(size_t d, const double *mean_p, const double *cov_p,
-                               const double *mean_q, const double *cov_q, double tolerance,
-                               size_t known_rank, double *kl, aniso_supports *supports,
+aniso_status aniso_kl_singular(size_t d, const double *mean_p, const double *cov_p, size_t rank_p,
+                               const double *mean_q, const double *cov_q, size_t rank_q,
+                               support_margins within, double *kl, aniso_supports *supports,
                                double *work);
 
 #endif

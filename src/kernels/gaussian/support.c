@@ -1,310 +1,251 @@
 #include "kernels/gaussian/support.h"
 
-#include "kernels/common/arrays.h"
+#include "kernels/common/divergence.h"
+#include "kernels/gaussian/support_span.h"
 #ifdef __FRAMAC__
 #include "proofs/lemmas/common/sizes.acsl"
 #endif
 
-/* How many times the noise in a cell may remain once the pivots are taken out. */
-#define REMAINDER_ALLOWANCE 64
-
-/*@ // The pivots' rows of f (n×n) form a lower triangle with a positive diagonal.
-    predicate is_pivoted{L}(double *f, double *pivots, integer rank, integer n) =
-      0 <= rank <= n && indices(pivots, rank, n) &&
-      (\forall integer s; 0 <= s < rank ==> is_positive(AT(f, n, as_index(pivots[s]), s))) &&
-      (\forall integer s, t; 0 <= s < t < rank ==> is_zero(AT(f, n, as_index(pivots[s]), t))); */
-
-/* In units of correlation: the error of a cell, the angle by which a vector may miss a span, and
-   the distance by which a mean may. `steady` is how closely two constants agree, relatively. */
-typedef struct {
-  double noise, angle, distance, steady;
-} margins;
-
-/*@ requires tolerance >= 0;
-    assigns \nothing; */
-static margins choose_margins(size_t n, double tolerance, bool by_rule) {
-  double noise = tolerance + (double)n * ANISO_EPSILON, root = real_sqrt(tolerance);
-  margins ruled = {noise, root, root, (double)n * 0x1p-48};
-  margins given = {noise, REMAINDER_ALLOWANCE * noise, 0, 0};
-  return by_rule ? ruled : given;
-}
-
-/* Units in which every positive variance is 1. The others borrow the unit of the largest. */
-/*@ requires order(n) && \valid_read(SQUARE(a, n)) && \valid(SPAN(units, n));
-    assigns *SPAN(units, n); */
-static void correlation_units(size_t n, const double *a, double *units) {
-  double largest = 0x1p-1074;
-  /*@ loop invariant 0 <= i <= n && largest > 0;
-      loop assigns i, largest;
-      loop variant n - i; */
-  for (size_t i = 0; i < n; i++)
-    if (a[idx(n, n, i, i)] > largest) largest = a[idx(n, n, i, i)];
-  /*@ loop invariant 0 <= i <= n;
-      loop assigns i, *SPAN(units, n);
-      loop variant n - i; */
-  for (size_t i = 0; i < n; i++) {
-    double variance = a[idx(n, n, i, i)];
-    units[i] = 1 / real_sqrt(variance > 0 ? variance : largest);
-  }
-}
-
-/* The symmetric matrix that a's lower triangle stands for, with units for its rows and columns. */
-/*@ requires order(n) && \valid_read(SQUARE(a, n)) && \valid(SQUARE(scaled, n));
-    requires \valid_read(SPAN(row_units, n)) && \valid_read(SPAN(column_units, n));
-    assigns *SQUARE(scaled, n); */
-static void in_units(size_t n, const double *a, const double *row_units, const double *column_units,
-                     double *scaled) {
-  /*@ loop invariant 0 <= i <= n;
-      loop assigns i, *SQUARE(scaled, n);
-      loop variant n - i; */
-  for (size_t i = 0; i < n; i++)
-    /*@ loop invariant 0 <= j <= n;
-        loop assigns j, *SQUARE(scaled, n);
-        loop variant n - j; */
-    for (size_t j = 0; j < n; j++)
-      scaled[idx(n, n, i, j)] = read_lower(n, a, i, j) * column_units[j] * row_units[i];
-}
-
-/*@ requires \valid_read(x + (0 .. count - 1));
-    assigns \nothing; */
-static bool any_exceeds(size_t count, const double *x, double limit) {
-  /*@ loop invariant 0 <= e <= count;
-      loop assigns e;
-      loop variant count - e; */
-  for (size_t e = 0; e < count; e++)
-    if (real_abs(x[e]) > limit) return true;
-  return false;
-}
-
-/* Whether anything beyond `allowance` is left of a once F Fᵀ is taken from it. */
-/*@ requires order(n) && \valid_read(SQUARE(f, n)) && \valid(SQUARE(a, n)) &&
-      \separated(SQUARE(f, n), SQUARE(a, n));
-    assigns *SQUARE(a, n); */
-static bool leaves_remainder(size_t n, const double *f, double allowance, double *a) {
-  aniso_syrk_rows(n, n, f, ANISO_SUBTRACT, a);
-  aniso_mirror_lower(n, a);
-  return any_exceeds(cells(n, n), a, allowance);
-}
-
-/*@ requires is_pivoted(f, pivots, rank, n);
-    assigns \nothing;
-    ensures \result <= most && is_pivoted(f, pivots, \result, n); */
-static size_t first_pivots(size_t rank, size_t most)
-/*@ ghost (size_t n, const double *f, const double *pivots) */ {
-  return rank < most ? rank : most;
-}
-
-#define RANK_WORK(n) (ix(n, n, 0) + 3 * (n))
-
-/* The pivoted Cholesky factor f of a's correlation matrix. Returns the rank, or n + 1 if a is
-   indefinite. */
-/*@ requires order(n) && tolerance >= 0 && \valid_read(SQUARE(a, n)) && \valid(SPAN(units, n)) &&
-      \valid(SQUARE(f, n)) && \valid(SPAN(pivots, n)) && \valid(SPAN(work, RANK_WORK(n)));
-    requires \separated(SQUARE(f, n), SPAN(pivots, n), SPAN(work, RANK_WORK(n)));
-    assigns *SPAN(units, n), *SQUARE(f, n), *SPAN(pivots, n), *SPAN(work, RANK_WORK(n));
-    ensures known_rank <= n ==> \result <= n;
-    ensures \result <= n ==> is_pivoted(f, pivots, \result, n); */
-static size_t reveal_rank(size_t n, const double *a, double tolerance, size_t known_rank,
-                          double allowance, double *units, double *f, double *pivots,
-                          double *work) {
-  size_t square = cells(n, n);
-  correlation_units(n, a, units);
-  in_units(n, a, units, units, work);
-  aniso_mirror_lower(n, work);
-  bool known = known_rank <= n;
-  if (!known && any_exceeds(square, work, 1 + allowance)) return n + 1;
-  size_t rank =
-      aniso_cholesky_pivoted(n, work, known ? ANISO_EPSILON : tolerance, f, pivots, work + square);
-  //@ assert pivoted: is_pivoted(f, pivots, rank, n);
-  if (known) return first_pivots(rank, known_rank) /*@ ghost (n, f, pivots) */;
-  //@ ghost Factored:;
-  bool indefinite = rank < n && leaves_remainder(n, f, allowance, work);
-  //@ assert kept: unchanged{Factored, Here}(f, n, n) && unchanged{Factored, Here}(pivots, n);
-  //@ assert still: is_pivoted(f, pivots, rank, n);
-  return indefinite ? n + 1 : rank;
-}
-
-/* The pivots' rows of `from` (n×m), cut to their first `width` cells. */
-/*@ requires order(n) && shape(n, m) && shape(rank, width) && width <= m &&
-      \valid_read(from + CELLS(n, m)) && \valid_read(SPAN(pivots, rank)) &&
-      \valid(to + CELLS(rank, width)) &&
-      \separated(\union(from + CELLS(n, m), SPAN(pivots, rank)), to + CELLS(rank, width));
-    requires indices(pivots, rank, n);
-    assigns to[CELLS(rank, width)];
-    ensures gathered: \forall integer r, t; 0 <= r < rank && 0 <= t < width ==>
-      AT(to, width, r, t) == \old(AT(from, m, as_index(pivots[r]), t)); */
-static void gather_rows(size_t n, size_t m, const double *from, size_t rank, const double *pivots,
-                        size_t width, double *to) {
-  /*@ loop invariant 0 <= s <= rank;
-      loop invariant rows: \forall integer r, t; 0 <= r < s && 0 <= t < width ==>
-        AT(to, width, r, t) == \at(AT(from, m, as_index(pivots[r]), t), Pre);
-      loop assigns s, to[CELLS(rank, width)];
-      loop variant rank - s; */
-  for (size_t s = 0; s < rank; s++) {
-    size_t i = to_index(pivots[s], n);
-    /*@ loop invariant 0 <= j <= width;
-        loop invariant rows: \forall integer r, t;
-          0 <= r <= s && 0 <= t < width && (r < s || t < j) ==>
-          AT(to, width, r, t) == \at(AT(from, m, as_index(pivots[r]), t), Pre);
-        loop assigns j, to[CELLS(rank, width)];
-        loop variant width - j; */
-    for (size_t j = 0; j < width; j++) to[idx(rank, width, s, j)] = from[idx(n, m, i, j)];
-  }
-}
-
-/* The coordinates (n×m) along f's columns that match x (n×m) in the pivots' rows. */
-/*@ requires order(n) && shape(n, m) && order(rank) && shape(rank, m) &&
-      \valid_read(SQUARE(f, n)) && \valid_read(SPAN(pivots, n)) && \valid_read(x + CELLS(n, m)) &&
-      \valid(SQUARE(triangle, n)) && \valid(coordinates + CELLS(n, m));
-    requires \separated(\union(SQUARE(f, n), SPAN(pivots, n), x + CELLS(n, m)), SQUARE(triangle, n),
-                        coordinates + CELLS(n, m));
-    requires is_pivoted(f, pivots, rank, n);
-    assigns *SQUARE(triangle, n), coordinates[CELLS(n, m)]; */
-static void find_coordinates(size_t n, const double *f, size_t rank, const double *pivots, size_t m,
-                             const double *x, double *triangle, double *coordinates) {
-  //@ assert smaller: ix(rank, rank, 0) <= ix(n, n, 0) && ix(m, rank, 0) <= ix(m, n, 0);
-  gather_rows(n, n, f, rank, pivots, rank, triangle);
-  //@ assert triangle: is_triangle(triangle, rank);
-  aniso_fill(cells(n, m), 0, coordinates);
-  gather_rows(n, m, x, rank, pivots, m, coordinates);
-  aniso_solve(rank, m, triangle, coordinates);
-}
-
-/* Whether the columns of x (n×m), which is destroyed, lie in the span of the factor f. The span is
-   only as certain as f's last pivot is large, and `slack` is a known error in x. */
-/*@ requires order(n) && m <= n && \valid_read(SQUARE(f, n)) && \valid_read(SPAN(pivots, n)) &&
-      \valid(SQUARE(x, n)) && \valid(SQUARE(triangle, n)) && \valid(SQUARE(coordinates, n));
-    requires \separated(\union(SQUARE(f, n), SPAN(pivots, n)), SQUARE(x, n), SQUARE(triangle, n),
-                        SQUARE(coordinates, n));
-    requires is_pivoted(f, pivots, rank, n);
-    assigns *SQUARE(x, n), *SQUARE(triangle, n), *SQUARE(coordinates, n); */
-static bool spans(size_t n, const double *f, size_t rank, const double *pivots, size_t m, double *x,
-                  margins within, double slack, double *triangle, double *coordinates) {
-  size_t count = cells(n, m);
-  double limit = slack + within.angle * aniso_largest_magnitude(count, x);
-  if (rank > 0) {
-    find_coordinates(n, f, rank, pivots, m, x, triangle, coordinates);
-    aniso_gemm(n, m, n, f, coordinates, ANISO_SUBTRACT, x);
-    limit += 2 * within.noise * aniso_largest_magnitude(count, coordinates) /
-             triangle[idx(rank, rank, rank - 1, rank - 1)];
-  }
-  return !any_exceeds(count, x, limit);
-}
+#define PAIR (order(n) && READABLE_PAIR(n, mean_p, p, mean_q, q) && HELD)
+#define HELD holds_pair(g, n, mean_p, p, mean_q, q)
+#define INPUTS_KEPT(state)                                               \
+  (unchanged{state, Here}(p, n, n) && unchanged{state, Here}(q, n, n) && \
+   unchanged{state, Here}(mean_p, n) && unchanged{state, Here}(mean_q, n))
 
 /* A constant has no unit to measure an error in, so its means must agree to their last digits. */
-/*@ requires order(n) && \valid_read(SQUARE(p, n)) && \valid_read(SQUARE(q, n));
-    requires NULL_OR_READABLE(mean_p, n) && NULL_OR_READABLE(mean_q, n);
-    assigns \nothing; */
+/*@ requires PAIR && are_margins(within, n);
+    assigns \nothing;
+    ensures \result != ANISO_SUPPORTS_SAME ==> constants_differ(g, n, within.tolerance); */
 static aniso_supports compare_constants(size_t n, const double *mean_p, const double *p,
-                                        const double *mean_q, const double *q, double steady) {
+                                        const double *mean_q, const double *q,
+                                        support_margins within) /*@ ghost (pair_values g) */ {
   aniso_supports supports = ANISO_SUPPORTS_SAME;
   /*@ loop invariant 0 <= i <= n;
+      loop invariant supports != ANISO_SUPPORTS_SAME ==> constants_differ(g, n, within.tolerance);
       loop assigns i, supports;
       loop variant n - i; */
   for (size_t i = 0; i < n; i++) {
     size_t cell = idx(n, n, i, i);
-    if ((p[cell] > 0) != (q[cell] > 0)) return ANISO_SPANS_DIFFER;
-    double mean = read_mean(mean_q, i);
-    if (q[cell] <= 0 && real_abs(read_mean(mean_p, i) - mean) > steady * real_abs(mean))
-      supports = ANISO_MEANS_APART;
+    double mean = read_mean(mean_q, i), gap = read_mean(mean_p, i) - mean;
+    bool alike = (p[cell] > 0) == (q[cell] > 0);
+    bool moved = q[cell] <= 0 && real_abs(gap) > within.steady * real_abs(mean);
+    //@ assert cells: p[cell] == gram_cell(g.p, i, i) && q[cell] == gram_cell(g.q, i, i);
+    //@ assert means: mean == gram_row_cell(g.mean_q, i) && gap == value_gap(g, i);
+    //@ assert !alike || moved ==> constant_differs(g, i, steadiness(n, within.tolerance));
+    if (!alike) return ANISO_SPANS_DIFFER;
+    if (moved) supports = ANISO_MEANS_APART;
   }
   return supports;
 }
 
 /* The gap of the means in Q's units. Returns the largest mean in those units. */
-/*@ requires order(n) && \valid_read(SQUARE(q, n)) && \valid_read(SPAN(units, n)) &&
-      \valid(SPAN(gap, n));
-    requires NULL_OR_READABLE(mean_p, n) && NULL_OR_READABLE(mean_q, n);
-    assigns *SPAN(gap, n); */
+/*@ requires PAIR && \valid_read(SPAN(units, n)) && holds_row(of_q, units, n);
+    requires \valid(SPAN(gap, n));
+    requires \separated(\union(PAIR_CELLS(n, mean_p, p, mean_q, q), SPAN(units, n)), SPAN(gap, n));
+    assigns *SPAN(gap, n);
+    ensures \result >= 0;
+    ensures \forall integer r; 0 <= r < n ==> is_same(gap[r], scaled_gap(g, of_q, r)); */
 static double gap_in_units(size_t n, const double *mean_p, const double *mean_q, const double *q,
-                           const double *units, double *gap) {
+                           const double *units, double *gap)
+/*@ ghost (const double *p, pair_values g, gram_row of_q) */ {
   double largest = 0;
-  /*@ loop invariant 0 <= i <= n;
+  /*@ loop invariant 0 <= i <= n && largest >= 0;
+      loop invariant \forall integer r; 0 <= r < i ==> is_same(gap[r], scaled_gap(g, of_q, r));
       loop assigns i, largest, *SPAN(gap, n);
       loop variant n - i; */
   for (size_t i = 0; i < n; i++) {
-    double mean = read_mean(mean_q, i), size = real_abs(mean) * units[i];
-    bool varies = q[idx(n, n, i, i)] > 0;
-    gap[i] = varies ? (read_mean(mean_p, i) - mean) * units[i] : 0;
-    if (varies && size > largest) largest = size;
+    double mean = read_mean(mean_q, i), apart = read_mean(mean_p, i) - mean;
+    double variance = q[idx(n, n, i, i)], size = real_abs(mean) * units[i];
+    //@ assert cell: variance == gram_cell(g.q, i, i);
+    //@ assert means: apart == value_gap(g, i) && units[i] == gram_row_cell(of_q, i);
+    gap[i] = variance > 0 ? apart * units[i] : 0;
+    if (variance > 0 && size > largest) largest = size;
   }
   return largest;
 }
 
-#define SPAN_WORK(n) (3 * ix(n, n, 0))
+/*@ requires noise >= 0 && size >= 0;
+    assigns \nothing;
+    ensures \result >= distance; */
+static double slack_of_means(double distance, double noise, double size) {
+  return distance + noise * size;
+}
+
+#define SPAN_WORK(n) SPAN(work, 3 * ix(n, n, 0))
+#define FRAME_CELLS(units, f, pivots) SPAN(units, n), SQUARE(f, n), SPAN(pivots, n)
+#define FRAME_HELD(s, in_units, f, pivots) \
+  (holds_row((s).units, in_units, n) && holds_frame(s, f, pivots, rank, n))
+#define FRAMED(s, units, f, pivots)                                                            \
+  (\valid_read(SPAN(units, n)) && \valid_read(SQUARE(f, n)) && \valid_read(SPAN(pivots, n)) && \
+      FRAME_HELD(s, units, f, pivots) && is_staircase(s, rank, n))
+#define FRAME_KEPT(state, units, f, pivots)                               \
+  (unchanged{state, Here}(units, n) && unchanged{state, Here}(f, n, n) && \
+   unchanged{state, Here}(pivots, n))
 
 /* Whether the gap of the means lies in the span of f, which is Q's factor in `units`. */
-/*@ requires order(n) && n > 0 && NULL_OR_READABLE(mean_p, n) && NULL_OR_READABLE(mean_q, n) &&
-      \valid_read(SQUARE(q, n)) && \valid_read(SPAN(units, n)) && \valid_read(SQUARE(f, n)) &&
-      \valid_read(SPAN(pivots, n)) && \valid(SPAN(work, SPAN_WORK(n)));
-    requires \separated(\union(SQUARE(f, n), SPAN(pivots, n)), SPAN(work, SPAN_WORK(n)));
-    requires is_pivoted(f, pivots, rank, n);
-    assigns *SPAN(work, SPAN_WORK(n)); */
+/*@ requires PAIR && n > 0 && FRAMED(s, units, f, pivots) && are_margins(within, n);
+    requires \valid(SPAN_WORK(n));
+    requires \separated(\union(PAIR_CELLS(n, mean_p, p, mean_q, q), FRAME_CELLS(units, f, pivots)),
+                        SPAN_WORK(n));
+    assigns *SPAN_WORK(n);
+    ensures !\result ==> gap_leaves(g, s, rank, n, within.tolerance); */
 static bool spans_gap(size_t n, const double *f, size_t rank, const double *pivots,
                       const double *units, const double *mean_p, const double *mean_q,
-                      const double *q, margins within, double *work) {
+                      const double *q, support_margins within, double *work)
+/*@ ghost (const double *p, pair_values g, support_frame s) */ {
   double *x = work, *triangle = x + cells(n, n), *coordinates = triangle + cells(n, n);
   //@ assert room: n == ix(1, n, 0) <= ix(n, n, 0);
-  double slack = within.distance + within.noise * gap_in_units(n, mean_p, mean_q, q, units, x);
-  return spans(n, f, rank, pivots, 1, x, within, slack, triangle, coordinates);
+  double largest = gap_in_units(n, mean_p, mean_q, q, units, x) /*@ ghost (p, g, s.units) */;
+  double slack = slack_of_means(within.distance, within.noise, largest);
+  //@ assert kept: FRAME_KEPT(Pre, units, f, pivots);
+  //@ ghost gram_matrix vectors = matrix_value(AS_COLUMNS, n, 1, x);
+  //@ assert gap: is_gap(line_of(vectors, 0), g, s, n);
+  return aniso_spans(n, f, rank, pivots, 1, x, within, slack, triangle, coordinates)
+      /*@ ghost (s, vectors, true) */;
 }
 
 /* The same for the columns of a covariance a, whose own units are `column_units`. */
-/*@ requires order(n) && \valid_read(SQUARE(a, n)) && \valid_read(SPAN(units, n)) &&
-      \valid_read(SPAN(column_units, n)) && \valid_read(SQUARE(f, n)) &&
-      \valid_read(SPAN(pivots, n)) && \valid(SPAN(work, SPAN_WORK(n)));
-    requires \separated(\union(SQUARE(f, n), SPAN(pivots, n)), SPAN(work, SPAN_WORK(n)));
-    requires is_pivoted(f, pivots, rank, n);
-    assigns *SPAN(work, SPAN_WORK(n)); */
+/*@ requires order(n) && \valid_read(SQUARE(a, n)) && \valid_read(SPAN(column_units, n));
+    requires holds_lower(values, a, n) && holds_row(own.units, column_units, n);
+    requires FRAMED(s, units, f, pivots) && are_margins(within, n) && \valid(SPAN_WORK(n));
+    requires \separated(\union(SQUARE(a, n), SPAN(column_units, n), FRAME_CELLS(units, f, pivots)),
+                        SPAN_WORK(n));
+    assigns *SPAN_WORK(n);
+    ensures !\result ==> column_leaves(values, own, s, rank, n, within.tolerance); */
 static bool spans_columns(size_t n, const double *f, size_t rank, const double *pivots,
                           const double *units, const double *a, const double *column_units,
-                          margins within, double *work) {
+                          support_margins within, double *work)
+/*@ ghost (gram_matrix values, support_frame own, support_frame s) */ {
   double *x = work, *triangle = x + cells(n, n), *coordinates = triangle + cells(n, n);
-  in_units(n, a, units, column_units, x);
-  return spans(n, f, rank, pivots, n, x, within, 0, triangle, coordinates);
+  aniso_in_units(n, a, units, column_units, x) /*@ ghost (values, s.units, own.units) */;
+  //@ assert kept: FRAME_KEPT(Pre, units, f, pivots);
+  //@ ghost gram_matrix vectors = matrix_value(AS_COLUMNS, n, n, x);
+  /*@ assert columns: \forall integer j; 0 <= j < n ==>
+        is_column(line_of(vectors, j), values, own, s, n, j); */
+  return aniso_spans(n, f, rank, pivots, n, x, within, 0, triangle, coordinates)
+      /*@ ghost (s, vectors, false) */;
 }
 
 /* Both ways, since a part of P that is far narrower than Q shows only in P's units. */
-/*@ requires order(n) && n > 0 && READABLE_PAIR(n, mean_p, p, mean_q, q) &&
-      \valid_read(SPAN(units_p, n)) && \valid_read(SQUARE(f_p, n)) &&
-      \valid_read(SPAN(pivots_p, n)) && \valid_read(SPAN(units_q, n)) &&
-      \valid_read(SQUARE(f_q, n)) && \valid_read(SPAN(pivots_q, n)) &&
-      \valid(SPAN(work, SPAN_WORK(n)));
-    requires \separated(SPAN(work, SPAN_WORK(n)),
-      \union(SQUARE(f_p, n), SPAN(pivots_p, n), SQUARE(f_q, n), SPAN(pivots_q, n)));
-    requires is_pivoted(f_p, pivots_p, rank, n) && is_pivoted(f_q, pivots_q, rank, n);
-    assigns *SPAN(work, SPAN_WORK(n)); */
+/*@ requires PAIR && n > 0 && are_margins(within, n) && \valid(SPAN_WORK(n));
+    requires FRAMED(of_p, units_p, f_p, pivots_p) && FRAMED(of_q, units_q, f_q, pivots_q);
+    requires \separated(SPAN_WORK(n), \union(PAIR_CELLS(n, mean_p, p, mean_q, q),
+      FRAME_CELLS(units_p, f_p, pivots_p), FRAME_CELLS(units_q, f_q, pivots_q)));
+    assigns *SPAN_WORK(n);
+    ensures \result != ANISO_SUPPORTS_SAME ==>
+      spans_differ(g, of_p, of_q, rank, n, within.tolerance); */
 static aniso_supports compare_spans(size_t n, const double *mean_p, const double *p,
-                                    const double *mean_q, const double *q, margins within,
+                                    const double *mean_q, const double *q, support_margins within,
                                     size_t rank, const double *units_p, const double *f_p,
                                     const double *pivots_p, const double *units_q,
-                                    const double *f_q, const double *pivots_q, double *work) {
-  if (!spans_columns(n, f_q, rank, pivots_q, units_q, p, units_p, within, work) ||
-      !spans_columns(n, f_p, rank, pivots_p, units_p, q, units_q, within, work))
-    return ANISO_SPANS_DIFFER;
-  return spans_gap(n, f_q, rank, pivots_q, units_q, mean_p, mean_q, q, within, work)
-             ? ANISO_SUPPORTS_SAME
-             : ANISO_MEANS_APART;
+                                    const double *f_q, const double *pivots_q, double *work)
+/*@ ghost (pair_values g, support_frame of_p, support_frame of_q) */ {
+  bool inside = spans_columns(n, f_q, rank, pivots_q, units_q, p, units_p, within, work)
+      /*@ ghost (g.p, of_p, of_q) */;
+  if (!inside) return ANISO_SPANS_DIFFER;
+  //@ assert q_kept: unchanged{Pre, Here}(q, n, n) && unchanged{Pre, Here}(units_q, n);
+  //@ assert p_frame: FRAME_KEPT(Pre, units_p, f_p, pivots_p);
+  inside = spans_columns(n, f_p, rank, pivots_p, units_p, q, units_q, within, work)
+      /*@ ghost (g.q, of_q, of_p) */;
+  if (!inside) return ANISO_SPANS_DIFFER;
+  //@ assert inputs: INPUTS_KEPT(Pre);
+  //@ assert q_frame: FRAME_KEPT(Pre, units_q, f_q, pivots_q);
+  inside = spans_gap(n, f_q, rank, pivots_q, units_q, mean_p, mean_q, q, within, work)
+      /*@ ghost (p, g, of_q) */;
+  return inside ? ANISO_SUPPORTS_SAME : ANISO_MEANS_APART;
+}
+
+/*@ requires order(n) && \valid_read(SQUARE(a, n)) && \valid_read(SPAN(units, n));
+    requires \valid_read(SQUARE(f, n)) && \valid(SQUARE(work, n));
+    requires \separated(\union(SQUARE(a, n), SPAN(units, n), SQUARE(f, n)), SQUARE(work, n));
+    requires within.tolerance < 0 ==> rank <= n;
+    assigns *SQUARE(work, n);
+    ensures \result ? within.tolerance >= 0 : rank <= n; */
+static bool is_indefinite(size_t n, const double *a, const double *units, const double *f,
+                          size_t rank, support_margins within, double *work) {
+  if (within.tolerance < 0 || rank == n) return false;
+  return rank > n || aniso_leaves_remainder(n, a, units, f, within.angle, work);
+}
+
+#define FRAME_READ(units, f, pivots) \
+  (\valid_read(SPAN(units, n)) && \valid_read(SQUARE(f, n)) && \valid_read(SPAN(pivots, n)))
+
+/*@ predicate is_found{L}(support_frame s, double *f, double *pivots, integer rank,
+                          gram_matrix values, integer n, support_margins within) =
+      (within.tolerance < 0 ==> rank <= n) && (rank <= n ==>
+        holds_frame(s, f, pivots, rank, n) && is_support(s, rank, values, n, within.remainder)); */
+#define FOUND(s, in_units, f, pivots, rank, values)                        \
+  (FRAME_READ(in_units, f, pivots) && holds_row((s).units, in_units, n) && \
+   is_found(s, f, pivots, rank, values, n, within))
+
+/*@ requires PAIR && are_margins(within, n) && \valid(SPAN_WORK(n));
+    requires FOUND(of_p, units_p, f_p, pivots_p, rank_p, g.p);
+    requires FOUND(of_q, units_q, f_q, pivots_q, rank_q, g.q);
+    requires \separated(SPAN_WORK(n), \union(PAIR_CELLS(n, mean_p, p, mean_q, q),
+      FRAME_CELLS(units_p, f_p, pivots_p), FRAME_CELLS(units_q, f_q, pivots_q)));
+    assigns *SPAN_WORK(n);
+    ensures within.tolerance < 0 ==> \result.rank <= n;
+    ensures ranks: \result.rank <= n ==> \result.rank == rank_q &&
+      are_supports(g, n, within.remainder, of_p, rank_p, of_q, rank_q);
+    ensures verdict: \result.rank <= n ==> (\result.supports == ANISO_SUPPORTS_SAME
+      ? rank_p == rank_q : rank_p != rank_q || constants_differ(g, n, within.tolerance) ||
+                           spans_differ(g, of_p, of_q, rank_q, n, within.tolerance)); */
+static support_verdict judge(size_t n, const double *mean_p, const double *p, const double *mean_q,
+                             const double *q, support_margins within, size_t rank_p,
+                             const double *units_p, const double *f_p, const double *pivots_p,
+                             size_t rank_q, const double *units_q, const double *f_q,
+                             const double *pivots_q, double *work)
+/*@ ghost (pair_values g, support_frame of_p, support_frame of_q) */ {
+  support_verdict verdict = {ANISO_RANKS_DIFFER, n + 1};
+  if (is_indefinite(n, p, units_p, f_p, rank_p, within, work) ||
+      is_indefinite(n, q, units_q, f_q, rank_q, within, work))
+    return verdict;
+  verdict.rank = rank_q;
+  if (rank_p != rank_q) return verdict;
+  //@ assert inputs: INPUTS_KEPT(Pre);
+  //@ assert p_frame: FRAME_KEPT(Pre, units_p, f_p, pivots_p);
+  //@ assert q_frame: FRAME_KEPT(Pre, units_q, f_q, pivots_q);
+  verdict.supports = compare_constants(n, mean_p, p, mean_q, q, within) /*@ ghost (g) */;
+  if (verdict.supports == ANISO_SUPPORTS_SAME && rank_q < n)
+    verdict.supports = compare_spans(n, mean_p, p, mean_q, q, within, rank_q, units_p, f_p,
+                                     pivots_p, units_q, f_q, pivots_q, work)
+        /*@ ghost (g, of_p, of_q) */;
+  return verdict;
 }
 
 support_verdict aniso_compare_supports(size_t n, const double *mean_p, const double *p,
-                                       const double *mean_q, const double *q, double tolerance,
-                                       size_t known_rank, double *pivots, double *work) {
+                                       size_t proposed_p, const double *mean_q, const double *q,
+                                       size_t proposed_q, support_margins within, double *pivots,
+                                       double *work) /*@ ghost (pair_values g) */ {
   double *units_p = work, *units_q = units_p + n, *pivots_p = units_q + n, *f_p = pivots_p + n;
   double *f_q = f_p + cells(n, n), *rest = f_q + cells(n, n);
-  margins within = choose_margins(n, tolerance, known_rank <= n);
-  size_t rank_p =
-      reveal_rank(n, p, tolerance, known_rank, within.angle, units_p, f_p, pivots_p, rest);
+  aniso_correlation_units(n, p, units_p) /*@ ghost (g.p) */;
+  //@ ghost gram_row in_p = row_value(n, units_p);
+  //@ ghost Standardised:;
+  //@ assert first: unchanged{Pre, Here}(p, n, n) && standardises(in_p, g.p, n);
+  size_t rank_p = aniso_reveal_rank(n, p, units_p, within, proposed_p, f_p, pivots_p, rest)
+      /*@ ghost (g.p, in_p) */;
+  //@ ghost support_frame of_p = frame_value(n, f_p, pivots_p, rank_p, g.p, in_p, within.remainder);
   //@ ghost First:;
-  size_t rank_q =
-      reveal_rank(n, q, tolerance, known_rank, within.angle, units_q, f_q, pivots, rest);
-  //@ assert factor_kept: unchanged{First, Here}(f_p, n, n) && unchanged{First, Here}(pivots_p, n);
-  //@ assert pivoted: rank_p <= n ==> is_pivoted(f_p, pivots_p, rank_p, n);
-  support_verdict verdict = {ANISO_RANKS_DIFFER, rank_p > n ? rank_p : rank_q};
-  if (rank_p != rank_q || rank_q > n) return verdict;
-  verdict.supports = compare_constants(n, mean_p, p, mean_q, q, within.steady);
-  if (verdict.supports == ANISO_SUPPORTS_SAME && rank_q < n)
-    verdict.supports = compare_spans(n, mean_p, p, mean_q, q, within, rank_q, units_p, f_p,
-                                     pivots_p, units_q, f_q, pivots, rest);
+  //@ assert second: unchanged{Pre, Here}(q, n, n);
+  aniso_correlation_units(n, q, units_q) /*@ ghost (g.q) */;
+  //@ ghost gram_row in_q = row_value(n, units_q);
+  //@ ghost Second:;
+  //@ assert third: unchanged{Pre, Here}(q, n, n) && standardises(in_q, g.q, n);
+  size_t rank_q = aniso_reveal_rank(n, q, units_q, within, proposed_q, f_q, pivots, rest)
+      /*@ ghost (g.q, in_q) */;
+  //@ ghost support_frame of_q = frame_value(n, f_q, pivots, rank_q, g.q, in_q, within.remainder);
+  //@ ghost Both:;
+  //@ assert p_kept: unchanged{Pre, Here}(p, ix(n, n, 0));
+  //@ assert q_kept: unchanged{Pre, Here}(q, ix(n, n, 0));
+  //@ assert mean_p_kept: unchanged{Pre, Here}(mean_p, n);
+  //@ assert mean_q_kept: unchanged{Pre, Here}(mean_q, n);
+  //@ assert inputs: INPUTS_KEPT(Pre);
+  //@ assert units: unchanged{Standardised, Here}(units_p, n) && unchanged{Second, Here}(units_q, n);
+  //@ assert factor: unchanged{First, Here}(f_p, n, n) && unchanged{First, Here}(pivots_p, n);
+  support_verdict verdict = judge(n, mean_p, p, mean_q, q, within, rank_p, units_p, f_p, pivots_p,
+                                  rank_q, units_q, f_q, pivots, rest) /*@ ghost (g, of_p, of_q) */;
+  //@ assert pivots: unchanged{Both, Here}(pivots, n);
+  //@ assert held: verdict.rank <= n ==> holds_row(of_q.pivots, pivots, rank_q);
   return verdict;
 }

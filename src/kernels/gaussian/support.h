@@ -2,8 +2,7 @@
 #ifndef ANISO_KERNELS_GAUSSIAN_SUPPORT_H
 #define ANISO_KERNELS_GAUSSIAN_SUPPORT_H
 
-#include "aniso/kl.h"
-#include "kernels/common/divergence.h"
+#include "kernels/gaussian/margins.h"
 #include "linalg/linalg.h"
 
 typedef struct {
@@ -15,19 +14,22 @@ typedef struct {
 
 /* Compares the supports of N(mean_p, p) and N(mean_q, q). If they are the same, it has `rank`
    dimensions, and the coordinates pivots[0], ..., pivots[rank - 1] determine the others on it.
-   The rule gives `known_rank`, and its threshold as `tolerance`. With a caller's tolerance,
-   `known_rank` is n + 1, and the pivots decide the ranks and the definiteness. */
-/*@ requires order(n) && tolerance >= 0;
-    requires \valid_read(p + CELLS(n, n)) && \valid_read(q + CELLS(n, n));
-    requires NULL_OR_READABLE(mean_p, n) && NULL_OR_READABLE(mean_q, n);
-    requires \valid(pivots + (0 .. n - 1));
-    requires \valid(work + (0 .. ANISO_SUPPORT_WORK(n, ix(n, n, 0)) - 1));
-    requires APART(pivots, n, work, ANISO_SUPPORT_WORK(n, ix(n, n, 0)));
-    assigns pivots[0 .. n - 1], work[0 .. ANISO_SUPPORT_WORK(n, ix(n, n, 0)) - 1];
-    ensures known_rank <= n ==> \result.rank <= n;
-    ensures \result.rank <= n ==> indices(pivots, \result.rank, n); */
+   The rule proposes the ranks. With a caller's tolerance the pivots decide them, and the
+   definiteness. */
+/*@ requires order(n) && READABLE_PAIR(n, mean_p, p, mean_q, q) && are_margins(within, n);
+    requires \valid(SPAN(pivots, n)) && \valid(SPAN(work, ANISO_SUPPORT_WORK(n, ix(n, n, 0))));
+    requires \separated(PAIR_CELLS(n, mean_p, p, mean_q, q), SPAN(pivots, n),
+                        SPAN(work, ANISO_SUPPORT_WORK(n, ix(n, n, 0))));
+    requires holds_pair(g, n, mean_p, p, mean_q, q);
+    assigns *SPAN(pivots, n), *SPAN(work, ANISO_SUPPORT_WORK(n, ix(n, n, 0)));
+    ensures within.tolerance < 0 ==> \result.rank <= n;
+    ensures same: \result.rank <= n && \result.supports == ANISO_SUPPORTS_SAME ==>
+      indices(pivots, \result.rank, n) && pivots_span(pivots, \result.rank, g, n, within.remainder);
+    ensures differ: \result.rank <= n && \result.supports != ANISO_SUPPORTS_SAME ==>
+      supports_differ(g, n, within.tolerance, within.remainder); */
 support_verdict aniso_compare_supports(size_t n, const double *mean_p, const double *p,
-                                       const double *mean_q, const double *q, double tolerance,
-                                       size_t known_rank, double *pivots, double *work);
+                                       size_t proposed_p, const double *mean_q, const double *q,
+                                       size_t proposed_q, support_margins within, double *pivots,
+                                       double *work) /*@ ghost (pair_values g) */;
 
 #endif

@@ -42,6 +42,9 @@ aniso_status aniso_check_pair(size_t d, const double *mean_p, const double *cov_
       \result.rank_p == d && \result.rank_q == d && !\result.repaired_p && !\result.repaired_q;
     ensures as_given: (taken_as_given{Pre}(p, d, tolerance) ==> !\result.repaired_p) &&
       (taken_as_given{Pre}(q, d, tolerance) ==> !\result.repaired_q);
+    ensures close: \result.status == ANISO_OK ==>
+      (\result.repaired_p ==> is_repair(mended_p, p, d, precision_p.rounding + precision_p.leeway)) &&
+      (\result.repaired_q ==> is_repair(mended_q, q, d, precision_q.rounding + precision_q.leeway));
     ensures cause: \result.status != ANISO_OK ==>
       not_admitted{Pre}(\result.status, p, d, tolerance) ||
       not_admitted{Pre}(\result.status, q, d, tolerance); */

@@ -1,0 +1,48 @@
+/* How closely two supports must agree, in units of correlation. aniso/kl.h states the rules. */
+#ifndef ANISO_KERNELS_GAUSSIAN_MARGINS_H
+#define ANISO_KERNELS_GAUSSIAN_MARGINS_H
+
+#include "aniso/kl.h"
+#include "kernels/precision/allowance.h"
+
+typedef struct {
+  double tolerance; /* the caller's, or negative for the rule */
+  double noise;     /* the error of a cell */
+  double angle;     /* by which a vector may miss a span */
+  double distance;  /* by which a mean may */
+  double steady;    /* how closely two constants agree, relatively */
+  double remainder; /* the share of a variance that the pivots may leave unexplained */
+} support_margins;
+
+/*@ predicate are_margins(support_margins within, integer n) =
+      within.noise >= 0 && within.remainder >= 0 &&
+      within.angle >= least_angle(n, within.tolerance) >= 0 &&
+      within.distance >= least_distance(n, within.tolerance) &&
+      within.steady == steadiness(n, within.tolerance); */
+
+/*@ requires order(n) && tolerance >= 0;
+    assigns \nothing;
+    ensures are_margins(\result, n);
+    ensures \result.tolerance == tolerance && \result.remainder == tolerance; */
+static inline support_margins margins_by_tolerance(size_t n, double tolerance) {
+  double noise = tolerance + (double)n * ANISO_EPSILON;
+  support_margins within = {tolerance, noise, 64 * noise, 0, 0, tolerance};
+  return within;
+}
+
+/* For the rule's threshold of rank, and a `ceiling` on it that the contracts can name. */
+/*@ requires order(n) && tolerance < 0 && ceiling >= 0;
+    assigns \nothing;
+    ensures are_margins(\result, n);
+    ensures \result.tolerance == tolerance && \result.remainder == remainder_limit(n, ceiling); */
+static inline support_margins margins_by_rule(size_t n, double tolerance, double threshold,
+                                              double ceiling) {
+  double exact = noise_of_doubles(n), noise = greater(threshold, exact);
+  double root = greater(real_sqrt(noise), real_sqrt(exact));
+  double remainder = real_sqrt(ceiling) + 16 * (double)n * ceiling;
+  support_margins within = {tolerance, noise + (double)n * ANISO_EPSILON, root, root, exact,
+                            remainder};
+  return within;
+}
+
+#endif

@@ -1,0 +1,159 @@
+#include "kernels/gaussian/support_rank.h"
+
+#include "kernels/gaussian/factor.h"
+#include "linalg/layout.h"
+#ifdef __FRAMAC__
+#include "proofs/lemmas/gaussian/support.acsl"
+#endif
+
+void aniso_correlation_units(size_t n, const double *a, double *units)
+/*@ ghost (gram_matrix values) */ {
+  double largest = 0x1p-1074;
+  /*@ loop invariant 0 <= i <= n && largest > 0;
+      loop assigns i, largest;
+      loop variant n - i; */
+  for (size_t i = 0; i < n; i++)
+    if (a[idx(n, n, i, i)] > largest) largest = a[idx(n, n, i, i)];
+  /*@ loop invariant 0 <= i <= n;
+      loop invariant \forall integer r; 0 <= r < i && gram_cell(values, r, r) > 0 ==>
+        is_same(units[r], inverse_deviation(gram_cell(values, r, r)));
+      loop assigns i, *SPAN(units, n);
+      loop variant n - i; */
+  for (size_t i = 0; i < n; i++) {
+    double variance = a[idx(n, n, i, i)];
+    //@ assert variance == gram_cell(values, i, i);
+    units[i] = 1 / real_sqrt(variance > 0 ? variance : largest);
+  }
+}
+
+#define SCALED(r, c) is_same(AT(scaled, n, r, c), scaled_cell(values, of_rows, of_columns, r, c))
+
+void aniso_in_units(size_t n, const double *a, const double *row_units, const double *column_units,
+                    double *scaled)
+/*@ ghost (gram_matrix values, gram_row of_rows, gram_row of_columns) */ {
+  /*@ loop invariant 0 <= i <= n;
+      loop invariant \forall integer r, c; 0 <= r < i && 0 <= c < n ==> SCALED(r, c);
+      loop assigns i, *SQUARE(scaled, n);
+      loop variant n - i; */
+  for (size_t i = 0; i < n; i++)
+    /*@ loop invariant 0 <= j <= n;
+        loop invariant \forall integer r, c; 0 <= r <= i && 0 <= c < n && (r < i || c < j) ==>
+          SCALED(r, c);
+        loop assigns j, *SQUARE(scaled, n);
+        loop variant n - j; */
+    for (size_t j = 0; j < n; j++) {
+      double cell = a[j <= i ? idx(n, n, i, j) : idx(n, n, j, i)];
+      //@ assert cell: cell == gram_cell(values, i, j);
+      //@ assert row: row_units[i] == gram_row_cell(of_rows, i);
+      //@ assert column: column_units[j] == gram_row_cell(of_columns, j);
+      scaled[idx(n, n, i, j)] = apply_units(cell, column_units[j], row_units[i]);
+    }
+}
+
+bool aniso_any_exceeds(size_t n, size_t m, const double *x, double limit) {
+  /*@ loop invariant 0 <= i <= n;
+      loop assigns i;
+      loop variant n - i; */
+  for (size_t i = 0; i < n; i++)
+    /*@ loop invariant 0 <= j <= m;
+        loop assigns j;
+        loop variant m - j; */
+    for (size_t j = 0; j < m; j++)
+      if (real_abs(x[idx(n, m, i, j)]) > limit) return true;
+  return false;
+}
+
+bool aniso_leaves_remainder(size_t n, const double *a, const double *units, const double *f,
+                            double allowance, double *work) {
+  //@ ghost gram_matrix values = matrix_value(FROM_LOWER, n, n, a);
+  //@ ghost gram_row in_units = row_value(n, units);
+  aniso_in_units(n, a, units, units, work) /*@ ghost (values, in_units, in_units) */;
+  aniso_syrk_rows(n, n, f, ANISO_SUBTRACT, work);
+  aniso_mirror_lower(n, work);
+  return aniso_any_exceeds(n, n, work, allowance);
+}
+
+#define CORRELATION(i, j) scaled_cell(values, in_units, in_units, i, j)
+#define CORRELATIONS \
+  (\forall integer i, j; 0 <= i < n && 0 <= j<n ==> is_same(AT(r, n, i, j), CORRELATION(i, j)))
+
+/*@ requires order(n) && rank <= n && \valid_read(SQUARE(r, n)) && \valid_read(SQUARE(f, n));
+    requires CORRELATIONS;
+    assigns \nothing;
+    ensures \result ==> explains(f, rank, n, values, in_units, limit, n); */
+static bool are_explained(size_t n, const double *r, const double *f, size_t rank, double limit)
+/*@ ghost (gram_matrix values, gram_row in_units) */ {
+  /*@ loop invariant 0 <= i <= n && explains(f, rank, n, values, in_units, limit, i);
+      loop assigns i;
+      loop variant n - i; */
+  for (size_t i = 0; i < n; i++)
+    if (r[idx(n, n, i, i)] - aniso_row_squares(n, n, f, i, rank) > limit) return false;
+  return true;
+}
+
+/*@ requires order(n) && \valid_read(SQUARE(r, n)) && \valid_read(SQUARE(f, n)) && CORRELATIONS;
+    requires is_pivoted(f, pivots, found, n, values, in_units);
+    requires explains(f, found, n, values, in_units, limit, n);
+    assigns \nothing;
+    ensures pivoted: is_pivoted(f, pivots, \result, n, values, in_units);
+    ensures explained: explains(f, \result, n, values, in_units, limit, n); */
+static size_t enough_pivots(size_t n, const double *r, const double *f, size_t found,
+                            size_t proposed, double limit)
+/*@ ghost (const double *pivots, gram_matrix values, gram_row in_units) */ {
+  size_t rank = proposed < found ? proposed : found;
+  /*@ loop invariant 0 <= rank <= found;
+      loop assigns rank;
+      loop variant found - rank; */
+  while (rank < found && !are_explained(n, r, f, rank, limit) /*@ ghost (values, in_units) */)
+    rank++;
+  //@ assert ended: \forall integer s; 0 <= s < rank ==> ends_before(f, n, as_index(pivots[s]), rank);
+  return rank;
+}
+
+/*@ requires order(n) && \valid_read(SQUARE(a, n)) && \valid_read(SPAN(units, n));
+    requires \valid(SQUARE(r, n)) && \separated(\union(SQUARE(a, n), SPAN(units, n)), SQUARE(r, n));
+    requires holds_lower(values, a, n) && holds_row(in_units, units, n);
+    assigns *SQUARE(r, n);
+    ensures symmetric(r, n) && CORRELATIONS; */
+static void correlate(size_t n, const double *a, const double *units, double *r)
+/*@ ghost (gram_matrix values, gram_row in_units) */ {
+  /*@ assert mirrored: \forall integer i, j; 0 <= i < n && 0 <= j < n ==>
+        gram_cell(values, i, j) == gram_cell(values, j, i); */
+  /*@ assert commuted: \forall integer i, j; 0 <= i < n && 0 <= j < n ==>
+        CORRELATION(i, j) == CORRELATION(j, i); */
+  aniso_in_units(n, a, units, units, r) /*@ ghost (values, in_units, in_units) */;
+  aniso_mirror_lower(n, r);
+}
+
+size_t aniso_reveal_rank(size_t n, const double *a, const double *units, support_margins within,
+                         size_t proposed, double *f, double *pivots, double *work)
+/*@ ghost (gram_matrix values, gram_row in_units) */ {
+  correlate(n, a, units, work) /*@ ghost (values, in_units) */;
+  bool by_rule = within.tolerance < 0;
+  if (!by_rule && aniso_any_exceeds(n, n, work, 1 + within.angle)) return n + 1;
+  double threshold = by_rule ? lesser(ANISO_EPSILON, within.remainder) : within.remainder;
+  //@ ghost Correlated:;
+  size_t found = aniso_cholesky_pivoted(n, work, threshold, f, pivots, work + cells(n, n));
+  //@ assert kept: unchanged{Correlated, Here}(work, n, n);
+  return enough_pivots(n, work, f, found, by_rule ? proposed : n, within.remainder)
+      /*@ ghost (pivots, values, in_units) */;
+}
+
+/*@ ghost
+  support_frame frame_value(size_t n, const double *f, const double *pivots, size_t rank,
+                            gram_matrix values, gram_row units, double limit) {
+    support_frame s;
+    s.factor = matrix_value(AS_ROWS, n, n, f);
+    s.units = units;
+    s.pivots = row_value(n, pivots);
+    /@ loop invariant 0 <= t <= n && t <= rank;
+       loop invariant \forall integer i, j; 0 <= i < n && 0 <= j < n ==>
+         combined(s.factor, line_of(s.factor, j), i, t) == row_dot(f, f, n, i, j, t);
+       loop assigns t;
+       loop variant n - t; @/
+    for (size_t t = 0; t < rank && t < n; t++) {}
+    /@ assert pivots: \forall integer t; 0 <= t < n ==> pivot_at(s, t) == as_index(pivots[t]); @/
+    /@ assert stairs: rank <= n ==> is_staircase(s, rank, n); @/
+    return s;
+  }
+*/
