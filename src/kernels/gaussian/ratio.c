@@ -13,17 +13,33 @@
     ensures 2 * \result == mac(2 * sum, x, x) && \result >= sum; */
 ANISO_INLINE double add_half_square(double sum, double x) { return sum + 0.5 * x * x; }
 
+/* Four sums run side by side, as one would wait for each addition. */
 /*@ requires order(n) && i < n && \valid_read(SQUARE(m, n));
     assigns \nothing;
     ensures value: 2 * \result == row_dot(m, m, n, i, i, i);
     ensures nonnegative: \result >= 0; */
 static double half_squares_before_diagonal(size_t n, const double *m, size_t i) {
-  double sum = 0;
+  double sum = 0, second = 0, third = 0, fourth = 0;
+  size_t j = 0;
+  /*@ loop invariant 0 <= j <= i && sum >= 0 && second >= 0 && third >= 0 && fourth >= 0;
+      loop invariant value: 2 * (sum + second + third + fourth) == row_dot(m, m, n, i, i, j);
+      loop assigns j, sum, second, third, fourth;
+      loop variant i - j; */
+  for (; j + 4 <= i; j += 4) {
+    sum = add_half_square(sum, m[idx(n, n, i, j)]);
+    //@ assert 2 * (sum + second + third + fourth) == row_dot(m, m, n, i, i, j + 1);
+    second = add_half_square(second, m[idx(n, n, i, j + 1)]);
+    //@ assert 2 * (sum + second + third + fourth) == row_dot(m, m, n, i, i, j + 2);
+    third = add_half_square(third, m[idx(n, n, i, j + 2)]);
+    //@ assert 2 * (sum + second + third + fourth) == row_dot(m, m, n, i, i, j + 3);
+    fourth = add_half_square(fourth, m[idx(n, n, i, j + 3)]);
+  }
+  sum = (sum + second) + (third + fourth);
   /*@ loop invariant 0 <= j <= i && sum >= 0;
       loop invariant value: 2 * sum == row_dot(m, m, n, i, i, j);
       loop assigns j, sum;
       loop variant i - j; */
-  for (size_t j = 0; j < i; j++) sum = add_half_square(sum, m[idx(n, n, i, j)]);
+  for (; j < i; j++) sum = add_half_square(sum, m[idx(n, n, i, j)]);
   return sum;
 }
 

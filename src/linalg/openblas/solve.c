@@ -8,6 +8,8 @@
 /* Up to the multiplications of this order, a solve costs less than the call of trsm. */
 #define PORTABLE_ORDER 32
 #define PORTABLE_SOLVE_WORK ((uint64_t)PORTABLE_ORDER * PORTABLE_ORDER * PORTABLE_ORDER)
+/* The same for trsv, whose call is cheap. */
+#define PORTABLE_VECTOR_ORDER 12
 /* Up to this many columns, threads cost a panel's solve more than they save. */
 #define NARROW_SOLVE 128
 /* A triangle is multiplied in strips of this many columns, each without the zeros above it. */
@@ -38,7 +40,8 @@ static void solve_panel(equations e, size_t done, size_t width) {
 }
 
 void aniso_solve(size_t n, size_t m, const double *l, double *b) {
-  if (!suits_blas(n, m, n) || (uint64_t)n * n * m <= PORTABLE_SOLVE_WORK || !aniso_enter_blas()) {
+  bool small = m == 1 ? n <= PORTABLE_VECTOR_ORDER : (uint64_t)n * n * m <= PORTABLE_SOLVE_WORK;
+  if (!suits_blas(n, m, n) || small || !aniso_enter_blas()) {
     aniso_portable_solve(n, m, l, b);
     return;
   }
