@@ -213,6 +213,52 @@ static support_verdict judge(size_t n, const double *mean_p, const double *p, co
   return verdict;
 }
 
+#define REST SPAN(work, 3 * ix(n, n, 0) + 3 * n)
+
+/*@ requires PAIR && are_margins(within, n) && \valid_read(SPAN(units_p, n));
+    requires \valid_read(SPAN(units_q, n)) && \valid(SQUARE(f_p, n)) && \valid(SQUARE(f_q, n));
+    requires \valid(SPAN(pivots_p, n)) && \valid(SPAN(pivots, n)) && \valid(REST);
+    requires \separated(\union(PAIR_CELLS(n, mean_p, p, mean_q, q), SPAN(units_p, n),
+                               SPAN(units_q, n)), SQUARE(f_p, n), SPAN(pivots_p, n),
+                        SQUARE(f_q, n), SPAN(pivots, n), REST);
+    requires holds_row(in_p, units_p, n) && standardises(in_p, g.p, n);
+    requires holds_row(in_q, units_q, n) && standardises(in_q, g.q, n);
+    assigns *SQUARE(f_p, n), *SPAN(pivots_p, n), *SQUARE(f_q, n), *SPAN(pivots, n),
+      *REST;
+    ensures is_verdict(\result, pivots, g, n, within); */
+static support_verdict compare_in_units(size_t n, const double *mean_p, const double *p,
+                                        const double *mean_q, const double *q,
+                                        support_margins within, size_t proposed_p,
+                                        const double *units_p, double *f_p, double *pivots_p,
+                                        size_t proposed_q, const double *units_q, double *f_q,
+                                        double *pivots, double *work)
+/*@ ghost (pair_values g, gram_row in_p, gram_row in_q) */ {
+  size_t rank_p = aniso_reveal_rank(n, p, units_p, within, proposed_p, f_p, pivots_p, work)
+      /*@ ghost (g.p, in_p) */;
+  //@ ghost support_frame of_p = frame_value(n, f_p, pivots_p, rank_p, g.p, in_p, within.remainder);
+  //@ ghost First:;
+  //@ assert first_q: unchanged{Pre, Here}(q, n, n);
+  //@ assert first_p_units: unchanged{Pre, Here}(units_p, n);
+  //@ assert first_q_units: unchanged{Pre, Here}(units_q, n);
+  size_t rank_q = aniso_reveal_rank(n, q, units_q, within, proposed_q, f_q, pivots, work)
+      /*@ ghost (g.q, in_q) */;
+  //@ ghost support_frame of_q = frame_value(n, f_q, pivots, rank_q, g.q, in_q, within.remainder);
+  //@ ghost Both:;
+  //@ assert p_kept: unchanged{Pre, Here}(p, n, n);
+  //@ assert q_kept: unchanged{Pre, Here}(q, n, n);
+  //@ assert mean_p_kept: unchanged{Pre, Here}(mean_p, n);
+  //@ assert mean_q_kept: unchanged{Pre, Here}(mean_q, n);
+  //@ assert p_units: unchanged{First, Here}(units_p, n);
+  //@ assert q_units: unchanged{First, Here}(units_q, n);
+  //@ assert p_factor: unchanged{First, Here}(f_p, n, n);
+  //@ assert p_pivots: unchanged{First, Here}(pivots_p, n);
+  support_verdict verdict = judge(n, mean_p, p, mean_q, q, within, rank_p, units_p, f_p, pivots_p,
+                                  rank_q, units_q, f_q, pivots, work) /*@ ghost (g, of_p, of_q) */;
+  //@ assert pivots: unchanged{Both, Here}(pivots, n);
+  //@ assert held: verdict.rank <= n ==> holds_row(of_q.pivots, pivots, rank_q);
+  return verdict;
+}
+
 support_verdict aniso_compare_supports(size_t n, const double *mean_p, const double *p,
                                        size_t proposed_p, const double *mean_q, const double *q,
                                        size_t proposed_q, support_margins within, double *pivots,
@@ -221,31 +267,12 @@ support_verdict aniso_compare_supports(size_t n, const double *mean_p, const dou
   double *f_q = f_p + cells(n, n), *rest = f_q + cells(n, n);
   aniso_correlation_units(n, p, units_p) /*@ ghost (g.p) */;
   //@ ghost gram_row in_p = row_value(n, units_p);
-  //@ ghost Standardised:;
-  //@ assert first: unchanged{Pre, Here}(p, n, n) && standardises(in_p, g.p, n);
-  size_t rank_p = aniso_reveal_rank(n, p, units_p, within, proposed_p, f_p, pivots_p, rest)
-      /*@ ghost (g.p, in_p) */;
-  //@ ghost support_frame of_p = frame_value(n, f_p, pivots_p, rank_p, g.p, in_p, within.remainder);
-  //@ ghost First:;
-  //@ assert second: unchanged{Pre, Here}(q, n, n);
+  //@ assert first: unchanged{Pre, Here}(q, n, n);
   aniso_correlation_units(n, q, units_q) /*@ ghost (g.q) */;
   //@ ghost gram_row in_q = row_value(n, units_q);
-  //@ ghost Second:;
-  //@ assert third: unchanged{Pre, Here}(q, n, n) && standardises(in_q, g.q, n);
-  size_t rank_q = aniso_reveal_rank(n, q, units_q, within, proposed_q, f_q, pivots, rest)
-      /*@ ghost (g.q, in_q) */;
-  //@ ghost support_frame of_q = frame_value(n, f_q, pivots, rank_q, g.q, in_q, within.remainder);
-  //@ ghost Both:;
-  //@ assert p_kept: unchanged{Pre, Here}(p, ix(n, n, 0));
-  //@ assert q_kept: unchanged{Pre, Here}(q, ix(n, n, 0));
-  //@ assert mean_p_kept: unchanged{Pre, Here}(mean_p, n);
-  //@ assert mean_q_kept: unchanged{Pre, Here}(mean_q, n);
-  //@ assert inputs: INPUTS_KEPT(Pre);
-  //@ assert units: unchanged{Standardised, Here}(units_p, n) && unchanged{Second, Here}(units_q, n);
-  //@ assert factor: unchanged{First, Here}(f_p, n, n) && unchanged{First, Here}(pivots_p, n);
-  support_verdict verdict = judge(n, mean_p, p, mean_q, q, within, rank_p, units_p, f_p, pivots_p,
-                                  rank_q, units_q, f_q, pivots, rest) /*@ ghost (g, of_p, of_q) */;
-  //@ assert pivots: unchanged{Both, Here}(pivots, n);
-  //@ assert held: verdict.rank <= n ==> holds_row(of_q.pivots, pivots, rank_q);
-  return verdict;
+  //@ assert p_kept: unchanged{Pre, Here}(p, n, n);
+  //@ assert q_kept: unchanged{Pre, Here}(q, n, n);
+  //@ assert means: unchanged{Pre, Here}(mean_p, n) && unchanged{Pre, Here}(mean_q, n);
+  return compare_in_units(n, mean_p, p, mean_q, q, within, proposed_p, units_p, f_p, pivots_p,
+                          proposed_q, units_q, f_q, pivots, rest) /*@ ghost (g, in_p, in_q) */;
 }

@@ -10,6 +10,14 @@ typedef struct {
   size_t rank; /* n + 1 if a matrix is indefinite */
 } support_verdict;
 
+/*@ predicate is_verdict{L}(support_verdict verdict, double *pivots, pair_values g, integer n,
+                            support_margins within) =
+      verdict.rank > n ? within.tolerance >= 0 :
+      verdict.supports == ANISO_SUPPORTS_SAME
+        ? indices(pivots, verdict.rank, n) &&
+          pivots_span(pivots, verdict.rank, g, n, within.remainder)
+        : supports_differ(g, n, within.tolerance, within.remainder); */
+
 #define ANISO_SUPPORT_WORK(n, square) (5 * (square) + 6 * (n))
 
 /* Compares the supports of N(mean_p, p) and N(mean_q, q). If they are the same, it has `rank`
@@ -22,11 +30,7 @@ typedef struct {
                         SPAN(work, ANISO_SUPPORT_WORK(n, ix(n, n, 0))));
     requires holds_pair(g, n, mean_p, p, mean_q, q);
     assigns *SPAN(pivots, n), *SPAN(work, ANISO_SUPPORT_WORK(n, ix(n, n, 0)));
-    ensures within.tolerance < 0 ==> \result.rank <= n;
-    ensures same: \result.rank <= n && \result.supports == ANISO_SUPPORTS_SAME ==>
-      indices(pivots, \result.rank, n) && pivots_span(pivots, \result.rank, g, n, within.remainder);
-    ensures differ: \result.rank <= n && \result.supports != ANISO_SUPPORTS_SAME ==>
-      supports_differ(g, n, within.tolerance, within.remainder); */
+    ensures is_verdict(\result, pivots, g, n, within); */
 support_verdict aniso_compare_supports(size_t n, const double *mean_p, const double *p,
                                        size_t proposed_p, const double *mean_q, const double *q,
                                        size_t proposed_q, support_margins within, double *pivots,
