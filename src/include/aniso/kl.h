@@ -25,8 +25,9 @@ ANISO_API size_t aniso_kl_workspace(size_t d);
    κ being the condition number of Q with its diagonal scaled to 1, or P's where that is worse.
    Digits are lost where a coordinate's two variances are more than 2^2030 apart.
 
-   aniso/precision.h judges both matrices, and gives their ranks. Two supports of equal rank are the
-   same if they, and the means, agree within the root of the threshold of rank, in units of
+   aniso/precision.h judges both matrices, and gives their ranks. With t its threshold of rank, a
+   rank is raised until as many coordinates leave at most √t + 16·d·t of any variance unexplained.
+   Two supports of equal rank are the same if they, and the means, agree within √t, in units of
    correlation. The KL is then taken within the support.
 
    With a `tolerance` of your own:

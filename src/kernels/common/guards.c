@@ -26,7 +26,7 @@ ANISO_VECTORIZED static bool band_is_mirrored(size_t n, const double *a, size_t 
       loop invariant differing <= BAND * j;
       loop assigns j, differing;
       loop variant first + BAND - j; */
-  for (size_t j = 0; j < first + BAND; j++)
+  for (size_t j = 0; j < first + BAND; j++) {
     /*@ loop invariant 0 <= l <= BAND;
         loop invariant differing == 0 ==> \forall integer p, q;
           first <= p < first + BAND && 0 <= q <= j && (q < j || p < first + l) ==>
@@ -37,6 +37,7 @@ ANISO_VECTORIZED static bool band_is_mirrored(size_t n, const double *a, size_t 
     ANISO_ROLLED
   for (size_t l = 0; l < BAND; l++)
     differing += (size_t)(a[idx(n, n, first + l, j)] != a[idx(n, n, j, first + l)]);
+  }
   return differing == 0;
 }
 

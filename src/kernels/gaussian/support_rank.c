@@ -106,7 +106,8 @@ static size_t enough_pivots(size_t n, const double *r, const double *f, size_t f
       loop variant found - rank; */
   while (rank < found && !are_explained(n, r, f, rank, limit) /*@ ghost (values, in_units) */)
     rank++;
-  //@ assert ended: \forall integer s; 0 <= s < rank ==> ends_before(f, n, as_index(pivots[s]), rank);
+  /*@ assert ended: \forall integer s; 0 <= s < rank ==>
+        ends_before(f, n, as_index(pivots[s]), rank); */
   return rank;
 }
 

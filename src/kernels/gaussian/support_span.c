@@ -140,7 +140,8 @@ bool aniso_spans(size_t n, const double *f, size_t rank, const double *pivots, s
   /*@ assert left: \forall integer i, j; 0 <= i < n && 0 <= j < m ==>
         AT(x, m, i, j) == gram_cell(vectors, j, i) - COMBINED(i, j, rank); */
   //@ assert limit: mac(LEAST_SLACK, least_angle(n, within.tolerance), size) <= limit;
-  /*@ assert missed: \forall integer i, j; 0 <= i < n && 0 <= j < m && \abs(AT(x, m, i, j)) > limit ==>
+  /*@ assert missed: \forall integer i, j;
+        0 <= i < n && 0 <= j < m && \abs(AT(x, m, i, j)) > limit ==>
         misses_at(line_of(vectors, j), s, rank, n, LEAST_SLACK, least_angle(n, within.tolerance),
                   line_of(c, j), i, size); */
   return !aniso_any_exceeds(n, m, x, limit);

@@ -5,7 +5,8 @@
 #include "kernels/gaussian/support_rank.h"
 
 /*@ predicate holds_vectors{L}(gram_matrix vectors, double *x, integer n, integer m) =
-      \forall integer i, j; 0 <= i < n && 0 <= j < m ==> gram_cell(vectors, j, i) == AT(x, m, i, j); */
+      \forall integer i, j; 0 <= i < n && 0 <= j < m ==>
+        gram_cell(vectors, j, i) == AT(x, m, i, j); */
 
 #define LEAST_SLACK (of_means ? least_distance(n, within.tolerance) : 0.0)
 
