@@ -35,8 +35,8 @@ ANISO_VECTORIZED static bool band_is_mirrored(size_t n, const double *a, size_t 
         loop assigns l, differing;
         loop variant BAND - l; */
     ANISO_ROLLED
-  for (size_t l = 0; l < BAND; l++)
-    differing += (size_t)(a[idx(n, n, first + l, j)] != a[idx(n, n, j, first + l)]);
+    for (size_t l = 0; l < BAND; l++)
+      differing += (size_t)(a[idx(n, n, first + l, j)] != a[idx(n, n, j, first + l)]);
   }
   return differing == 0;
 }

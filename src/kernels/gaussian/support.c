@@ -233,14 +233,14 @@ static support_verdict compare_in_units(size_t n, const double *mean_p, const do
                                         size_t proposed_q, const double *units_q, double *f_q,
                                         double *pivots, double *work)
 /*@ ghost (pair_values g, gram_row in_p, gram_row in_q) */ {
-  size_t rank_p = aniso_reveal_rank(n, p, units_p, within, proposed_p, f_p, pivots_p, work)
+  size_t rank_p = aniso_pivoted_rank(n, p, units_p, within, proposed_p, f_p, pivots_p, work)
       /*@ ghost (g.p, in_p) */;
   //@ ghost support_frame of_p = frame_value(n, f_p, pivots_p, rank_p, g.p, in_p, within.remainder);
   //@ ghost First:;
   //@ assert first_q: unchanged{Pre, Here}(q, n, n);
   //@ assert first_p_units: unchanged{Pre, Here}(units_p, n);
   //@ assert first_q_units: unchanged{Pre, Here}(units_q, n);
-  size_t rank_q = aniso_reveal_rank(n, q, units_q, within, proposed_q, f_q, pivots, work)
+  size_t rank_q = aniso_pivoted_rank(n, q, units_q, within, proposed_q, f_q, pivots, work)
       /*@ ghost (g.q, in_q) */;
   //@ ghost support_frame of_q = frame_value(n, f_q, pivots, rank_q, g.q, in_q, within.remainder);
   //@ ghost Both:;

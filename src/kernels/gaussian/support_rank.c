@@ -126,8 +126,8 @@ static void correlate(size_t n, const double *a, const double *units, double *r)
   aniso_mirror_lower(n, r);
 }
 
-size_t aniso_reveal_rank(size_t n, const double *a, const double *units, support_margins within,
-                         size_t proposed, double *f, double *pivots, double *work)
+size_t aniso_pivoted_rank(size_t n, const double *a, const double *units, support_margins within,
+                          size_t proposed, double *f, double *pivots, double *work)
 /*@ ghost (gram_matrix values, gram_row in_units) */ {
   correlate(n, a, units, work) /*@ ghost (values, in_units) */;
   bool by_rule = within.tolerance < 0;

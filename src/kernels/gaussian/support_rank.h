@@ -68,8 +68,8 @@ void aniso_in_units(size_t n, const double *a, const double *row_units, const do
     ensures pivoted: \result <= n ==> is_pivoted(f, pivots, \result, n, values, in_units);
     ensures explained: \result <= n ==>
       explains(f, \result, n, values, in_units, within.remainder, n); */
-size_t aniso_reveal_rank(size_t n, const double *a, const double *units, support_margins within,
-                         size_t proposed, double *f, double *pivots, double *work)
+size_t aniso_pivoted_rank(size_t n, const double *a, const double *units, support_margins within,
+                          size_t proposed, double *f, double *pivots, double *work)
     /*@ ghost (gram_matrix values, gram_row in_units) */;
 
 /*@ ghost
