@@ -51,6 +51,10 @@ $(BUILD)/tests/unit/test_convergence-%: \
   TEST_LIBS += $(patsubst %,-Xlinker --wrap=aniso_%,eigen eigenvalues polar)
 $(BUILD)/tests/unit/test_callers-%: TEST_LIBS += -Xlinker --wrap=cblas_dgemm
 $(BUILD)/tests/unit/test_unusable-%: TEST_LIBS += -Xlinker --wrap=openblas_get_config
+$(BUILD)/tests/property/test_proposal-%: \
+  TEST_LIBS += $(patsubst %,-Xlinker --wrap=aniso_%,eigen cholesky propose_root)
+$(BUILD)/tests/property/test_distance-%: \
+  TEST_LIBS += $(patsubst %,-Xlinker --wrap=aniso_%,eigen cholesky polar singular_values)
 $(BUILD)/tests/property/test_graded-%: TEST_LIBS += -Xlinker --wrap=aniso_portable_eigen
 
 # The 32-bit build has no LAPACKE, so the linker drops the helpers that would need it.

@@ -1,4 +1,5 @@
-/* The polar factor: the part of the seam that aligns the factors of two covariances. */
+/* The polar factor and the singular values: the part of the seam that compares the factors of two
+   covariances. */
 #ifndef ANISO_LINALG_POLAR_H
 #define ANISO_LINALG_POLAR_H
 
@@ -33,5 +34,31 @@ bool aniso_polar(size_t n, double *m, double *work);
     ensures product: \result ==> \forall integer i, j; 0 <= i < n && 0 <= j < n ==>
       col_dot(work, n, work + ix(n, n, 0), n, i, j, n) == \old(AT(m, n, i, j)); */
 bool aniso_portable_polar(size_t n, double *m, double *work);
+
+#ifdef __FRAMAC__
+#define SINGULAR_ARRAYS \
+  (order(n) && n > 0 && \valid(SQUARE(m, n)) && \valid(SPAN(values, n)) && \
+   \valid(SPAN(work, polar_work(n))) && \
+   \separated(SQUARE(m, n), SPAN(values, n), SPAN(work, polar_work(n))))
+#endif
+
+/* The singular values alone, in any order, on the same terms. m is destroyed. */
+/*@ requires SINGULAR_ARRAYS;
+    assigns *SQUARE(m, n), *SPAN(values, n), *SPAN(work, polar_work(n));
+    ensures turns: \result ==> orthonormal_columns(work, n, n);
+    ensures rows: \result ==> orthogonal_rows(work + ix(n, n, 0), n);
+    ensures values: \result ==> holds_singular_values(values, work, work + ix(n, n, 0), n);
+    ensures product: \result ==> \forall integer i, j; 0 <= i < n && 0 <= j < n ==>
+      col_dot(work, n, work + ix(n, n, 0), n, i, j, n) == \old(AT(m, n, i, j)); */
+bool aniso_singular_values(size_t n, double *m, double *values, double *work);
+
+/*@ requires SINGULAR_ARRAYS;
+    assigns *SPAN(values, n), *SPAN(work, polar_work(n));
+    ensures turns: \result ==> orthonormal_columns(work, n, n);
+    ensures rows: \result ==> orthogonal_rows(work + ix(n, n, 0), n);
+    ensures values: \result ==> holds_singular_values(values, work, work + ix(n, n, 0), n);
+    ensures product: \result ==> \forall integer i, j; 0 <= i < n && 0 <= j < n ==>
+      col_dot(work, n, work + ix(n, n, 0), n, i, j, n) == \old(AT(m, n, i, j)); */
+bool aniso_portable_singular_values(size_t n, const double *m, double *values, double *work);
 
 #endif

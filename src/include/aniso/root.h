@@ -18,7 +18,9 @@
 ANISO_API size_t aniso_power_workspace(size_t d);
 
 /* The symmetric positive semidefinite square root. It never overflows. Whatever the precision and
-   the tolerance, it drops no positive eigenvalue beyond (4 + √d)·ε of the largest. */
+   the tolerance, it drops no positive eigenvalue beyond (4 + √d)·ε of the largest. Under the
+   default tolerance, a definite matrix whose variances are alike takes a faster route, whose result
+   is checked cell by cell. */
 /*@ behavior promise:
     ensures symmetric: \result == ANISO_OK ==> symmetric(root, d);
     ensures semidefinite: \result == ANISO_OK ==> no_negative_form(root, d);
@@ -99,7 +101,13 @@ ANISO_API size_t aniso_distance_workspace(size_t d);
       is_distance(*distance, d, mean_p, cov_p, mean_q, cov_q, tolerance_for(tolerance, d));
     ensures overflow: \result == ANISO_OVERFLOW &&
       pair_as_given{Pre}(cov_p, cov_q, d, tolerance) ==>
-      distance_overflows(d, mean_p, cov_p, mean_q, cov_q, tolerance_for(tolerance, d)); */
+      distance_overflows(d, mean_p, cov_p, mean_q, cov_q, tolerance_for(tolerance, d));
+    ensures repaired: \result == ANISO_OK ==>
+      is_distance_of_repairs(*distance, d, mean_p, cov_p, 0.0, mean_q, cov_q, 0.0,
+        tolerance_for(tolerance, d));
+    ensures repairs_overflow: \result == ANISO_OVERFLOW ==>
+      distance_of_repairs_overflows(d, mean_p, cov_p, 0.0, mean_q, cov_q, 0.0,
+        tolerance_for(tolerance, d)); */
 ANISO_API aniso_status aniso_distance(size_t d, const double *mean_p, const double *cov_p,
                                       const double *mean_q, const double *cov_q, double tolerance,
                                       double *distance, double *work, size_t work_size);
@@ -111,7 +119,13 @@ ANISO_API aniso_status aniso_distance(size_t d, const double *mean_p, const doub
       is_distance(*distance, d, mean_p, cov_p, mean_q, cov_q, tolerance_for(tolerance, d));
     ensures overflow: \result == ANISO_OVERFLOW &&
       pair_as_given{Pre}(cov_p, cov_q, d, tolerance) ==>
-      distance_overflows(d, mean_p, cov_p, mean_q, cov_q, tolerance_for(tolerance, d)); */
+      distance_overflows(d, mean_p, cov_p, mean_q, cov_q, tolerance_for(tolerance, d));
+    ensures repaired: \result == ANISO_OK ==>
+      is_distance_of_repairs(*distance, d, mean_p, cov_p, precision_p.rounding + precision_p.leeway,
+        mean_q, cov_q, precision_q.rounding + precision_q.leeway, tolerance_for(tolerance, d));
+    ensures repairs_overflow: \result == ANISO_OVERFLOW ==>
+      distance_of_repairs_overflows(d, mean_p, cov_p, precision_p.rounding + precision_p.leeway,
+        mean_q, cov_q, precision_q.rounding + precision_q.leeway, tolerance_for(tolerance, d)); */
 ANISO_API aniso_status aniso_distance_rounded(size_t d, const double *mean_p, const double *cov_p,
                                               aniso_precision precision_p, const double *mean_q,
                                               const double *cov_q, aniso_precision precision_q,

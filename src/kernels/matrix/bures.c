@@ -2,15 +2,18 @@
    W being the polar factor of F Gᵀ (Bhatia, Jain and Lim, "On the Bures-Wasserstein distance
    between positive definite matrices", 2019). Unlike the trace formula, this does not cancel before
    it is squared, so its error is of order ε‖F‖. For a near pair even that is too much, and near.c
-   finds the distance again from Q - P itself. */
+   finds the distance again from Q - P itself. The factors come from eigenvectors or, for most
+   definite pairs, from Cholesky's method, and then far.c may spare the polar factor. */
 #include "kernels/matrix/bures.h"
 
 #include "kernels/common/arrays.h"
 #include "kernels/common/divergence.h"
 #include "kernels/matrix/decompose.h"
+#include "kernels/matrix/far.h"
 #include "kernels/matrix/misfit.h"
 #include "kernels/matrix/near.h"
 #include "kernels/matrix/norms.h"
+#include "kernels/matrix/triangular.h"
 #include "linalg/polar.h"
 #ifdef __FRAMAC__
 #define CONCLUSIONS_ONLY
@@ -35,6 +38,9 @@
 #define FACTORS(unit) \
   (is_scaled_factor(F, unit, p, d, tolerance) && is_scaled_factor(G, unit, q, d, tolerance))
 #define APART_BY(value, unit) bures_through(value, unit, d, p, q, tolerance, F, G, W, TURNS, ROWS)
+
+/* Stands for the roots of a definite matrix's eigenvalues, which near.c takes only as floors. */
+#define LEAST_ROOT 0x1p-100
 
 /* Two covariances are value / unit apart. */
 typedef struct {
@@ -118,17 +124,32 @@ static double make_factors(size_t d, double *roots, double *work)
   return unit;
 }
 
-/*@ requires ARRAYS && DECOMPOSED;
+/* Only `triangular` factors show at a glance whether they are far apart. */
+/*@ requires ARRAYS;
+    assigns *SPAN(roots, 2 * d), *SPAN(W, FACTOR_WORK - 2 * D2);
+    ensures \result >= 0 ==> factors_apart(\result, F, G, W, d, TURNS, ROWS); */
+static double quickest_distance(size_t d, const double *p, const double *q, double unit,
+                                bool triangular, double *roots, double *work) {
+  size_t square = cells(d, d);
+  if (triangular) {
+    double value =
+        aniso_far_distance(d, work, work + square, work + 2 * square, roots, work + 3 * square);
+    if (value >= 0) return value;
+    aniso_fill(2 * d, LEAST_ROOT / unit, roots);
+  }
+  return aligned_distance(d, p, q, unit, roots, work);
+}
+
+/*@ requires ARRAYS && unit > 0 && FACTORS(unit);
     assigns *SPAN(roots, 2 * d), *SPAN(work, FACTOR_WORK);
     ensures \result.status == ANISO_OK || \result.status == ANISO_NOT_CONVERGED;
     ensures value: \result.status == ANISO_OK ==> APART_BY(\result.value, \result.unit); */
-static separation factor_distance(size_t d, const double *p, const double *q, double *roots,
-                                  double *work) /*@ ghost (double tolerance) */ {
-  double unit = make_factors(d, roots, work) /*@ ghost (p, q, tolerance) */;
-  //@ ghost Factored:;
-  double value = aligned_distance(d, p, q, unit, roots, work);
-  //@ assert first: cells_kept{Factored, Here}(F, p, d);
-  //@ assert second: cells_kept{Factored, Here}(G, q, d);
+static separation factor_distance(size_t d, const double *p, const double *q, double unit,
+                                  bool triangular, double *roots, double *work)
+/*@ ghost (double tolerance) */ {
+  double value = quickest_distance(d, p, q, unit, triangular, roots, work);
+  //@ assert first: cells_kept{Pre, Here}(F, p, d);
+  //@ assert second: cells_kept{Pre, Here}(G, q, d);
   //@ assert factors: FACTORS(unit);
   separation found = {value >= 0 ? ANISO_OK : ANISO_NOT_CONVERGED, value, unit};
   return found;
@@ -190,12 +211,16 @@ static aniso_status decompose_both(size_t d, const double *p, const double *q, b
       is_zero(\result.value);
     ensures cause: \result.status != ANISO_OK ==> REFUSED(\result.status); */
 static separation covariance_distance(size_t d, const double *p, const double *q, double tolerance,
-                                      double *roots, double *work) {
+                                      bool definite, double *roots, double *work) {
   bool equal = are_equal(cells(d, d), p, q);
+  double unit =
+      definite && !equal ? aniso_triangular_factors(d, p, q, work) /*@ ghost (tolerance) */ : 0;
+  if (unit > 0) return factor_distance(d, p, q, unit, true, roots, work) /*@ ghost (tolerance) */;
   separation none = {decompose_both(d, p, q, equal, tolerance, roots, work), 0, 1};
   //@ assert kept: cells_kept{Pre, Here}(p, q, d);
   if (none.status != ANISO_OK || equal) return none;
-  return factor_distance(d, p, q, roots, work) /*@ ghost (tolerance) */;
+  unit = make_factors(d, roots, work) /*@ ghost (p, q, tolerance) */;
+  return factor_distance(d, p, q, unit, false, roots, work) /*@ ghost (tolerance) */;
 }
 
 /*@ requires order(d) && NULL_OR_READABLE(mean_p, d) && NULL_OR_READABLE(mean_q, d);
@@ -237,14 +262,16 @@ static aniso_status add_means(size_t d, const double *mean_p, const double *mean
 }
 
 aniso_status aniso_bures(size_t d, const double *mean_p, const double *p, const double *mean_q,
-                         const double *q, double tolerance, double *distance, double *work) {
+                         const double *q, double tolerance, bool definite, double *distance,
+                         double *work) {
   double *roots = work + 9 * cells(d, d) + 80 * d;
-  separation found = covariance_distance(d, p, q, tolerance, roots, work);
+  separation found = covariance_distance(d, p, q, tolerance, definite, roots, work);
   if (found.status != ANISO_OK) return found.status;
   //@ ghost Found:;
   aniso_status status = add_means(d, mean_p, mean_q, found.value / found.unit, roots, distance);
   //@ assert first: cells_kept{Found, Here}(F, p, d);
   //@ assert second: cells_kept{Found, Here}(G, q, d);
+  //@ assert both: cells_kept{Found, Here}(F, G, d);
   //@ assert factors: alignment_kept{Found, Here}(F, G, W, d);
   //@ assert witnesses: cells_kept{Found, Here}(TURNS, ROWS, d);
   //@ assert apart: APART_BY(found.value, found.unit);

@@ -5,6 +5,7 @@
 #include "aniso/root.h"
 #include "linalg/index.h"
 
+/* With `definite`, the rule has found both to be of full rank. */
 /*@ requires order(d) && tolerance >= 0 && READABLE_PAIR(d, mean_p, p, mean_q, q);
     requires \valid(distance) && \valid(SPAN(work, bures_work(d)));
     requires \separated(distance, SPAN(work, bures_work(d)), PAIR_CELLS(d, mean_p, p, mean_q, q));
@@ -20,6 +21,7 @@
       (\result == ANISO_INDEFINITE &&
        (indefinite_beyond(p, d, tolerance) || indefinite_beyond(q, d, tolerance))); */
 aniso_status aniso_bures(size_t d, const double *mean_p, const double *p, const double *mean_q,
-                         const double *q, double tolerance, double *distance, double *work);
+                         const double *q, double tolerance, bool definite, double *distance,
+                         double *work);
 
 #endif

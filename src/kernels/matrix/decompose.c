@@ -2,6 +2,7 @@
 
 #include "kernels/common/arrays.h"
 #include "kernels/common/guards.h"
+#include "kernels/matrix/diagonal.h"
 #ifdef __FRAMAC__
 #define CONCLUSIONS_ONLY
 #include "proofs/lemmas/matrix/eigenbasis_frame.acsl"
@@ -18,20 +19,6 @@ double aniso_prescale(size_t d, const double *a) {
   return largest > 0x1p1004 ? 0x1p-10 : 1;
 }
 
-/*@ requires order(d) && \valid_read(a + CELLS(d, d));
-    assigns \nothing; */
-static double largest_variance(size_t d, const double *a) {
-  double largest = 0;
-  /*@ loop invariant 0 <= i <= d;
-      loop assigns i, largest;
-      loop variant d - i; */
-  for (size_t i = 0; i < d; i++) {
-    double cell = a[idx(d, d, i, i)];
-    largest = cell > largest ? cell : largest;
-  }
-  return largest;
-}
-
 /* Whether to keep an eigenvalue that is at most `cutoff`, with its direction in row p of v. In mixed
    units, rounding's cut may change no cell by more than rounding, and a wider one weighs the
    eigenvalue against the variances along its direction. */
@@ -39,7 +26,8 @@ static double largest_variance(size_t d, const double *a) {
     assigns \nothing; */
 static bool is_significant(size_t d, const double *a, const double *v, size_t p, double value,
                            double scale, double cutoff, double top) {
-  double largest = largest_variance(d, a), noise = resolve_tolerance(ANISO_DEFAULT_TOLERANCE, d);
+  double largest = aniso_diagonal_range(d, a).largest;
+  double noise = resolve_tolerance(ANISO_DEFAULT_TOLERANCE, d);
   double reach = 0;
   bool graded = false, shows = false;
   /*@ loop invariant 0 <= i <= d;

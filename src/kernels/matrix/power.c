@@ -1,6 +1,7 @@
 /* Any real power of a semidefinite matrix, as Vᵀ Λ^p V on its support. */
 #include "aniso/root.h"
 #include "kernels/common/guards.h"
+#include "kernels/matrix/checked.h"
 #include "kernels/matrix/decompose.h"
 #include "kernels/matrix/raise.h"
 #include "kernels/precision/admit.h"
@@ -76,7 +77,7 @@ static void keep_support(size_t d, const double *a, const double *v, size_t rank
     assigns *SQUARE(result, d), *SQUARE(dd, d), *SPAN(levels, d), *SPAN(work, eigen_work(d));
     ensures symmetric: \result ==> symmetric(result, d);
     ensures semidefinite: \result ==> no_negative_form(result, d);
-    ensures value: \result && whole ==> is_power(result, a, d, power, tolerance);
+    ensures value: \result && whole ==> is_spectral_power(result, a, d, power, tolerance);
     ensures overflow: !\result && whole ==> power_overflows(a, d, power, tolerance);
     ensures untouched: !\result ==> unchanged{Pre, Post}(result, ix(d, d, 0)); */
 static bool recompose(size_t d, double power, double scale, const double *v, const double *roots,
@@ -97,7 +98,7 @@ static bool recompose(size_t d, double power, double scale, const double *v, con
   //@ assert powers: whole ==> are_levels(levels, room, roots, d, power);
   /*@ assert through: whole ==>
         power_through(fits ? result : work, a, d, power, tolerance, v, roots, levels, room); */
-  //@ assert found: whole ==> is_power(fits ? result : work, a, d, power, tolerance);
+  //@ assert found: whole ==> is_spectral_power(fits ? result : work, a, d, power, tolerance);
   return fits;
 }
 
@@ -106,7 +107,8 @@ static bool recompose(size_t d, double power, double scale, const double *v, con
             *SPAN(work, eigen_work(d));
     ensures symmetric: \result == ANISO_OK ==> symmetric(result, d);
     ensures semidefinite: \result == ANISO_OK ==> no_negative_form(result, d);
-    ensures value: \result == ANISO_OK && rank >= d ==> is_power(result, a, d, power, tolerance);
+    ensures value: \result == ANISO_OK && rank >= d ==>
+      is_spectral_power(result, a, d, power, tolerance);
     ensures overflow: \result == ANISO_OVERFLOW && rank >= d ==>
       power_overflows(a, d, power, tolerance);
     ensures untouched: \result != ANISO_OK ==> unchanged{Pre, Post}(result, ix(d, d, 0));
@@ -126,6 +128,30 @@ static aniso_status raise_to(size_t d, const double *a, double power, double tol
   return fits ? ANISO_OK : ANISO_OVERFLOW;
 }
 
+/* A matrix that the rule found to be of full rank may have its powers ±½ without eigenvectors. */
+/*@ requires order(d) && tolerance >= 0 && cut >= 0 && \valid_read(SQUARE(a, d));
+    requires \valid(SQUARE(result, d)) && \valid(SPAN(work, mend_work(d)));
+    requires \separated(SQUARE(a, d), SQUARE(result, d), SPAN(work, mend_work(d)));
+    assigns *SQUARE(result, d), *SPAN(work, mend_work(d));
+    ensures symmetric: \result == ANISO_OK ==> symmetric(result, d);
+    ensures semidefinite: \result == ANISO_OK ==> no_negative_form(result, d);
+    ensures value: \result == ANISO_OK && rank >= d ==> is_power(result, a, d, power, tolerance);
+    ensures overflow: \result == ANISO_OVERFLOW && rank >= d ==>
+      power_overflows(a, d, power, tolerance);
+    ensures untouched: \result != ANISO_OK ==> unchanged{Pre, Post}(result, ix(d, d, 0));
+    ensures cause: \result != ANISO_OK ==>
+      \result == ANISO_NOT_CONVERGED || \result == ANISO_OVERFLOW ||
+      (\result == ANISO_INDEFINITE && indefinite_beyond(a, d, tolerance)); */
+static aniso_status raise_quickest(size_t d, const double *a, double power, double tolerance,
+                                   double cut, size_t rank, bool definite, double *result,
+                                   double *work) {
+  if (definite && power == 0.5 && aniso_checked_root(d, a, result, work)) return ANISO_OK;
+  if (definite && power == -0.5 && aniso_checked_inverse_root(d, a, result, work)) return ANISO_OK;
+  //@ assert spared: unchanged{Pre, Here}(result, ix(d, d, 0));
+  double *dd = work, *v = dd + cells(d, d), *roots = v + cells(d, d), *levels = roots + d;
+  return raise_to(d, a, power, tolerance, cut, rank, result, dd, v, roots, levels, levels + d);
+}
+
 aniso_status aniso_power_rounded(size_t d, const double *a, aniso_precision precision, double power,
                                  double tolerance, double *result, aniso_finding *finding,
                                  double *work, size_t work_size) {
@@ -133,17 +159,16 @@ aniso_status aniso_power_rounded(size_t d, const double *a, aniso_precision prec
       aniso_check_matrix(d, a, tolerance, result, work, work_size, aniso_power_workspace(d));
   status = aniso_check_precision(first_fault(status, aniso_check_scalar(power)), precision);
   if (status != ANISO_OK) return status;
-  double *mended = work, *dd = mended + cells(d, d), *v = dd + cells(d, d),
-         *roots = v + cells(d, d), *levels = roots + d;
+  double *mended = work, *rest = mended + cells(d, d);
   aniso_mending admitted = aniso_admit(d, a, precision, tolerance,
-                                       power > 0 ? MEND_ONLY : MEND_SUPPORT, finding, mended, dd);
+                                       power > 0 ? MEND_ONLY : MEND_SUPPORT, finding, mended, rest);
   if (admitted.status != ANISO_OK) return admitted.status;
   //@ ghost Admitted:;
   bool by_rank = tolerance < 0 && (power <= 0 || admitted.finding.rank == d);
   double cut = by_rank ? 0 : power > 0 ? aniso_rounding_share(d) : tolerance;
-  status =
-      raise_to(d, admitted.finding.repaired ? mended : a, power, resolve_tolerance(tolerance, d),
-               cut, by_rank ? admitted.finding.rank : d, result, dd, v, roots, levels, levels + d);
+  status = raise_quickest(d, admitted.finding.repaired ? mended : a, power,
+                          resolve_tolerance(tolerance, d), cut, by_rank ? admitted.finding.rank : d,
+                          admitted.finding.rank == d, result, rest);
   //@ assert input: unchanged{Admitted, Here}(a, d, d);
   //@ assert repair: unchanged{Admitted, Here}(mended, d, d);
   //@ assert kept: both_unchanged{Admitted, Here}(mended, a, d);

@@ -3,6 +3,7 @@
    forward substitution, and Jacobi's rotations for eigenvalues and the polar factor. */
 #include "linalg/polar.h"
 #include "linalg/portable/portable.h"
+#include "linalg/reflectors.h"
 
 const char *aniso_backend(void) { return "portable"; }
 
@@ -55,3 +56,16 @@ bool aniso_eigenvalues(size_t n, double *a, double *values, double *work) {
 }
 
 bool aniso_polar(size_t n, double *m, double *work) { return aniso_portable_polar(n, m, work); }
+
+bool aniso_singular_values(size_t n, double *m, double *values, double *work) {
+  return aniso_portable_singular_values(n, m, values, work);
+}
+
+void aniso_tridiagonalize(size_t n, double *a, double largest, double *bands, double *work) {
+  aniso_portable_tridiagonalize(n, a, largest, bands, work);
+}
+
+void aniso_reflect_factor(size_t n, double *a, const double *tau, const double *l, double *x,
+                          double *work) {
+  aniso_portable_reflect_factor(n, a, tau, l, x, work);
+}

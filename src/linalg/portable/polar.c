@@ -27,10 +27,10 @@
 
 /*@ requires order(n) && p < n && q < n && \valid_read(SQUARE(a, n));
     assigns \nothing;
-    ensures \result == row_dot(a, a, n, p, q, n); */
+    ensures \result == row_dot(a, a, n, p, q, n) && (p == q ==> \result >= 0); */
 ANISO_INLINE double rows_product(size_t n, const double *a, size_t p, size_t q) {
   double sum = 0;
-  /*@ loop invariant 0 <= k <= n && sum == row_dot(a, a, n, p, q, k);
+  /*@ loop invariant 0 <= k <= n && sum == row_dot(a, a, n, p, q, k) && (p == q ==> sum >= 0);
       loop assigns k, sum;
       loop variant n - k; */
   for (size_t k = 0; k < n; k++) sum += a[idx(n, n, p, k)] * a[idx(n, n, q, k)];
@@ -229,5 +229,46 @@ bool aniso_portable_polar(size_t n, double *m, double *work) {
   start_turns(n, m, rows, turns);
   bool settled = settle_rows(n, rows, turns);
   if (settled) form_factor(n, rows, turns, rows + cells(n, n), m);
+  return settled;
+}
+
+/* Rounded rotations stretch a row of J as they do that of J M, so the quotient is five times as
+   accurate as the length. */
+/*@ requires ARRAYS && p < n;
+    assigns \nothing;
+    ensures \result == singular_value(turns, rows, n, p); */
+static double singular_value_of(size_t n, const double *rows, const double *turns, size_t p) {
+  return real_sqrt(rows_product(n, rows, p, p)) / real_sqrt(rows_product(n, turns, p, p));
+}
+
+/*@ requires ARRAYS && \valid(SPAN(values, n));
+    requires \separated(SPAN(values, n), SQUARE(rows, n), SQUARE(turns, n));
+    requires orthonormal_columns(turns, n, n) && orthogonal_rows(rows, n);
+    assigns *SPAN(values, n);
+    ensures orthonormal_columns(turns, n, n) && orthogonal_rows(rows, n);
+    ensures values: holds_singular_values(values, turns, rows, n);
+    ensures product: \forall integer i, j; IN(i) && IN(j) ==>
+      col_dot(turns, n, rows, n, i, j, n) == col_dot{Pre}(turns, n, rows, n, i, j, n); */
+static void take_values(size_t n, const double *rows, const double *turns, double *values) {
+  /*@ loop invariant 0 <= p <= n;
+      loop invariant \forall integer i; 0 <= i < p ==>
+        values[i] == singular_value{Pre}(turns, rows, n, i);
+      loop assigns p, *SPAN(values, n);
+      loop variant n - p; */
+  for (size_t p = 0; p < n; p++) {
+    //@ assert kept: squares_kept{Pre, Here}(rows, rows, n);
+    //@ assert turns: squares_kept{Pre, Here}(turns, turns, n);
+    values[p] = singular_value_of(n, rows, turns, p);
+  }
+  //@ assert rows_kept: squares_kept{Pre, Here}(rows, rows, n);
+  //@ assert turns_kept: squares_kept{Pre, Here}(turns, turns, n);
+  //@ assert both_kept: squares_kept{Pre, Here}(turns, rows, n);
+}
+
+bool aniso_portable_singular_values(size_t n, const double *m, double *values, double *work) {
+  double *turns = work, *rows = work + cells(n, n);
+  start_turns(n, m, rows, turns);
+  bool settled = settle_rows(n, rows, turns);
+  if (settled) take_values(n, rows, turns, values);
   return settled;
 }
