@@ -14,7 +14,7 @@ override BACKEND := portable
 endif
 endif
 
-TARGET_MACROS := $(filter __i386__ __x86_64__, \
+TARGET_MACROS := $(filter __i386__ __x86_64__ __clang__, \
   $(shell $(CC) $(CPPFLAGS) $(CFLAGS) $(VARIANT_FLAGS) -dM -E -x c /dev/null 2>/dev/null))
 # The x87 rounds twice and overflows late, which the kernels' error terms and guards cannot bear.
 STRICT_MATH += $(if $(filter __i386__,$(TARGET_MACROS)),-msse2 -mfpmath=sse)
@@ -34,8 +34,9 @@ $(BUILD)/obj/src/kernels/%.o: OBJECT_FLAGS = -fPIC -fvisibility=hidden
 $(BUILD)/obj/src/linalg/%.o: OBJECT_FLAGS = -fPIC -fvisibility=hidden $(BLAS_CFLAGS)
 # The proof of this file's one product and sum holds whether the processor fuses them or not.
 $(BUILD)/obj/src/linalg/portable/tile.o: OBJECT_FLAGS += -ffp-contract=fast
-# Their short loops would become calls of memset and memcpy.
-$(call objects,$(addprefix src/linalg/portable/,tile.c panels.c)): OBJECT_FLAGS += -fno-builtin
+# gcc would turn these files' loops over one vector into calls of memset and memcpy.
+$(call objects,$(wildcard src/kernels/batch/*.c) $(addprefix src/linalg/portable/,tile.c panels.c)): \
+  OBJECT_FLAGS += $(if $(filter __clang__,$(TARGET_MACROS)),,-fno-tree-loop-distribute-patterns)
 
 all: library
 .PHONY: library

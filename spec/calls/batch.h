@@ -22,13 +22,6 @@ ANISO_API aniso_status aniso_sqrt_batch(size_t count, size_t d, const double *a,
                                         aniso_precision precision, double tolerance, double *roots,
                                         aniso_status *statuses, double *work, size_t work_size);
 
-/* The Gaussians of item k, and the cells of all items. */
-#define PAIR_AT(k) \
-  d, mean_of(mean_p, d, k), MATRIX_AT(cov_p, d, k), mean_of(mean_q, d, k), MATRIX_AT(cov_q, d, k)
-#define ALL_PAIRS                                                        \
-  \union(SPAN(mean_p, ix(d, count, 0)), SPAN(cov_p, MATRICES(count, d)), \
-         SPAN(mean_q, ix(d, count, 0)), SPAN(cov_q, MATRICES(count, d)))
-
 /*@ assigns \nothing;
     ensures order(d) ? \result == kl_batch_work(d) > 0 : \result == 0; */
 ANISO_API size_t aniso_kl_batch_workspace(size_t d);
@@ -39,8 +32,7 @@ ANISO_API size_t aniso_kl_batch_workspace(size_t d);
     requires NULL_OR_WRITABLE(statuses, count) && NULL_OR_WRITABLE(work, work_size);
     requires \separated(ALL_PAIRS, SPAN(kls, count), SPAN(work, work_size));
     assigns *SPAN(kls, count), *SPAN(statuses, count), *SPAN(work, work_size);
-    ensures accepted: batch_ran(\result) ==> is_first_refusal(\result, statuses, count) &&
-      \forall integer k; 0 <= k < count && statuses[k] == ANISO_OK ==> finite_pair{Pre}(PAIR_AT(k));
+    ensures accepted: batch_ran(\result) ==> is_first_refusal(\result, statuses, count);
     ensures cause: !batch_ran(\result) ==> (\result == ANISO_TOO_LARGE && !order(d)) ||
       (\result == ANISO_BAD_ARGUMENT &&
        !(is_precision(precision_p) && is_precision(precision_q))) ||

@@ -7,7 +7,7 @@
 #include "support/oracle.h"
 #include "support/runner.h"
 
-enum { MOST_ITEMS = 20 };
+enum { MOST_ITEMS = 28, GROUP = 8 };
 static const aniso_precision exact = {0};
 static const aniso_status unwritten = ANISO_NO_BOUND;
 
@@ -26,6 +26,16 @@ static void expect_first_refusal(trial *t, aniso_status status, size_t count,
 
 static bool is_blank(trial *t, size_t count, const double *x) {
   return same_bits(count, x, blank(t, count));
+}
+
+/* An item among copies of itself, for comparison with its result among others. */
+static size_t copies_for(size_t count) { return count < GROUP ? 1 : GROUP; }
+
+static double *repeated(trial *t, size_t copies, size_t size, const double *item) {
+  if (!item) return NULL;
+  double *all = blank(t, copies * size);
+  for (size_t k = 0; k < copies; k++) memcpy(all + k * size, item, size * sizeof *all);
+  return all;
 }
 
 static void spoil_a_cell(trial *t, size_t count, double *x) {
@@ -52,10 +62,18 @@ static double choose_tolerance(trial *t) {
   return choose(t, 4) ? choose_decades(t, -16, -1) : 0;
 }
 
+/* The kernels read the lower triangle of a matrix that they take as it is. */
+static double *mirrored(trial *t, size_t d, const double *a) {
+  double *copy = copy_of(t, d * d, a);
+  for (size_t i = 0; i < d; i++)
+    for (size_t j = 0; j < i; j++) copy[j * d + i] = a[i * d + j];
+  return copy;
+}
+
 /* The worst cell of S² - A, in units of √(aᵢᵢ aⱼⱼ) if `graded`, and the whole in those of ‖A‖. */
 static wide residual_of(trial *t, size_t d, const double *a, const double *root, bool graded) {
   wide *cells = widen(t, d * d, root), *square = row_products(t, d, d, d, cells, cells);
-  wide *wanted = widen(t, d * d, a);
+  wide *wanted = widen(t, d * d, mirrored(t, d, a));
   if (graded) return graded_error(d, square, wanted);
   return gap_between(d * d, square, wanted) / (norm_of(d * d, wanted) + TINY);
 }
@@ -74,12 +92,12 @@ static void expect_as_good_a_root(trial *t, size_t d, const double *a, const dou
 
 static void roots_match_the_single_kernel(trial *t) {
   size_t d = t->size, square = d * d, count = choose_up_to(t, MOST_ITEMS);
-  size_t size = aniso_sqrt_batch_workspace(d);
+  size_t size = aniso_sqrt_batch_workspace(d), copies = copies_for(count);
   double *a = blank(t, count * square), *roots = blank(t, count * square);
   for (size_t k = 0; k < count; k++) memcpy(a + k * square, mixed_matrix(t, d), square * sizeof *a);
   aniso_precision precision = choose_precision(t);
   double tolerance = choose_tolerance(t), *in_place = copy_of(t, count * square, a);
-  aniso_status *statuses = blank_statuses(t, count), *again = blank_statuses(t, count);
+  aniso_status *statuses = blank_statuses(t, count), again[MOST_ITEMS];
   aniso_status status =
       aniso_sqrt_batch(count, d, a, precision, tolerance, roots, statuses, WORK(t, size));
   expect_first_refusal(t, status, count, statuses);
@@ -88,12 +106,13 @@ static void roots_match_the_single_kernel(trial *t) {
       status);
   for (size_t k = 0; k < count; k++) {
     const double *item = a + k * square, *root = roots + k * square;
-    double *single = blank(t, square), *alone = blank(t, square);
+    double *single = blank(t, square), *alone = blank(t, GROUP * square);
     EXPECT_STATUS(t, statuses[k],
                   aniso_sqrt_rounded(d, item, precision, tolerance, single, NULL,
                                      WORK(t, aniso_power_workspace(d))));
-    aniso_sqrt_batch(1, d, item, precision, tolerance, alone, again + k, WORK(t, size));
-    EXPECT(t, again[k] == statuses[k] && same_bits(square, root, alone));
+    aniso_sqrt_batch(copies, d, repeated(t, copies, square, item), precision, tolerance, alone,
+                     again, WORK(t, size));
+    EXPECT(t, again[0] == statuses[k] && same_bits(square, root, alone));
     EXPECT(t, same_bits(square, in_place + k * square, statuses[k] == ANISO_OK ? root : item));
     if (statuses[k] == ANISO_OK) expect_as_good_a_root(t, d, item, root, single);
     if (statuses[k] != ANISO_OK) EXPECT(t, is_blank(t, square, root));
@@ -121,27 +140,30 @@ static double *mixed_means(trial *t, size_t count) {
 
 static void kls_match_the_single_kernel(trial *t) {
   size_t d = t->size, square = d * d, count = choose_up_to(t, MOST_ITEMS);
-  size_t size = aniso_kl_batch_workspace(d);
+  size_t size = aniso_kl_batch_workspace(d), copies = copies_for(count);
   double *ps = blank(t, count * square), *qs = blank(t, count * square), *kls = blank(t, count);
   for (size_t k = 0; k < count; k++) mixed_pair(t, d, ps + k * square, qs + k * square);
   double *means_p = mixed_means(t, count * d), *means_q = mixed_means(t, count * d);
   aniso_precision of_p = choose_precision(t), of_q = choose_precision(t);
   double tolerance = choose_tolerance(t);
-  aniso_status *statuses = blank_statuses(t, count), again;
+  aniso_status *statuses = blank_statuses(t, count), again[GROUP];
   aniso_status status = aniso_kl_batch(count, d, means_p, ps, of_p, means_q, qs, of_q, tolerance,
                                        kls, statuses, WORK(t, size));
   expect_first_refusal(t, status, count, statuses);
   for (size_t k = 0; k < count; k++) {
     const double *p = ps + k * square, *mean_p = means_p ? means_p + k * d : NULL;
     const double *q = qs + k * square, *mean_q = means_q ? means_q + k * d : NULL;
-    double *single = blank(t, 1), *alone = blank(t, 1);
+    double *single = blank(t, 1), *alone = blank(t, GROUP);
     EXPECT_STATUS(t, statuses[k],
                   aniso_kl_rounded(d, mean_p, p, of_p, mean_q, q, of_q, tolerance, single, NULL,
                                    NULL, NULL, WORK(t, aniso_kl_workspace(d))));
-    aniso_kl_batch(1, d, mean_p, p, of_p, mean_q, q, of_q, tolerance, alone, &again, WORK(t, size));
-    EXPECT(t, again == statuses[k] && same_bits(1, kls + k, alone));
+    aniso_kl_batch(copies, d, repeated(t, copies, d, mean_p), repeated(t, copies, square, p), of_p,
+                   repeated(t, copies, d, mean_q), repeated(t, copies, square, q), of_q, tolerance,
+                   alone, again, WORK(t, size));
+    EXPECT(t, again[0] == statuses[k] && same_bits(1, kls + k, alone));
     if (same_bits(1, kls + k, single)) continue;
     EXPECT(t, statuses[k] == ANISO_OK && isfinite(*single));
+    p = mirrored(t, d, p), q = mirrored(t, d, q);
     wide wanted = exact_dense_kl(t, d, mean_p, p, mean_q, q);
     wide condition = worse(equilibrated_condition(t, d, p, d), equilibrated_condition(t, d, q, d));
     expect_ratio(t, "KL / (d ε κ)", kls[k] - wanted, order(d) * EPS * condition * wanted);
@@ -151,24 +173,25 @@ static void kls_match_the_single_kernel(trial *t) {
 static void covariances_match_the_single_kernel(trial *t) {
   size_t d = t->size, square = d * d, count = choose_up_to(t, MOST_ITEMS), ddof = choose(t, 3);
   size_t n = choose_up_to(t, choose(t, 8) ? 12 : 300), table = n * d;
-  size_t size = aniso_covariance_batch_workspace(n, d);
+  size_t size = aniso_covariance_batch_workspace(n, d), copies = copies_for(count);
   double *x = blank(t, count * table), *covs = blank(t, count * square);
   for (size_t k = 0; k < count; k++) {
     sample_kind kind = choose(t, 2) ? SAMPLES_PLAIN : SAMPLES_ANY;
     memcpy(x + k * table, catalogue_samples(t, n, d, kind), table * sizeof *x);
     if (!choose(t, 10)) spoil_a_cell(t, table, x + k * table);
   }
-  aniso_status *statuses = blank_statuses(t, count), again;
+  aniso_status *statuses = blank_statuses(t, count), again[GROUP];
   aniso_status status = aniso_covariance_batch(count, n, d, x, ddof, covs, statuses, WORK(t, size));
   expect_first_refusal(t, status, count, statuses);
   for (size_t k = 0; k < count; k++) {
     const double *item = x + k * table, *cov = covs + k * square;
-    double *single = blank(t, square), *alone = blank(t, square);
+    double *single = blank(t, square), *alone = blank(t, GROUP * square);
     EXPECT_STATUS(
         t, statuses[k],
         aniso_covariance(n, d, item, ddof, single, WORK(t, aniso_covariance_workspace(n, d))));
-    aniso_covariance_batch(1, n, d, item, ddof, alone, &again, WORK(t, size));
-    EXPECT(t, again == statuses[k] && same_bits(square, cov, alone));
+    aniso_covariance_batch(copies, n, d, repeated(t, copies, table, item), ddof, alone, again,
+                           WORK(t, size));
+    EXPECT(t, again[0] == statuses[k] && same_bits(square, cov, alone));
     if (same_bits(square, cov, single)) continue;
     EXPECT(t, statuses[k] == ANISO_OK && is_symmetric(d, cov));
     wide *wanted = exact_covariance(t, n, d, item, NULL, ddof);

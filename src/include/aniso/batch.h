@@ -5,7 +5,11 @@
    The call returns the first status that is not ANISO_OK, if there is one. A fault of the call
    itself writes nothing, not even the statuses: ANISO_NULL_POINTER, ANISO_BAD_ARGUMENT,
    ANISO_TOO_LARGE, ANISO_WORKSPACE_TOO_SMALL, ANISO_OVERLAP or ANISO_ROUNDING_MODE. No workspace
-   depends on `count`. */
+   depends on `count`.
+
+   From eight items, and up to d = 16, eight are computed at once. Those that are singular or nearly so, need repair
+   or have variances beyond 2^±200 take the single kernel and its time. So do pairs with a KL under
+   1/(4√d), and tables of over 256 rows or with a mean beyond 2^26/n deviations. */
 #ifndef ANISO_BATCH_H
 #define ANISO_BATCH_H
 
@@ -35,8 +39,9 @@ ANISO_API size_t aniso_kl_batch_workspace(size_t d);
 /* aniso_kl_rounded of each pair of means (count×d, or null for zeros) and covariances (count×d×d).
    kls (count) may overlap no input. */
 /*@ behavior promise:
-    ensures nonnegative: batch_ran(\result) ==> \forall integer k; 0 <= k < count &&
-      statuses[k] == ANISO_OK ==> is_nonnegative(kls[k]); */
+    ensures value: batch_ran(\result) ==> \forall integer k; 0 <= k < count &&
+      statuses[k] == ANISO_OK ==>
+      kl_of{Pre}(kls[k], PAIR_AT(k), tolerance, precision_p.rounding + precision_q.rounding); */
 ANISO_API aniso_status aniso_kl_batch(size_t count, size_t d, const double *mean_p,
                                       const double *cov_p, aniso_precision precision_p,
                                       const double *mean_q, const double *cov_q,
