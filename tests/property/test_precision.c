@@ -347,6 +347,15 @@ static void a_loose_tolerance_joins_no_supports(trial *t) {
   EXPECT(t, kl == INFINITY && supports == ANISO_SPANS_DIFFER);
 }
 
+/* Rank 1 at four decimals. The cut leaves 6% of the first variance off the line, and √t is 4%. */
+static void a_cut_matrix_shares_its_own_support(trial *t) {
+  double p[] = {0.0003, -0.0199, 0.0062, -0.0199, 1.4021, -0.4403, 0.0062, -0.4403, 0.1382};
+  double q[] = {0.0003, 0.0199, -0.0062, 0.0199, 1.4021, -0.4403, -0.0062, -0.4403, 0.1382};
+  aniso_precision cut = {.leeway = 0.01, .absolute = 5e-5};
+  EXPECT(t, kl_of(t, 3, NULL, p, p, cut, ANISO_SUPPORTS_SAME) == 0);
+  kl_of(t, 3, NULL, p, q, cut, ANISO_SPANS_DIFFER);
+}
+
 static void bad_precisions_are_refused(trial *t) {
   double one = 1, out, fields[3] = {0}, wrong[] = {-1e-9, NAN, INFINITY};
   fields[choose(t, 3)] = wrong[choose(t, 3)];
@@ -382,6 +391,7 @@ static const property properties[] = {
     {"precision.conditioning", conditioning_leaves_constants, 8, 30, 0},
     {"precision.posterior", posteriors_are_accepted, 12, 40, 0},
     {"precision.decimals", cut_decimals_are_excused, 8, 30, 0},
+    {"precision.own_support", a_cut_matrix_shares_its_own_support, 0, 0, 0},
     {"precision.inverse", inverses_keep_every_direction, 10, 70, 0},
     {"precision.tolerance", a_tolerance_replaces_the_rule, 8, 30, 0},
     {"precision.loose", a_loose_tolerance_joins_no_supports, 0, 0, 0},

@@ -28,7 +28,8 @@ ANISO_API size_t aniso_kl_workspace(size_t d);
    aniso/precision.h judges both matrices, and gives their ranks. With t its threshold of rank, a
    rank is raised until as many coordinates leave at most √t + 16·d·t of any variance unexplained.
    Two supports of equal rank are the same if they, and the means, agree within √t, in units of
-   correlation. The KL is then taken within the support.
+   correlation. A matrix may miss the other's span by what it leaves unexplained as well. The KL is
+   then taken within the support.
 
    With a `tolerance` of your own:
    - A matrix is ANISO_ASYMMETRIC if some |a_ij - a_ji| exceeds tolerance·√|a_ii a_jj|. Otherwise
@@ -38,9 +39,13 @@ ANISO_API size_t aniso_kl_workspace(size_t d);
      factorisation of the correlations, where a variance that is not positive has the largest's unit.
    - Correlations may exceed 1, the remainder 0 and the supports differ by 64·(tolerance + d·ε).
 
-   The value is proved over the reals. For a pair that is not plainly of full rank, repaired or not,
-   it is that of coordinates which span the support, and it is infinite only if the supports differ
-   beyond these margins. That no other pair of supports passes for the same is tested. */
+   The value is proved over the reals for a pair that is plainly of full rank. For another that
+   needs no repair, a finite value is proved to be that of coordinates which leave no more than the
+   share above unexplained. An infinite one has a proved cause: two such sets of coordinates of
+   unequal size, a miss of a span or a constant, or a singular marginal. This leaves out pairs
+   in which one variance of a coordinate is over 2^2000 times the other, which may be 0.
+   That the ranks are no higher than needed, that supports which differ never pass for the same,
+   and the KL of a repaired pair are only tested: the clause `repaired` does not limit the share. */
 /*@ behavior promise:
     ensures value: \result == ANISO_OK && full_rank_pair{Pre}(cov_p, cov_q, d, tolerance) ==>
       is_kl(*kl, d, mean_p, cov_p, mean_q, cov_q);

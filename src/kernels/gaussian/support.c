@@ -126,6 +126,25 @@ static bool spans_columns(size_t n, const double *f, size_t rank, const double *
       /*@ ghost (s, vectors, false) */;
 }
 
+/* A matrix's columns miss even its own span by what its pivots leave unexplained. The rule takes
+   that for noise, and it can exceed the angle where a small variance was cut to a few decimals. */
+/*@ requires order(n) && rank <= n && \valid_read(SQUARE(a, n)) && \valid_read(SQUARE(f, n));
+    requires are_margins(within, n);
+    assigns \nothing;
+    ensures are_margins(\result, n) && \result.tolerance == within.tolerance; */
+static support_margins for_columns(size_t n, const double *a, const double *f, size_t rank,
+                                   support_margins within) {
+  if (within.tolerance >= 0) return within;
+  double left = 0;
+  /*@ loop invariant 0 <= i <= n && left >= 0;
+      loop assigns i, left;
+      loop variant n - i; */
+  for (size_t i = 0; i < n; i++)
+    if (a[idx(n, n, i, i)] > 0) left = greater(left, 1 - aniso_row_squares(n, n, f, i, rank));
+  within.angle += left;
+  return within;
+}
+
 /* Both ways, since a part of P that is far narrower than Q shows only in P's units. */
 /*@ requires PAIR && n > 0 && are_margins(within, n) && \valid(SPAN_WORK(n));
     requires FRAMED(of_p, units_p, f_p, pivots_p) && FRAMED(of_q, units_q, f_q, pivots_q);
@@ -140,16 +159,20 @@ static aniso_supports compare_spans(size_t n, const double *mean_p, const double
                                     const double *pivots_p, const double *units_q,
                                     const double *f_q, const double *pivots_q, double *work)
 /*@ ghost (pair_values g, support_frame of_p, support_frame of_q) */ {
-  bool inside = spans_columns(n, f_q, rank, pivots_q, units_q, p, units_p, within, work)
+  support_margins for_p = for_columns(n, p, f_p, rank, within);
+  support_margins for_q = for_columns(n, q, f_q, rank, within);
+  bool inside = spans_columns(n, f_q, rank, pivots_q, units_q, p, units_p, for_p, work)
       /*@ ghost (g.p, of_p, of_q) */;
   if (!inside) return ANISO_SPANS_DIFFER;
   //@ assert q_kept: unchanged{Pre, Here}(q, n, n) && unchanged{Pre, Here}(units_q, n);
   //@ assert p_frame: FRAME_KEPT(Pre, units_p, f_p, pivots_p);
-  inside = spans_columns(n, f_p, rank, pivots_p, units_p, q, units_q, within, work)
+  inside = spans_columns(n, f_p, rank, pivots_p, units_p, q, units_q, for_q, work)
       /*@ ghost (g.q, of_q, of_p) */;
   if (!inside) return ANISO_SPANS_DIFFER;
   //@ assert inputs: INPUTS_KEPT(Pre);
   //@ assert q_frame: FRAME_KEPT(Pre, units_q, f_q, pivots_q);
+  //@ assert held: HELD;
+  //@ assert q_held: FRAME_HELD(of_q, units_q, f_q, pivots_q);
   inside = spans_gap(n, f_q, rank, pivots_q, units_q, mean_p, mean_q, q, within, work)
       /*@ ghost (p, g, of_q) */;
   return inside ? ANISO_SUPPORTS_SAME : ANISO_MEANS_APART;
