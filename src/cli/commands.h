@@ -5,6 +5,6 @@
 
 extern const io_command cov_command, merge_command, scale_command, sqrt_command, kl_command,
     distance_command, fid_command, spectrum_command, noise_command, bound_command, gap_command,
-    descent_command;
+    descent_command, matrix_command, draw_command, density_command;
 
 #endif

@@ -27,9 +27,7 @@ static bool apply(cli_job *job, matrix_kernel *kernel, size_t (*workspace)(size_
   aniso_finding finding = {0};
   aniso_status status = kernel(d, a.values, input_precision(&a), number, tolerance, result,
                                &finding, work, work_size);
-  if (is_beyond_tolerance(status)) return tolerance_refuse(job, &a, status, tolerance, finding);
-  if (!job_check(job, a.name, status)) return false;
-  tolerance_note(&a, tolerance, finding);
+  if (!tolerance_check(job, &a, status, tolerance, &finding)) return false;
   io_labels labels = {a.names, a.names};
   if (!job_has(job, "error")) return job_write_labelled(job, d, d, result, labels);
   return JOB_TAKE(job, "the bound", {&bounds, cells(d, d)}) &&

@@ -1,12 +1,9 @@
 /* aniso noise. */
-#include <errno.h>
-#include <inttypes.h>
 #include <math.h>
-#include <string.h>
-#include <sys/random.h>
 
 #include "cli/commands.h"
 #include "cli/layered.h"
+#include "cli/seed.h"
 #include "program/random.h"
 
 enum { BLOCK_CELLS = 1 << 20, FEWEST_BLOCK_ROWS = 8 };
@@ -92,19 +89,10 @@ static bool put_draws(cli_job *job, cli_gradients *gradients, const noise_reques
   return true;
 }
 
-static bool choose_seed(cli_job *job, uint64_t *seed) {
-  if (job_has(job, "seed")) return true;
-  if (getentropy(seed, sizeof *seed) != 0) {
-    return io_fail(job->error, "the system gave no seed (%s): give --seed", strerror(errno));
-  }
-  io_note("--seed %" PRIu64 " repeats these draws", *seed);
-  return true;
-}
-
 static bool write_draws(cli_job *job, cli_gradients *gradients, noise_request *request) {
   const cli_input *g = &gradients->g;
   io_writer writer;
-  if (!choose_seed(job, &request->seed)) return false;
+  if (!seed_choose(job, &request->seed)) return false;
   bool done = job_open_writer(job, job->out, request->draws, g->columns,
                               (io_labels){NULL, g->names}, &writer) &&
               put_draws(job, gradients, request, &writer) && io_writer_commit(&writer, job->error);
@@ -126,7 +114,7 @@ static bool read_request(cli_job *job, noise_request *request) {
   *request = (noise_request){0};
   if (!io_flag_choice(job->arguments, "shape", SHAPE_NAMES, &choice, job->error) ||
       !job_count(job, "draws", 1, SIZE_MAX, &request->draws) || !job_needs(job, "seed", "draws") ||
-      !io_flag_count(job->arguments, "seed", 0, UINT64_MAX, &request->seed, job->error)) {
+      !seed_read(job, &request->seed)) {
     return false;
   }
   request->is_layered = choice == ANISO_NOISE_SHAPES;
@@ -212,16 +200,15 @@ const io_command noise_command = {
         "Draws never form a d by d matrix when G has fewer rows than columns.",
     .example = "aniso noise gradients.npy --shape srec --trace 0.1 --rank 100 --draws 5 --seed 1",
     .flags =
-        (const io_flag[]){
-            {"shape", "SHAPE", "one of the shapes above", IO_FLAG_REQUIRED},
-            TRACE_FLAG,
-            RANK_FLAGS,
-            LAYERS_FLAG,
-            {"draws", "M", "print M draws, one a row, in place of the covariance", 0},
-            {"seed", "S", "the seed of the draws (default: a fresh one, which it prints)", 0},
-            STEP_FLAGS(0),
-            SIGMA_FLAG,
-            JOB_FLAGS},
+        (const io_flag[]){{"shape", "SHAPE", "one of the shapes above", IO_FLAG_REQUIRED},
+                          TRACE_FLAG,
+                          RANK_FLAGS,
+                          LAYERS_FLAG,
+                          {"draws", "M", "print M draws, one a row, in place of the covariance", 0},
+                          SEED_FLAG,
+                          STEP_FLAGS(0),
+                          SIGMA_FLAG,
+                          JOB_FLAGS},
     .min_operands = 1,
     .max_operands = 1,
     .run = run_noise};

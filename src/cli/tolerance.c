@@ -77,3 +77,12 @@ void tolerance_note(const cli_input *matrix, double tolerance, aniso_finding fin
     io_note("%s: the numerical rank is %zu of %zu", matrix->name, finding.rank, matrix->rows);
   }
 }
+
+bool tolerance_check(cli_job *job, const cli_input *matrix, aniso_status status, double tolerance,
+                     const aniso_finding *finding) {
+  if (is_beyond_tolerance(status))
+    return tolerance_refuse(job, matrix, status, tolerance, *finding);
+  if (!job_check(job, matrix->name, status)) return false;
+  tolerance_note(matrix, tolerance, *finding);
+  return true;
+}

@@ -24,4 +24,8 @@ bool tolerance_refuse(cli_job *job, const cli_input *matrix, aniso_status status
 /* Mentions a repair and a reduced rank. */
 void tolerance_note(const cli_input *matrix, double tolerance, aniso_finding finding);
 
+/* Either of those, as a kernel's status asks, and any other refusal. */
+bool tolerance_check(cli_job *job, const cli_input *matrix, aniso_status status, double tolerance,
+                     const aniso_finding *finding);
+
 #endif

@@ -59,6 +59,15 @@ WRAP(sqrt_batch, 1, c->d, IN(COV_P), EXACT, *IN(TOLERANCE), IN(RESULT), ONE_STAT
 WRAP(kl_batch, 1, c->d, IN(MEAN_P), IN(COV_P), EXACT, IN(MEAN_Q), IN(COV_Q), EXACT, *IN(TOLERANCE),
      IN(RESULT), ONE_STATUS, SPACE)
 WRAP(covariance_batch, 1, c->n, c->d, IN(X), c->ddof, IN(RESULT), ONE_STATUS, SPACE)
+WRAP(cholesky_factor, c->d, IN(COV_P), EXACT, *IN(TOLERANCE), IN(RESULT), NULL, SPACE)
+WRAP(log_determinant, c->d, IN(COV_P), EXACT, *IN(TOLERANCE), IN(RESULT), NULL, SPACE)
+WRAP(correlation, c->d, IN(COV_P), EXACT, *IN(TOLERANCE), IN(RESULT), NULL, SPACE)
+WRAP(nearest_semidefinite, c->d, IN(ANY_SQUARE), IN(RESULT), SPACE)
+WRAP(gaussian_fit, c->d, IN(MEAN_P), IN(COV_P), EXACT, *IN(TOLERANCE), IN(RESULT), NULL, SPACE)
+WRAP(gaussian_draw, c->n, c->d, IN(GAUSSIAN), IN(X), IN(RESULT), SPACE)
+WRAP(gaussian_whiten, c->n, c->d, IN(GAUSSIAN), IN(X), IN(RESULT), SPACE)
+WRAP(gaussian_mahalanobis, c->n, c->d, IN(GAUSSIAN), IN(X), IN(RESULT), SPACE)
+WRAP(gaussian_log_density, c->n, c->d, IN(GAUSSIAN), IN(X), IN(RESULT), SPACE)
 WRAP(kl_diagonal, c->d, IN(MEAN_P), IN(VARIANCES_P), IN(MEAN_Q), IN(VARIANCES_Q), IN(RESULT))
 WRAP(kl_low_rank, c->d, IN(MEAN_P), c->k, IN(DIRECTIONS), *IN(FLOOR), IN(MEAN_Q), c->n,
      IN(FACTOR_Q), *IN(FLOOR_Q), IN(RESULT), SPACE)
@@ -125,6 +134,9 @@ QUERY(kl, aniso_kl_workspace(c->d))
 QUERY(sqrt_batch, aniso_sqrt_batch_workspace(c->d))
 QUERY(kl_batch, aniso_kl_batch_workspace(c->d))
 QUERY(covariance_batch, aniso_covariance_batch_workspace(c->n, c->d))
+QUERY(factor, aniso_factor_workspace(c->d))
+QUERY(nearest, aniso_nearest_workspace(c->d))
+QUERY(gaussian, aniso_gaussian_workspace(c->n, c->d))
 QUERY(kl_low_rank, aniso_kl_low_rank_workspace(c->d, c->k, c->n))
 QUERY(noise_levels, aniso_noise_levels_workspace(c->k))
 QUERY(noise_diagonal, aniso_noise_levels_workspace(c->d))
@@ -138,6 +150,7 @@ QUERY(sample_costs, aniso_sample_costs_workspace(c->n, c->d, c->k))
 #define SAMPLES (BIT(SIZE_D) | ROWS)
 #define STREAM (BIT(SIZE_D) | BIT(SQUARE) | BIT(STATE))
 #define MATRIX (BIT(SIZE_D) | BIT(SQUARE) | BIT(COV_P) | BIT(TOLERANCE))
+#define ON_GAUSSIAN (SAMPLES | BIT(SQUARE) | BIT(GAUSSIAN))
 #define MEANS (BIT(MEAN_P) | BIT(MEAN_Q))
 #define SPECTRUM (BIT(SIZE_D) | BIT(SIZE_K) | BIT(VALUES) | BIT(REST))
 #define NOISE (BIT(SIZE_D) | BIT(SIZE_K) | BIT(LEVELS) | BIT(FLOOR))
@@ -223,6 +236,20 @@ const kernel kernels[] = {
      SAMPLES | BIT(DDOF) | BIT(SQUARE),
      0,
      {D_BY_D}},
+    {"cholesky_factor", call_cholesky_factor, factor_size, MATRIX, 0, {D_BY_D}},
+    {"log_determinant", call_log_determinant, factor_size, MATRIX, 0, {ONE}},
+    {"correlation", call_correlation, factor_size, MATRIX, 0, {D_BY_D}},
+    {"nearest_semidefinite",
+     call_nearest_semidefinite,
+     nearest_size,
+     BIT(SIZE_D) | BIT(SQUARE) | BIT(ANY_SQUARE),
+     0,
+     {D_BY_D}},
+    {"gaussian_fit", call_gaussian_fit, factor_size, MATRIX | BIT(MEAN_P), BIT(MEAN_P), {FITTED}},
+    {"gaussian_draw", call_gaussian_draw, gaussian_size, ON_GAUSSIAN, 0, {N_BY_D}},
+    {"gaussian_whiten", call_gaussian_whiten, gaussian_size, ON_GAUSSIAN, 0, {N_BY_D}},
+    {"gaussian_mahalanobis", call_gaussian_mahalanobis, gaussian_size, ON_GAUSSIAN, 0, {BY_N}},
+    {"gaussian_log_density", call_gaussian_log_density, gaussian_size, ON_GAUSSIAN, 0, {BY_N}},
     {"kl_diagonal",
      call_kl_diagonal,
      NULL,
@@ -348,6 +375,16 @@ static double *state_after(trial *t, size_t n, size_t d) {
   return state;
 }
 
+/* Singular in half of the cases. */
+static double *fitted_gaussian(trial *t, size_t d, const double *mean) {
+  size_t rank = d - choose(t, 2);
+  double *gaussian = blank(t, aniso_gaussian_size(d));
+  EXPECT_OK(t, aniso_gaussian_fit(d, mean, gram_of(t, rank, d, orthonormal_rows(t, rank, d)), EXACT,
+                                  ANISO_DEFAULT_TOLERANCE, gaussian, NULL,
+                                  WORK(t, aniso_factor_workspace(d))));
+  return gaussian;
+}
+
 call valid_inputs(trial *t, size_t n, size_t d, size_t k) {
   call c = {.n = n, .d = d, .k = k, .ddof = choose(t, 2), .batch = 1 + choose(t, n)};
   c.option = choose_int(t, 0, 1);
@@ -365,6 +402,8 @@ call valid_inputs(trial *t, size_t n, size_t d, size_t k) {
     put(&c, VARIANCES_P + side, d, falling_values(t, d, 2));
     put(&c, OTHER_STATE + side, aniso_stream_size(d), state_after(t, n, d));
   }
+  put(&c, ANY_SQUARE, d * d, normals(t, d * d));
+  put(&c, GAUSSIAN, aniso_gaussian_size(d), fitted_gaussian(t, d, c.at[MEAN_P]));
   /* Any positive cells are a noise, if not a fitted one. */
   size_t layered = aniso_layered_size(LAYOUT(&c));
   put(&c, LAYERED_NOISE, layered, blank(t, layered));
@@ -384,7 +423,8 @@ call with_fresh_outputs(trial *t, const kernel *f, call c) {
                           [N_BY_D] = c.n * c.d,
                           [K_BY_D] = c.k * c.d,
                           [D_BY_D] = c.d * c.d,
-                          [LAYERED] = c.count[LAYERED_NOISE]};
+                          [LAYERED] = c.count[LAYERED_NOISE],
+                          [FITTED] = c.count[GAUSSIAN]};
   size_t size = f->workspace ? f->workspace(&c) : 0;
   for (slot place = RESULT; place <= THIRD_RESULT; place++) {
     size_t count = cells[f->results[place - RESULT]];

@@ -10,6 +10,7 @@ typedef enum {
   WEIGHTS,
   COV_P,
   COV_Q,
+  ANY_SQUARE,
   MEAN_P,
   MEAN_Q,
   VARIANCES_P,
@@ -37,7 +38,8 @@ typedef enum {
   COST,
   LOSS_RANGE,
   INPUTS,
-  OTHER_STATE = INPUTS,
+  GAUSSIAN = INPUTS,
+  OTHER_STATE,
   STATE,
   RESULT,
   SECOND_RESULT,
@@ -69,7 +71,8 @@ typedef enum {
   N_BY_D,
   K_BY_D,
   D_BY_D,
-  LAYERED
+  LAYERED,
+  FITTED
 } extent;
 
 typedef struct {
