@@ -84,7 +84,10 @@ ANISO_API aniso_status aniso_noise_diagonal(size_t d, const double *variances, d
       (not_finite_status(\result) && !(finite(kappa) && finite(sigma))) ||
       (\result == ANISO_TRACE_OUT_OF_RANGE &&
        trace > total_load{Pre}(kappa, sigma, d, k, values, rest)) ||
-      \result == ANISO_NOT_CONVERGED || \result == ANISO_OVERFLOW;
+      (\result == ANISO_OVERFLOW && \let mean = rest_mean(d, k, rest);
+       load_overflows{Pre}(kappa, sigma, k, values, mean) || (multiplier != \null &&
+       multiplier_overflows{Pre, Post}(kappa, sigma, d, k, values, mean, trace, work + k))) ||
+      \result == ANISO_NOT_CONVERGED;
     ensures untouched: \result != ANISO_OK ==> unchanged{Pre, Post}(levels, k) &&
       *floor_level == \old(*floor_level) && *multiplier == \old(*multiplier); */
 ANISO_API aniso_status aniso_noise_fixed_prior(size_t d, size_t k, const double *values,
@@ -107,7 +110,8 @@ ANISO_API size_t aniso_noise_dense_workspace(size_t d, size_t k);
       (\result == ANISO_NULL_POINTER && (work == \null || missing(cov, d))) ||
       (\result == ANISO_WORKSPACE_TOO_SMALL && work_size < noise_dense_work(d, k)) ||
       (not_finite_status(\result) && !all_finite{Pre}(directions, ix(d, k, 0))) ||
-      \result == ANISO_OVERFLOW;
+      (\result == ANISO_OVERFLOW && \exists integer i, j; 0 <= i < d && 0 <= j < d &&
+       !in_range(spectral_cell{Pre}(directions, d, levels, floor_level, i, j, k)));
     ensures untouched: \result != ANISO_OK ==> unchanged{Pre, Post}(cov, ix(d, d, 0)); */
 ANISO_API aniso_status aniso_noise_dense(size_t d, size_t k, const double *directions,
                                          const double *levels, double floor_level, double *cov,

@@ -13,7 +13,8 @@ ANISO_API size_t aniso_sampler_workspace(size_t n, size_t d, aniso_fit fit, size
     ensures accepted: \result == ANISO_OK ==> valid_fit(d, fit) && enough_rows(n, fit) &&
       finite(tolerance) && all_finite{Pre}(gradients, ix(d, n, 0));
     ensures cause: \result != ANISO_OK ==>
-      fit_refused(\result, sampler, n, d, gradients, fit, tolerance, work, work_size) ||
+      fit_refused(\result, sampler, n, d, fit, tolerance, work, work_size) ||
+      (\result == ANISO_NULL_POINTER && gradients == \null && n > 0 && d > 0) ||
       (not_finite_status(\result) && !all_finite{Pre}(gradients, ix(d, n, 0))) ||
       \result == ANISO_NOT_CONVERGED;
     ensures untouched: \result != ANISO_OK && \result != ANISO_NOT_CONVERGED ==>
@@ -22,6 +23,24 @@ ANISO_API size_t aniso_sampler_workspace(size_t n, size_t d, aniso_fit fit, size
 ANISO_API aniso_status aniso_sampler_fit(aniso_sampler *sampler, size_t n, size_t d,
                                          const double *gradients, aniso_fit fit, double tolerance,
                                          double *work, size_t work_size);
+
+/*@ requires sampler == \null || \valid(sampler);
+    requires NULL_OR_READABLE(gradients, extent(n, d, stride)) && NULL_OR_WRITABLE(work, work_size);
+    requires \separated(sampler, SPAN(gradients, extent(n, d, stride)), SPAN(work, work_size));
+    assigns *sampler, work[0 .. work_size - 1];
+    ensures accepted: \result == ANISO_OK ==> valid_fit(d, fit) && enough_rows(n, fit) &&
+      finite(tolerance) && samples_finite{Pre}(FLOATS(gradients, stride), n, d);
+    ensures cause: \result != ANISO_OK ==>
+      fit_refused(\result, sampler, n, d, fit, tolerance, work, work_size) ||
+      layout_refused(\result, FLOATS(gradients, stride), n, d) ||
+      samples_refused{Pre}(\result, FLOATS(gradients, stride), n, d) ||
+      \result == ANISO_NOT_CONVERGED;
+    ensures untouched: \result != ANISO_OK && \result != ANISO_NOT_CONVERGED ==>
+      same_noise{Pre, Post}(sampler) && same_fit{Pre, Post}(sampler) &&
+      unchanged{Pre, Post}(work, work_size); */
+ANISO_API aniso_status aniso_sampler_fit_f32(aniso_sampler *sampler, size_t n, size_t d,
+                                             const float *gradients, size_t stride, aniso_fit fit,
+                                             double tolerance, double *work, size_t work_size);
 
 /*@ requires sampler == \null || is_sampler(sampler);
     assigns sampler->shaped, sampler->diagonal, sampler->k, sampler->floor_level,
@@ -53,8 +72,8 @@ ANISO_API aniso_status aniso_sampler_shape(aniso_sampler *sampler, aniso_noise_s
       (\result == ANISO_NULL_POINTER && sampler == \null) ||
       (not_finite_status(\result) && !finite(trace)) ||
       (\result == ANISO_BAD_ARGUMENT && (step.sigma <= 0 || trace <= 0)) ||
-      \result == ANISO_TRACE_OUT_OF_RANGE || \result == ANISO_OVERFLOW ||
-      \result == ANISO_NOT_CONVERGED;
+      (\result == ANISO_OVERFLOW && prior_overflows{Pre}(sampler, step, trace)) ||
+      \result == ANISO_TRACE_OUT_OF_RANGE || \result == ANISO_NOT_CONVERGED;
     ensures untouched: \result != ANISO_OK && sampler != \null ==>
       same_noise{Pre, Post}(sampler) && unchanged{Pre, Post}(sampler->levels, sampler->d); */
 ANISO_API aniso_status aniso_sampler_shape_for_prior(aniso_sampler *sampler, aniso_step step,

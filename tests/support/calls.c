@@ -46,6 +46,8 @@ WRAP(stream_mean, c->d, IN(STATE), IN(RESULT))
 WRAP(stream_covariance, c->d, IN(STATE), c->ddof, IN(RESULT))
 WRAP(spectrum, c->n, c->d, IN(X), c->ddof, c->k, *IN(TOLERANCE), IN(RESULT), IN(SECOND_RESULT),
      c->without_rank ? NULL : &c->rank, SPACE)
+WRAP_F32(spectrum_f32, c->n, c->d, floats, c->d, 0, c->ddof, c->k, 0, *IN(TOLERANCE), IN(RESULT),
+         IN(SECOND_RESULT), c->without_rank ? NULL : &c->rank, SPACE)
 WRAP(scale, c->d, IN(COV_P), *IN(TRACE), *IN(TOLERANCE), IN(RESULT), SPACE)
 WRAP(sqrt, c->d, IN(COV_P), *IN(TOLERANCE), IN(RESULT), SPACE)
 WRAP(power, c->d, IN(COV_P), *IN(POWER), *IN(TOLERANCE), IN(RESULT), SPACE)
@@ -206,6 +208,12 @@ const kernel kernels[] = {
     {"stream_covariance", call_stream_covariance, NULL, STREAM | BIT(DDOF), 0, {D_BY_D}},
     {"spectrum",
      call_spectrum,
+     spectrum_size,
+     SAMPLES | BIT(DDOF) | BIT(SIZE_K) | BIT(TOLERANCE),
+     0,
+     {LEAST_OF_N_D, K_BY_D}},
+    {"spectrum_f32",
+     call_spectrum_f32,
      spectrum_size,
      SAMPLES | BIT(DDOF) | BIT(SIZE_K) | BIT(TOLERANCE),
      0,

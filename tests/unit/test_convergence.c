@@ -10,6 +10,8 @@
 static int calls_made, failing_call;
 /* What multiplies the largest eigenvalue that aniso_eigenvalues finds. */
 static double distortion = 1;
+/* Whether the spectrum's finer routes get their first two eigenvectors the wrong way round. */
+static bool swaps_vectors;
 
 static bool survives(void) { return ++calls_made != failing_call; }
 
@@ -18,7 +20,13 @@ bool __real_aniso_eigenvalues(size_t n, double *a, double *values, double *work)
 bool __real_aniso_polar(size_t n, double *m, double *work);
 
 bool __wrap_aniso_eigen(size_t n, double *a, bool relative, double *v, double *work) {
-  return __real_aniso_eigen(n, a, relative, v, work) && survives();
+  bool converged = __real_aniso_eigen(n, a, relative, v, work);
+  for (size_t j = 0; swaps_vectors && relative && j < n; j++) {
+    double first = v[j];
+    v[j] = v[n + j];
+    v[n + j] = first;
+  }
+  return converged && survives();
 }
 
 bool __wrap_aniso_eigenvalues(size_t n, double *a, double *values, double *work) {
@@ -113,9 +121,29 @@ static void a_spectrum_that_misses_the_trace_is_refused(trial *t) {
   }
 }
 
+static void directions_that_are_no_eigenvectors_are_refused(trial *t) {
+  failing_call = 0;
+  for (int dependent = 0; dependent < 2; dependent++) {
+    double *x = normals(t, (size_t)ROWS * WIDTH);
+    for (size_t e = 0; e < (size_t)ROWS * WIDTH; e += WIDTH)
+      x[e] = dependent ? x[e + 1] : 1e-9 * x[e];
+    for (int swapped = 1; swapped >= 0; swapped--) {
+      double values[WIDTH] = {0}, directions[2 * WIDTH] = {0};
+      size_t rank = 0;
+      swaps_vectors = swapped;
+      aniso_status status =
+          aniso_spectrum(ROWS, WIDTH, x, 1, 2, ANISO_DEFAULT_TOLERANCE, values, directions, &rank,
+                         WORK(t, aniso_spectrum_workspace(ROWS, WIDTH, 2)));
+      EXPECT_STATUS(t, status, swapped ? ANISO_NOT_CONVERGED : ANISO_OK);
+      EXPECT(t, (values[0] == 0 && directions[1] == 0 && rank == 0) == swapped);
+    }
+  }
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {SINGLE_TRIAL(a_failed_iteration_is_reported),
                                      SINGLE_TRIAL(a_failed_iteration_is_passed_on),
-                                     SINGLE_TRIAL(a_spectrum_that_misses_the_trace_is_refused)};
+                                     SINGLE_TRIAL(a_spectrum_that_misses_the_trace_is_refused),
+                                     SINGLE_TRIAL(directions_that_are_no_eigenvectors_are_refused)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -72,10 +72,11 @@ typedef struct {
 
 #ifdef __FRAMAC__
 #include "spec/sampler.acsl"
+#include "spec/step.acsl"
 #endif
 
 /* For fits to n×d gradients, and up to m draws a call. It holds the directions, the workspace of
-   aniso_spectrum, and a copy of the gradients, which only validation or a `scale` touches. */
+   aniso_spectrum, and a copy of the gradients, which only validation, floats or a `scale` touch. */
 ANISO_API size_t aniso_sampler_workspace(size_t n, size_t d, aniso_fit fit, size_t m);
 
 /* `tolerance` is aniso_spectrum's. Validation takes up to five more spectra, on folds that are the
@@ -96,6 +97,25 @@ ANISO_API size_t aniso_sampler_workspace(size_t n, size_t d, aniso_fit fit, size
 ANISO_API aniso_status aniso_sampler_fit(aniso_sampler *sampler, size_t n, size_t d,
                                          const double *gradients, aniso_fit fit, double tolerance,
                                          double *work, size_t work_size);
+
+/* The same for floats whose rows lie `stride` ≥ d cells apart, in double arithmetic and in the same
+   workspace. A precision below 2^-24, such as 0, counts as 2^-24. The scale is 1. */
+/*@ behavior promise:
+    ensures fitted: \result == ANISO_OK ==> is_sampler(sampler) && sampler->d == d &&
+      sampler->anchor == work && sampler->work_size == work_size && !sampler->shaped;
+    ensures scale: \result == ANISO_OK ==> is_same(sampler->scale, 1.0);
+    ensures variances: \result == ANISO_OK && fit.floor != ANISO_FLOOR_VALIDATED ==>
+      \forall integer j; 0 <= j < d ==> sampler->variances[j] ==
+        strided_covariance{Pre}(FLOATS(gradients, stride), \null, n, fit.ddof, j, j);
+    ensures sorted: \result == ANISO_OK ==> descending(sampler->values, sampler->rank);
+    ensures kept: \result == ANISO_OK && (fit.rank > 0 || fit.floor != ANISO_FLOOR_VALIDATED) ==>
+      sampler->kept == smaller_side(sampler->rank, most_kept(n, d, fit));
+    ensures tail: \result == ANISO_OK && sampler->kept > 0 ==>
+      sampler->tail == span_sum(sampler->values, sampler->kept, sampler->rank);
+    ensures rest: \result == ANISO_OK ==> follows_floor(fit.floor, sampler->tail, sampler->rest); */
+ANISO_API aniso_status aniso_sampler_fit_f32(aniso_sampler *sampler, size_t n, size_t d,
+                                             const float *gradients, size_t stride, aniso_fit fit,
+                                             double tolerance, double *work, size_t work_size);
 
 /* Any shape but ANISO_NOISE_FIXED_PRIOR, as often as needed. Unless the floor is validated, rows
    that all agree give only isotropic noise a shape, and the others are ANISO_ZERO_TRACE. */

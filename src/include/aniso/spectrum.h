@@ -5,10 +5,10 @@
 
 #include "aniso/status.h"
 #ifdef __FRAMAC__
-#include "spec/spectrum.acsl"
+#include "spec/eigenpairs.acsl"
 #endif
 
-/* k is the number of directions wanted. About 7 m² + 9 d doubles. */
+/* k is the number of directions wanted. About 8 m² + 9 d doubles. */
 ANISO_API size_t aniso_spectrum_workspace(size_t n, size_t d, size_t k);
 
 /* Enough for a tolerance of at least (n + d + 16)·ε: about 3 m² + 4 d, or m² + 4 d for k = 0. */
@@ -34,8 +34,11 @@ ANISO_API size_t aniso_spectrum_workspace_at(size_t n, size_t d, size_t k, doubl
    about ε times the largest value. One that rounding made negative is then given as its magnitude,
    and none below that counts.
 
-   The values are checked to add up to the trace, within the shares that spec/spectrum.acsl gives;
-   a miss is ANISO_NOT_CONVERGED. ANISO_OVERFLOW means that the largest does not fit in a double.
+   Over the reals, no cell of C v - λ v exceeds 22·m·ε times the largest value if the Gram matrix
+   serves. If it does not, the directions of tall samples are checked against the limit that
+   spec/eigenpairs.acsl gives. The values are always checked to add up to the trace, within the
+   shares that spec/spectrum.acsl gives. A miss of either is ANISO_NOT_CONVERGED.
+   ANISO_OVERFLOW means that the largest does not fit in a double.
 
    `values` may lie over x. So may `directions`, unless n < d, d > 256 and their columns differ. */
 /*@ behavior promise:
@@ -43,8 +46,10 @@ ANISO_API size_t aniso_spectrum_workspace_at(size_t n, size_t d, size_t k, doubl
     ensures nonnegative: \result == ANISO_OK ==>
       \forall integer i; 0 <= i < smaller_side(n, d) ==> is_nonnegative(values[i]);
     ensures rank: \result == ANISO_OK ==> *rank < n && *rank <= d;
-    ensures orthonormal: \result == ANISO_OK && n >= d && tolerance >= coarse_tolerance(n, d) ==>
+    ensures orthonormal: \result == ANISO_OK ==>
       orthonormal_rows(directions, smaller_side(k, *rank), d);
+    ensures pairs: \result == ANISO_OK ==> spectrum_pairs{Pre, Post}(
+      values, directions, smaller_side(k, *rank), DOUBLES(x, d), n, d, ddof, work, k, tolerance);
     ensures trace: \result == ANISO_OK ==>
       sums_to_trace(value_sum(values, smaller_side(n, d)), variance_sum{Pre}(x, n, d, ddof, d),
                     spectrum_rounding(n, d), spectrum_dropped(n, d, 0, tolerance)); */
@@ -63,8 +68,10 @@ ANISO_API aniso_status aniso_spectrum(size_t n, size_t d, const double *x, size_
     ensures nonnegative: \result == ANISO_OK ==>
       \forall integer i; 0 <= i < smaller_side(n, d) ==> is_nonnegative(values[i]);
     ensures rank: \result == ANISO_OK ==> *rank < n && *rank <= d;
-    ensures orthonormal: \result == ANISO_OK && n >= d && tolerance >= coarse_tolerance(n, d) ==>
+    ensures orthonormal: \result == ANISO_OK ==>
       orthonormal_rows(directions, smaller_side(k, *rank), d);
+    ensures pairs: \result == ANISO_OK ==> spectrum_pairs{Pre, Post}(
+      values, directions, smaller_side(k, *rank), DOUBLES(x, d), n, d, ddof, work, k, tolerance);
     ensures trace: \result == ANISO_OK ==>
       sums_to_trace(value_sum(values, smaller_side(n, d)), variance_sum{Pre}(x, n, d, ddof, d),
                     spectrum_rounding(n, d), spectrum_dropped(n, d, precision, tolerance)); */
@@ -72,6 +79,27 @@ ANISO_API aniso_status aniso_spectrum_leading(size_t n, size_t d, const double *
                                               size_t ddof, size_t k, size_t leading,
                                               double tolerance, double *values, double *directions,
                                               size_t *rank, double *work, size_t work_size);
+
+/* aniso_spectrum_leading for floats whose rows lie `stride` ≥ d cells apart, in double arithmetic
+   and in the same workspace. A precision below 2^-24, such as 0, counts as 2^-24. Nothing may lie
+   over x. */
+/*@ behavior promise:
+    ensures sorted: \result == ANISO_OK ==> descending(values, smaller_side(n, d));
+    ensures nonnegative: \result == ANISO_OK ==>
+      \forall integer i; 0 <= i < smaller_side(n, d) ==> is_nonnegative(values[i]);
+    ensures rank: \result == ANISO_OK ==> *rank < n && *rank <= d;
+    ensures orthonormal: \result == ANISO_OK ==>
+      orthonormal_rows(directions, smaller_side(k, *rank), d);
+    ensures pairs: \result == ANISO_OK ==> spectrum_pairs{Pre, Post}(
+      values, directions, smaller_side(k, *rank), FLOATS(x, stride), n, d, ddof, work, k,
+      tolerance);
+    ensures trace: \result == ANISO_OK ==> sums_to_trace(
+      value_sum(values, smaller_side(n, d)), strided_trace{Pre}(FLOATS(x, stride), n, ddof, d),
+      spectrum_rounding(n, d), spectrum_dropped(n, d, float_precision(precision), tolerance)); */
+ANISO_API aniso_status aniso_spectrum_f32(size_t n, size_t d, const float *x, size_t stride,
+                                          double precision, size_t ddof, size_t k, size_t leading,
+                                          double tolerance, double *values, double *directions,
+                                          size_t *rank, double *work, size_t work_size);
 
 #ifdef __FRAMAC__
 #include "spec/calls/spectrum.h"

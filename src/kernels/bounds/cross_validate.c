@@ -8,6 +8,7 @@
 #include "kernels/noise/step.h"
 #include "kernels/noise/validate.h"
 #ifdef __FRAMAC__
+#include "proofs/lemmas/common/extent.acsl"
 #include "proofs/lemmas/noise/rows.acsl"
 #endif
 
@@ -100,7 +101,7 @@ static aniso_status judge_folds(size_t n, size_t d, const double *x, aniso_fit f
       loop assigns fold, *SPAN(work, work_size);
       loop variant FOLDS - fold; */
   for (size_t fold = 0; fold < FOLDS; fold++) {
-    size_t fitted = aniso_split_rows(n, d, x, ones, fold, ones + d);
+    size_t fitted = aniso_split_rows(n, d, double_samples(x, d), ones, fold, ones + d);
     if (fitted == n) continue;
     aniso_status status = judge_fold(n, d, fitted, fit, tolerance, step, trace, work, work_size);
     /* The arguments were sound, so any other refusal comes from the range of doubles. */

@@ -4,6 +4,10 @@
 #include "kernels/common/assemble.h"
 #include "kernels/common/misuse.h"
 #include "kernels/noise/checks.h"
+#ifdef __FRAMAC__
+#define CONCLUSIONS_ONLY
+#include "proofs/lemmas/noise/dense.acsl"
+#endif
 
 size_t aniso_noise_dense_workspace(size_t d, size_t k) {
   return order_fits(d) && aniso_fits(k, d) ? cells(d, d) + cells(k, d) + d + 1 : 0;
@@ -23,6 +27,7 @@ aniso_status aniso_noise_dense(size_t d, size_t k, const double *directions, con
   if (status == ANISO_OK) status = aniso_check_finite(cells(k, d), directions);
   if (status != ANISO_OK) return status;
   aniso_assemble(k, d, directions, levels, floor_level, work, work + square);
+  //@ assert finite_cells(work, d) ==> all_finite(work, square);
   if (aniso_check_finite(square, work) != ANISO_OK) return ANISO_OVERFLOW;
   aniso_copy(square, work, cov);
   return ANISO_OK;

@@ -30,7 +30,9 @@ bool aniso_estimate_spectrum(aniso_sampler *s, size_t n, const double *x, aniso_
 /*@ requires may_estimate(s, n, x, k, reserved);
     assigns s->rank, *SAMPLER_CELLS(s);
     ensures rank: \result ==> s->rank <= s->d;
-    ensures sorted: \result ==> descending(s->values, s->rank); */
+    ensures sorted: \result ==> descending(s->values, s->rank);
+    ensures variances: \result ==> \forall integer j; 0 <= j < s->d ==>
+      s->variances[j] == sample_covariance{Pre}(x, \null, n, \old(s->d), fit.ddof, j, j); */
 bool aniso_estimate(aniso_sampler *s, size_t n, const double *x, aniso_fit fit, size_t k,
                     double tolerance, size_t reserved);
 

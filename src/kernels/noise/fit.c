@@ -16,12 +16,28 @@
 #include "kernels/noise/estimate.h"
 #include "kernels/noise/rows.h"
 #include "kernels/noise/validate.h"
+#include "kernels/spectrum/floats.h"
 #ifdef __FRAMAC__
+#define CONCLUSIONS_ONLY
+#include "proofs/lemmas/common/extent.acsl"
 #include "proofs/lemmas/noise/rows.acsl"
 #include "proofs/lemmas/noise/span.acsl"
+#include "proofs/lemmas/noise/widened.acsl"
 #endif
 
 #define BLOCK_ROWS 64
+
+#ifdef __FRAMAC__
+/* Floats, or packed doubles. */
+/* clang-format off */
+#define ARE_GRADIENTS \
+  (samples_readable(VIEW(x), n, s->d) && (x.floats == \null ==> x.stride == s->d) && \
+   apart_from_samples(s->anchor, s->work_size, VIEW(x), n, s->d))
+#define FLOAT_VARIANCES \
+  (\forall integer j; 0 <= j < s->d ==> \
+     s->variances[j] == strided_covariance{Pre}(VIEW(x), \null, n, fit.ddof, j, j))
+/* clang-format on */
+#endif
 
 /*@ assigns \nothing;
     ensures \result == wanted_rank(n, d, fit); */
@@ -99,11 +115,28 @@ static bool estimate_scaled(aniso_sampler *s, size_t n, const double *x, double 
   size_t d = s->d;
   if (scale == 1) return aniso_estimate(s, n, x, fit, k, tolerance, 0);
   aniso_column_factors(n, d, x, scale, s->levels);
-  aniso_split_rows(n, d, x, s->levels, FOLDS, s->scratch);
+  aniso_split_rows(n, d, double_samples(x, d), s->levels, FOLDS, s->scratch);
   bool done = aniso_estimate(s, n, s->scratch, fit, k, tolerance, cells(n, d));
   //@ assert part_of(n, d, n, d);
   aniso_copy(d, x, s->anchor);
   return done;
+}
+
+/* Estimates from floats, which are widened into the room of the folds. */
+/*@ requires laid_out(s) && n > 0 && k <= s->capacity && s->scratch_size >= ix(s->d, n, 0);
+    requires x.floats != \null && ARE_GRADIENTS;
+    assigns s->rank, *SAMPLER_CELLS(s);
+    ensures rank: \result ==> s->rank <= s->d;
+    ensures sorted: \result ==> descending(s->values, s->rank);
+    ensures variances: \result ==> FLOAT_VARIANCES; */
+static bool estimate_floats(aniso_sampler *s, size_t n, samples x, aniso_fit fit, size_t k,
+                            double tolerance) {
+  size_t d = s->d;
+  double *rows = s->scratch;
+  aniso_fill(d, 1, s->levels);
+  aniso_split_rows(n, d, x, s->levels, FOLDS, rows);
+  //@ assert copied: is_packed_copy{Pre, Here}(rows, VIEW(x), n, d);
+  return aniso_estimate(s, n, rows, fit, k, tolerance, cells(n, d));
 }
 
 /* Keeps up to choice.rank directions, and settles what is assumed of the others. */
@@ -135,39 +168,49 @@ static void settle(aniso_sampler *s, size_t n, double scale, aniso_floor rule, v
   //@ assert values: unchanged{Pre, Here}(s->values, s->rank);
 }
 
-/* At a scale of 1, the scratch starts with the variances of x, which spares a pass over it. */
-/*@ requires laid_out(s) && n > 0 && shape(n, s->d) && valid_fit(s->d, fit);
+/* For doubles at a scale of 1, the scratch starts with their variances, which spares a pass. */
+/*@ requires laid_out(s) && n > 0 && ARE_GRADIENTS && valid_fit(s->d, fit);
     requires s->capacity == fit_capacity(n, s->d, fit);
-    requires \valid_read(x + CELLS(n, s->d)) && \separated(x + CELLS(n, s->d), SAMPLER_CELLS(s));
     requires s->scratch_size >= folds_work(n, s->d) + moments_work(s->block, s->d, s->capacity);
     assigns s->rank, s->kept, s->scale, s->total, s->tail, s->rest, *SAMPLER_CELLS(s);
     ensures still: laid_out(s);
-    ensures rank: \result ==> s->kept <= s->rank <= s->d && s->scale == scale;
-    ensures variances: \result && scale == 1 && fit.floor != ANISO_FLOOR_VALIDATED ==>
-      \forall integer j; 0 <= j < s->d ==> s->variances[j] == \old(s->scratch[j]);
+    ensures rank: \result ==> s->kept <= s->rank <= s->d && is_same(s->scale, scale);
+    ensures variances: \result && scale == 1 && fit.floor != ANISO_FLOOR_VALIDATED &&
+      x.floats == \null ==> \forall integer j; 0 <= j < s->d ==>
+        s->variances[j] == \old(s->scratch[j]);
+    ensures floats: \result && fit.floor != ANISO_FLOOR_VALIDATED && x.floats != \null ==>
+      FLOAT_VARIANCES;
     ensures sorted: \result ==> descending(s->values, s->rank);
     ensures kept: \result && (fit.rank > 0 || fit.floor != ANISO_FLOOR_VALIDATED) ==>
       s->kept == smaller_side(s->rank, most_kept(n, s->d, fit));
     ensures tail: \result && s->kept > 0 ==> s->tail == span_sum(s->values, s->kept, s->rank);
     ensures rest: \result ==> follows_floor(fit.floor, s->tail, s->rest); */
-static bool fit_rows(aniso_sampler *s, size_t n, const double *x, double scale, aniso_fit fit,
+static bool fit_rows(aniso_sampler *s, size_t n, samples x, double scale, aniso_fit fit,
                      double tolerance) {
   size_t d = s->d;
   bool validated = fit.floor == ANISO_FLOOR_VALIDATED, done;
   validation choice = {true, rank_wanted(n, d, fit), 0, 0};
   if (validated) {
-    aniso_column_factors(n, d, x, scale, s->levels);
+    if (x.floats)
+      aniso_fill(d, 1, s->levels);
+    else
+      aniso_column_factors(n, d, x.doubles, scale, s->levels);
     choice = aniso_validate(s, n, x, fit, fewer_of(s->capacity, d - 1), tolerance);
     fit.rank = choice.rank > 0 ? choice.rank : 1;
   }
-  size_t k = fewer_of(choice.rank, s->capacity);
-  if (scale == 1 && !validated) {
-    aniso_copy(d, s->scratch, s->variances);
-    done = aniso_estimate_spectrum(s, n, x, fit, k, tolerance, 0);
-  } else {
-    done = choice.converged && estimate_scaled(s, n, x, scale, fit, k, tolerance);
-  }
   //@ assert laid_out(s);
+  size_t k = fewer_of(choice.rank, s->capacity);
+  if (x.floats) {
+    done = choice.converged && estimate_floats(s, n, x, fit, k, tolerance);
+    //@ assert laid_out(s);
+  } else if (scale == 1 && !validated) {
+    aniso_copy(d, s->scratch, s->variances);
+    done = aniso_estimate_spectrum(s, n, x.doubles, fit, k, tolerance, 0);
+    //@ assert laid_out(s);
+  } else {
+    done = choice.converged && estimate_scaled(s, n, x.doubles, scale, fit, k, tolerance);
+    //@ assert laid_out(s);
+  }
   if (done) settle(s, n, scale, fit.floor, choice);
   return done;
 }
@@ -201,42 +244,72 @@ static survey survey_rows(size_t n, size_t d, const double *x, size_t ddof, doub
   return (survey){ANISO_OK, moderate ? 1 : aniso_scale_of_gaps(n, d, x, x)};
 }
 
-/*@ requires APART(x, ix(d, n, 0), work, work_size);
+/*@ requires apart_from_samples(work, work_size, VIEW(x), n, d);
     assigns \nothing;
-    ensures accepted: \result == ANISO_OK ==> s != \null && x != \null && work != \null &&
-      valid_fit(d, fit) && enough_rows(n, fit) && finite(tolerance) && shape(n, d) &&
+    ensures accepted: \result == ANISO_OK ==> s != \null && work != \null &&
+      (x.doubles != \null || x.floats != \null) && strided(n, d, x.stride) &&
+      valid_fit(d, fit) && enough_rows(n, fit) && finite(tolerance) &&
       \let k = fit_capacity(n, d, fit); 0 <= ix(d, k, 0) && 0 <= ix(d, n, 0) &&
       0 <= moments_work(smaller_side(n, BLOCK_ROWS), d, k) &&
       work_size >= sampler_state(d, k) + folds_work(n, d) + variances_work(d) +
                    moments_work(smaller_side(n, BLOCK_ROWS), d, k);
-    ensures cause: \result != ANISO_OK ==>
-      fit_refused(\result, s, n, d, x, fit, tolerance, work, work_size); */
-static aniso_status check_call(const aniso_sampler *s, size_t n, size_t d, const double *x,
-                               aniso_fit fit, double tolerance, const double *work,
-                               size_t work_size) {
+    ensures cause: \result != ANISO_OK ==> layout_refused(\result, VIEW(x), n, d) ||
+      fit_refused(\result, s, n, d, fit, tolerance, work, work_size); */
+static aniso_status check_call(const aniso_sampler *s, size_t n, size_t d, samples x, aniso_fit fit,
+                               double tolerance, const double *work, size_t work_size) {
   size_t needed = aniso_sampler_workspace(n, d, fit, 0);
   if (needed == 0) return ANISO_TOO_LARGE;
-  if (!s || !work || is_missing(x, cells(n, d))) return ANISO_NULL_POINTER;
+  aniso_status status = aniso_check_layout(n, d, x);
+  if (status != ANISO_OK) return status;
+  if (!s || !work) return ANISO_NULL_POINTER;
   if (work_size < needed) return ANISO_WORKSPACE_TOO_SMALL;
   /*@ assert \let k = fit_capacity(n, d, fit); \let block = smaller_side(n, BLOCK_ROWS);
         part_of(k, d, n, d) && part_of(block, d, n, d) && part_of(block, k, n, d) &&
         part_of(n, d, n, d) && part_of(smaller_side(n, d), smaller_side(n, d), n, d); */
-  aniso_status status = unless_directed_rounding(aniso_check_fit(n, d, fit));
-  status = unless_overlapping(status, x, cells(n, d), work, work_size);
+  status = unless_directed_rounding(aniso_check_fit(n, d, fit));
+  status = aniso_unless_among_samples(status, work, work_size, n, d, x);
   return first_fault(status, aniso_check_scalar(tolerance));
 }
 
 aniso_status aniso_sampler_fit(aniso_sampler *sampler, size_t n, size_t d, const double *gradients,
                                aniso_fit fit, double tolerance, double *work, size_t work_size) {
-  aniso_status status = check_call(sampler, n, d, gradients, fit, tolerance, work, work_size);
+  samples x = double_samples(gradients, d);
+  aniso_status status = check_call(sampler, n, d, x, fit, tolerance, work, work_size);
   if (status != ANISO_OK) return status;
   size_t k = capacity_for(n, d, fit);
   //@ assert part_of(k, d, n, d);
   survey found = survey_rows(n, d, gradients, fit.ddof, work + (5 * d + cells(k, d)));
+  //@ assert state: unchanged{Pre, Here}(work, sampler_state(d, k));
+  //@ assert noise: same_noise{Pre, Here}(sampler);
+  //@ assert fit: same_fit{Pre, Here}(sampler);
   if (found.status != ANISO_OK) return found.status;
   lay_out(sampler, n, d, k, fewer_of(n, BLOCK_ROWS), work, work_size);
   /*@ assert variances: is_same(found.scale, 1.0) ==> \forall integer j; 0 <= j < d ==>
         sampler->scratch[j] == sample_covariance{Pre}(gradients, \null, n, d, fit.ddof, j, j); */
-  bool done = fit_rows(sampler, n, gradients, found.scale, fit, tolerance);
+  bool done = fit_rows(sampler, n, x, found.scale, fit, tolerance);
+  return done ? ANISO_OK : ANISO_NOT_CONVERGED;
+}
+
+/*@ ghost
+  /@ requires laid_out(s) && s->k == 0 && !s->diagonal && (done ==> s->kept <= s->rank <= s->d);
+     assigns \nothing;
+     ensures done ==> is_sampler(s); @/
+  static void fit_is_sampler(const aniso_sampler *s, bool done) {}
+*/
+
+/* The squares of floats need no scale. */
+aniso_status aniso_sampler_fit_f32(aniso_sampler *sampler, size_t n, size_t d,
+                                   const float *gradients, size_t stride, aniso_fit fit,
+                                   double tolerance, double *work, size_t work_size) {
+  samples x = float_samples(gradients, stride);
+  fit.precision = float_precision(fit.precision);
+  aniso_status status = check_call(sampler, n, d, x, fit, tolerance, work, work_size);
+  if (status != ANISO_OK) return status;
+  status = aniso_check_cells(n, d, x);
+  if (status != ANISO_OK) return status;
+  lay_out(sampler, n, d, capacity_for(n, d, fit), fewer_of(n, BLOCK_ROWS), work, work_size);
+  //@ assert floats: same_floats{Pre, Here}(gradients);
+  bool done = fit_rows(sampler, n, x, 1, fit, tolerance);
+  //@ ghost fit_is_sampler(sampler, done);
   return done ? ANISO_OK : ANISO_NOT_CONVERGED;
 }

@@ -153,8 +153,9 @@ static void publish(size_t k, const double *y, double trace, double base, double
     requires \separated(r + (0 .. k - 1), y + (0 .. k - 1), levels + (0 .. k - 1), floor_level,
                         multiplier);
     assigns y[0 .. k - 1], levels[0 .. k - 1], *floor_level, *multiplier;
-    ensures cause: \result != ANISO_OK ==>
-      \result == ANISO_NOT_CONVERGED || \result == ANISO_OVERFLOW;
+    ensures cause: \result != ANISO_OK ==> \result == ANISO_NOT_CONVERGED ||
+      (\result == ANISO_OVERFLOW && multiplier != \null && \exists real mu, floor_y;
+       !in_range(mu) && solved_shares{Pre, Post}(mu, top, d, k, r, floor_r, trace, y, floor_y));
     ensures stationary: \result == ANISO_OK ==> \exists real mu;
       solved_levels{Pre, Post}(mu, top, k, r, levels) &&
       (multiplier != \null ==> *multiplier == mu) &&
@@ -174,6 +175,7 @@ static aniso_status solve_levels(size_t d, size_t k, const double *r, double flo
   fractions(k, r, g, m, y);
   double sum = sum_of(k, y);
   if (!(real_abs(sum + others * floor_y - 1) <= tolerance_of(k))) return ANISO_NOT_CONVERGED;
+  //@ assert shares: solved_shares{Pre, Here}(mu, top, d, k, r, floor_r, trace, y, floor_y);
   if (multiplier && !is_finite(mu)) return ANISO_OVERFLOW;
   publish(k, y, trace, trace * floor_y, mu, levels, floor_level, multiplier);
   //@ assert solved: solved_levels{Pre, Here}(mu, top, k, r, levels);
@@ -183,7 +185,8 @@ static aniso_status solve_levels(size_t d, size_t k, const double *r, double flo
 }
 
 /*@ requires k <= d <= ANISO_MAX_CELLS && rest >= 0 && kappa >= 0 && sigma > 0 && trace > 0;
-    requires \valid_read(values + (0 .. k - 1)) && \valid(levels + (0 .. k - 1));
+    requires \valid_read(values + (0 .. k - 1)) && all_at_least(values, k, 0.0);
+    requires \valid(levels + (0 .. k - 1));
     requires \valid(floor_level) && (multiplier == \null || \valid(multiplier));
     requires \valid(r + (0 .. k - 1)) && \valid(y + (0 .. k - 1));
     requires \separated(values + (0 .. k - 1), levels + (0 .. k - 1), floor_level, multiplier,
@@ -198,8 +201,10 @@ static aniso_status solve_levels(size_t d, size_t k, const double *r, double flo
       near_trace(noise_trace(d, k, levels, *floor_level), trace, trace_tolerance(k));
     ensures untouched: \result != ANISO_OK ==> unchanged{Pre, Post}(levels, k) &&
       *floor_level == \old(*floor_level) && *multiplier == \old(*multiplier);
-    ensures cause: \result != ANISO_OK ==>
-      \result == ANISO_NOT_CONVERGED || \result == ANISO_OVERFLOW ||
+    ensures cause: \result != ANISO_OK ==> \result == ANISO_NOT_CONVERGED ||
+      (\result == ANISO_OVERFLOW && \let mean = rest_mean(d, k, rest);
+       load_overflows{Pre}(kappa, sigma, k, values, mean) || (multiplier != \null &&
+       multiplier_overflows{Pre, Post}(kappa, sigma, d, k, values, mean, trace, y))) ||
       (\result == ANISO_TRACE_OUT_OF_RANGE &&
        trace > total_load{Pre}(kappa, sigma, d, k, values, rest)); */
 static aniso_status prior_levels(size_t d, size_t k, const double *values, double rest,
@@ -220,6 +225,9 @@ static aniso_status prior_levels(size_t d, size_t k, const double *values, doubl
       solve_levels(d, k, r, floor_r, top, trace, y, levels, floor_level, multiplier);
   /*@ assert loads: \forall real mu; solved_levels{Rooted, Here}(mu, top, k, r, levels) ==>
         stationary_levels{Pre, Here}(mu, kappa, sigma, k, values, mean, levels); */
+  /*@ assert shares: \forall real mu, floor_y;
+        solved_shares{Rooted, Here}(mu, top, d, k, r, floor_r, trace, y, floor_y) ==>
+        optimal_shares{Pre, Here}(mu, kappa, sigma, d, k, values, mean, trace, y, floor_y); */
   return status;
 }
 

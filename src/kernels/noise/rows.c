@@ -81,22 +81,22 @@ static size_t fold_of(size_t i) {
   return (i % FOLDS + turn * FOLDS / 65536) % FOLDS;
 }
 
-/*@ requires shape(n, d) && i < n && k < n && \valid_read(x + CELLS(n, d));
+/*@ requires samples_readable(VIEW(x), n, d) && i < n && k < n;
     assigns \nothing; */
-static bool are_twins(size_t n, size_t d, const double *x, size_t i, size_t k) {
+static bool are_twins(size_t n, size_t d, samples x, size_t i, size_t k) {
   /*@ loop invariant 0 <= j <= d;
       loop assigns j;
       loop variant d - j; */
   for (size_t j = 0; j < d; j++)
-    if (x[idx(n, d, i, j)] != x[idx(n, d, k, j)]) return false;
+    if (sample_at(x, n, d, i, j) != sample_at(x, n, d, k, j)) return false;
   return true;
 }
 
 /* The row whose fold row i shares. An example that was drawn twice must not judge the noise that it
    shaped. That matters only while rows are few, and not for a value as common as an eighth of them. */
-/*@ requires shape(n, d) && i < n && \valid_read(x + CELLS(n, d));
+/*@ requires samples_readable(VIEW(x), n, d) && i < n;
     assigns \nothing; */
-static size_t first_twin(size_t n, size_t d, const double *x, size_t i) {
+static size_t first_twin(size_t n, size_t d, samples x, size_t i) {
   if (n > 4 * d) return i;
   size_t first = i, count = 1;
   /*@ loop invariant 0 <= k <= n && count <= k + 1;
@@ -110,22 +110,24 @@ static size_t first_twin(size_t n, size_t d, const double *x, size_t i) {
   return count <= n / 8 ? first : i;
 }
 
-size_t aniso_split_rows(size_t n, size_t d, const double *x, const double *factors, size_t fold,
+#define COPIED(p, q) (AT(rows, d, p, q) == \at(sample_at(VIEW(x), p, q) * factors[q], Pre))
+
+size_t aniso_split_rows(size_t n, size_t d, samples x, const double *factors, size_t fold,
                         double *rows) {
   size_t front = 0, back = n;
   /*@ loop invariant front <= back <= n && back - front == n - i && (fold >= FOLDS ==> back == n);
       loop invariant whole: fold >= FOLDS ==> \forall integer p, q; 0 <= p < i && 0 <= q < d ==>
-        AT(rows, d, p, q) == \at(AT(x, d, p, q) * factors[q], Pre);
+        COPIED(p, q);
       loop assigns i, front, back, rows[CELLS(n, d)];
       loop variant n - i; */
   for (size_t i = 0; i < n; i++) {
     size_t to = fold < FOLDS && fold_of(first_twin(n, d, x, i)) == fold ? --back : front++;
     /*@ loop invariant 0 <= j <= d;
         loop invariant whole: fold >= FOLDS ==> \forall integer p, q; 0 <= p && 0 <= q < d ==>
-          p < i || (p == i && q < j) ==> AT(rows, d, p, q) == \at(AT(x, d, p, q) * factors[q], Pre);
+          p < i || (p == i && q < j) ==> COPIED(p, q);
         loop assigns j, rows[CELLS(n, d)];
         loop variant d - j; */
-    for (size_t j = 0; j < d; j++) rows[idx(n, d, to, j)] = x[idx(n, d, i, j)] * factors[j];
+    for (size_t j = 0; j < d; j++) rows[idx(n, d, to, j)] = sample_at(x, n, d, i, j) * factors[j];
   }
   return front;
 }

@@ -4,6 +4,7 @@
 
 #include "aniso/sampler.h"
 #include "kernels/common/guards.h"
+#include "kernels/common/strided.h"
 
 /* As a fold, FOLDS itself holds no row. */
 #define FOLDS 5
@@ -38,15 +39,15 @@ void aniso_mean_gap(size_t n, size_t d, const double *x, double *centre);
 
 /* Copies x with each column times its factor. The rows outside `fold` come first, and it returns
    their number. */
-/*@ requires shape(n, d) && \valid_read(x + CELLS(n, d)) && \valid_read(SPAN(factors, d));
-    requires \valid(rows + CELLS(n, d));
-    requires APART(rows, ix(d, n, 0), x, ix(d, n, 0)) && APART(rows, ix(d, n, 0), factors, d);
+/*@ requires samples_readable(VIEW(x), n, d) && \valid_read(SPAN(factors, d));
+    requires \valid(rows + CELLS(n, d)) && APART(rows, ix(d, n, 0), factors, d);
+    requires apart_from_samples(rows, ix(d, n, 0), VIEW(x), n, d);
     assigns rows[CELLS(n, d)];
     ensures \result <= n;
     ensures whole: fold >= FOLDS ==> \result == n &&
       \forall integer i, j; 0 <= i < n && 0 <= j < d ==>
-        AT(rows, d, i, j) == \old(AT(x, d, i, j) * factors[j]); */
-size_t aniso_split_rows(size_t n, size_t d, const double *x, const double *factors, size_t fold,
+        AT(rows, d, i, j) == \old(sample_at(VIEW(x), i, j) * factors[j]); */
+size_t aniso_split_rows(size_t n, size_t d, samples x, const double *factors, size_t fold,
                         double *rows);
 
 #endif

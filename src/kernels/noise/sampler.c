@@ -6,7 +6,9 @@
 #include "kernels/noise/rows.h"
 #include "kernels/noise/step.h"
 #ifdef __FRAMAC__
+#define CONCLUSIONS_ONLY
 #include "proofs/lemmas/noise/rows.acsl"
+#include "proofs/lemmas/noise/solution.acsl"
 #endif
 
 aniso_status aniso_sampler_shape(aniso_sampler *sampler, aniso_noise_shape shape, double trace) {
@@ -26,20 +28,30 @@ aniso_status aniso_sampler_shape(aniso_sampler *sampler, aniso_noise_shape shape
 }
 
 /* Theorem 3's levels in the step's unit: `kept` of them, and the floor in cell d of the scratch. */
-/*@ requires is_sampler(s);
+/*@ requires is_sampler(s) && sound_step(step) && step.sigma > 0 && trace > 0;
     assigns *SAMPLER_SCRATCH(s);
-    ensures \result == ANISO_OK || \result == ANISO_TRACE_OUT_OF_RANGE ||
-      \result == ANISO_OVERFLOW || \result == ANISO_NOT_CONVERGED; */
+    ensures accepted: \result == ANISO_OK ==> prior_overflows{Pre}(s, step, trace) ||
+      can_share(s->d, s->kept, s->scratch, floor_sum(s->d, s->kept, s->scratch[s->d]));
+    ensures cause: \result != ANISO_OK ==>
+      \result == ANISO_TRACE_OUT_OF_RANGE || \result == ANISO_NOT_CONVERGED ||
+      (\result == ANISO_OVERFLOW && prior_overflows{Pre}(s, step, trace)); */
 static aniso_status solve_for_prior(const aniso_sampler *s, aniso_step step, double trace) {
   size_t d = s->d;
   double unit = aniso_step_unit(step, s->scale, trace), *solution = s->scratch;
   if (unit == 0) return ANISO_OVERFLOW;
   double eta = aniso_step_size(step, s->scale, unit), rest = greater(s->rest, s->tail);
   aniso_status status = aniso_fixed_prior_kappa(eta, step.batch, step.samples, solution);
+  //@ assert kappa: status == ANISO_OK || prior_overflows_in{Pre}(unit, s, step, trace);
   if (status != ANISO_OK) return ANISO_OVERFLOW;
-  status = aniso_noise_fixed_prior(d, s->kept, s->values, rest, solution[0],
-                                   step.sigma * unit * unit, trace * unit * unit, solution,
+  double sigma = step.sigma * unit * unit, total = trace * unit * unit;
+  //@ assert sigma == in_unit(step.sigma, unit) && total == in_unit(trace, unit);
+  //@ assert kept: unchanged{Pre, Here}(s->values, s->kept);
+  status = aniso_noise_fixed_prior(d, s->kept, s->values, rest, solution[0], sigma, total, solution,
                                    solution + d, NULL, solution + d + 1, s->scratch_size - d - 1);
+  /*@ assert solved: prior_overflows_in{Pre}(unit, s, step, trace) ||
+        (status == ANISO_OK ? has_trace(d, s->kept, solution, solution[d], total)
+                            : status == ANISO_TRACE_OUT_OF_RANGE ||
+                              status == ANISO_NOT_CONVERGED); */
   /* The arguments were sound, so any other refusal comes from the change of unit. */
   bool told = status == ANISO_OK || status == ANISO_TRACE_OUT_OF_RANGE;
   return told || status == ANISO_NOT_CONVERGED ? status : ANISO_OVERFLOW;
@@ -55,6 +67,7 @@ aniso_status aniso_sampler_shape_for_prior(aniso_sampler *sampler, aniso_step st
   if (status != ANISO_OK) return status;
   size_t d = sampler->d, k = sampler->kept;
   double *solution = sampler->scratch, rest = (double)(d - k) * solution[d];
+  //@ assert prior_overflows{Pre}(sampler, step, trace) || can_share(d, k, solution, rest);
   /* Noise in proportion to the solution is the solution in the caller's unit. */
   status = aniso_noise_levels(ANISO_NOISE_EC, d, k, solution, rest, trace, sampler->levels,
                               &sampler->floor_level, solution + d, sampler->scratch_size - d);

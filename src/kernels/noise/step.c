@@ -12,7 +12,8 @@ aniso_status aniso_check_step(aniso_step step) {
   return step.sigma > 0 && step.samples < 2 ? ANISO_TOO_FEW_SAMPLES : ANISO_OK;
 }
 
-/*@ assigns \nothing; */
+/*@ assigns \nothing;
+    ensures \result == size_root(x); */
 static double root_of_size(double x) { return real_sqrt(real_abs(x)); }
 
 /* It compares the roots of three lengths, which are all within range, and picks the middle. A step

@@ -13,12 +13,13 @@ aniso_status aniso_check_step(aniso_step step);
 /* The power of two that lengths are multiplied by, for rows that were multiplied by `scale` and
    noise whose variances are of the order of `variance`. It is 0 if no unit suits them all. */
 /*@ assigns \nothing;
-    ensures \result >= 0; */
+    ensures lengths_apart(step, scale, variance) ? is_zero(\result)
+                                                 : is_step_unit(\result, step, scale, variance); */
 double aniso_step_unit(aniso_step step, double scale, double variance);
 
 /* The step size that does, in that unit and with the scaled rows, what `step` does. */
 /*@ assigns \nothing;
-    ensures \result > 0; */
+    ensures \result == step_in_unit(step, scale, unit) && \result > 0; */
 double aniso_step_size(aniso_step step, double scale, double unit);
 
 #endif

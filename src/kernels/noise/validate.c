@@ -119,7 +119,7 @@ static void score_fold(const aniso_sampler *s, size_t n, size_t fitted, size_t m
   score_ranks(d, most, found, s->values, least, rows, moments, sums);
 }
 
-validation aniso_validate(aniso_sampler *s, size_t n, const double *x, aniso_fit fit, size_t most,
+validation aniso_validate(aniso_sampler *s, size_t n, samples x, aniso_fit fit, size_t most,
                           double tolerance) {
   size_t d = s->d, reserved = cells(n, d) + 2 * d + AXIS_FLOORS;
   double *sums = s->scratch + cells(n, d), seen = 0;

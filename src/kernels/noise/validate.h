@@ -3,6 +3,7 @@
 #define ANISO_KERNELS_NOISE_VALIDATE_H
 
 #include "aniso/sampler.h"
+#include "kernels/common/strided.h"
 
 /* `variance` is that of one direction past `rank`, in the units of the scaled rows. Diagonal noise
    assumes at least `axis_share` of the mean variance in each coordinate. */
@@ -25,12 +26,13 @@ double aniso_fold_tolerance(size_t n, size_t d, double tolerance);
 
 /* Chooses a rank up to `most`, or takes `most` if the fit names one. s->levels holds the factor of
    each column. The sampler's own arrays serve for the folds. */
-/*@ requires laid_out(s) && shape(n, s->d) && \valid_read(x + CELLS(n, s->d));
-    requires most <= s->capacity && most < s->d && \separated(x + CELLS(n, s->d), SAMPLER_CELLS(s));
+/*@ requires laid_out(s) && samples_readable(VIEW(x), n, s->d);
+    requires most <= s->capacity && most < s->d;
+    requires apart_from_samples(s->anchor, s->work_size, VIEW(x), n, s->d);
     requires s->scratch_size >= folds_work(n, s->d) + moments_work(s->block, s->d, s->capacity);
     assigns s->rank, *SAMPLER_CELLS(s);
     ensures \result.rank <= most && (fit.rank > 0 ==> \result.rank == most); */
-validation aniso_validate(aniso_sampler *s, size_t n, const double *x, aniso_fit fit, size_t most,
+validation aniso_validate(aniso_sampler *s, size_t n, samples x, aniso_fit fit, size_t most,
                           double tolerance);
 
 #endif

@@ -1,82 +1,118 @@
 #include "kernels/spectrum/directions.h"
 
-#include "kernels/common/arrays.h"
+#include "kernels/spectrum/misfit.h"
+#include "kernels/spectrum/mixing.h"
+#include "kernels/spectrum/orthonormal.h"
+#include "kernels/spectrum/pivoted.h"
+#ifdef __FRAMAC__
+#define CONCLUSIONS_ONLY
+#include "proofs/lemmas/spectrum/orthonormal.acsl"
+#endif
 
-/*@ requires shape(k, d) && shape(k, count) && left + count <= d;
-    requires \valid_read(block + CELLS(k, count)) && \valid(rows + CELLS(k, d));
-    assigns rows[CELLS(k, d)]; */
-static void place_columns(size_t k, size_t d, size_t left, size_t count, const double *block,
-                          double *rows) {
-  /*@ loop invariant 0 <= i <= k;
-      loop assigns i, rows[CELLS(k, d)];
-      loop variant k - i; */
-  for (size_t i = 0; i < k; i++)
-    /*@ loop invariant 0 <= j <= count;
-        loop assigns j, rows[CELLS(k, d)];
-        loop variant count - j; */
-    for (size_t j = 0; j < count; j++) rows[idx(k, d, i, left + j)] = block[idx(k, count, i, j)];
-}
-
-void aniso_mix_samples(size_t m, size_t d, const double *x, size_t k, double *directions,
-                       double *room) {
-  //@ assert lies_within(k, m, m, m);
-  const double *mix = VECTORS;
-  /*@ loop invariant 0 <= left <= d;
-      loop assigns left, *VECTOR_ROOM, directions[CELLS(k, d)];
-      loop variant d - left; */
-  for (size_t left = 0; left < d;) {
-    size_t count = block_length(d - left);
-    //@ assert fits_block(m, count) && fits_block(k, count);
-    aniso_load_block(m, d, x, room, 0, m, left, count, BLOCKS);
-    aniso_gemm(k, count, m, mix, BLOCKS, ANISO_STORE, SECOND_BLOCK);
-    place_columns(k, d, left, count, SECOND_BLOCK, directions);
-    left += count;
-  }
-}
-
-void aniso_mix_steps(size_t m, size_t d, const double *source, size_t steps, size_t k,
-                     double *directions, double *room) {
-  //@ assert lies_within(k, steps, m, m) && lies_within(steps, steps, m, m);
-  aniso_gemm(k, steps, steps, VECTORS, UNDO_STEPS, ANISO_STORE, MATRIX);
-  /*@ loop invariant 0 <= left <= d;
-      loop assigns left, *WHOLE_ROOM, directions[CELLS(k, d)];
-      loop variant d - left; */
-  for (size_t left = 0; left < d;) {
-    size_t count = block_length(d - left);
-    //@ assert fits_block(steps, count) && fits_block(k, count);
-    aniso_load_steps(m, d, source, steps, left, count, room);
-    aniso_gemm(k, count, steps, MATRIX, SECOND_BLOCK, ANISO_STORE, BLOCKS);
-    place_columns(k, d, left, count, BLOCKS, directions);
-    left += count;
-  }
-}
-
-/* Returns false, and leaves the rows (k×d), if they are dependent. */
-/*@ requires order(k) && shape(k, d) && \valid(rows + CELLS(k, d));
-    requires \valid(SQUARE(gram, k)) && \valid(SQUARE(factor, k));
-    requires \separated(rows + CELLS(k, d), SQUARE(gram, k), SQUARE(factor, k));
-    assigns rows[CELLS(k, d)], *SQUARE(gram, k), *SQUARE(factor, k); */
-static bool cholesky_qr(size_t k, size_t d, double *rows, double *gram, double *factor) {
-  aniso_syrk_rows(k, d, rows, ANISO_STORE, gram);
-  if (!aniso_cholesky(k, gram, factor)) return false;
-  aniso_solve(k, d, factor, rows);
-  return true;
-}
-
-size_t aniso_orthonormalise(size_t m, size_t d, size_t k, const double *eigenvalues,
-                            double *directions, double *room) {
-  double *gram = MATRIX, *factor = VECTORS;
-  size_t count = k;
-  /*@ loop invariant 0 <= count <= k;
-      loop assigns count, *VECTOR_ROOM, directions[CELLS(k, d)];
-      loop variant count; */
-  for (; count > 0; count--) {
-    //@ assert lies_within(count, count, m, m) && lies_within(count, d, k, d);
-    if (!cholesky_qr(count, d, directions, gram, factor)) continue;
-    /* One pass loses orthogonality in step with the range of the eigenvalues. */
-    if (eigenvalues[count - 1] < 0x1p-36 * eigenvalues[0])
-      cholesky_qr(count, d, directions, gram, factor);
-    break;
-  }
+/*@ requires ARE_SAMPLES && n < d && are_products(g, n, d) && LEFT_BASIS && k <= m && shape(k, d);
+    requires \valid(VECTOR_ROOM) && \valid(rows + CELLS(k, d)) && \valid_read(SPAN(eigenvalues, m));
+    requires \separated(VECTOR_ROOM, rows + CELLS(k, d), SPAN(eigenvalues, m));
+    requires OFF_SAMPLES(room, vector_room(m, d)) && OFF_SAMPLES(rows, ix(d, k, 0));
+    assigns *VECTOR_ROOM, rows[CELLS(k, d)];
+    ensures count: \result <= k;
+    ensures values: \old(NO_NEGATIVE_VALUE);
+    ensures orthonormal: orthonormal_rows(rows, \result, d);
+    ensures pairs:
+      holds_pairs(rows, eigenvalues, \result, d, g.scatter, 1.0, gram_limit(m, eigenvalues[0])); */
+static size_t from_samples(size_t n, size_t d, size_t m, samples x, const double *eigenvalues,
+                           size_t k, double *rows, double *room) /*@ ghost (framed_tables g) */ {
+  (void)n;
+  const double *vectors = VECTORS;
+  (void)vectors;
+  /*@ ghost table v = stored_table(m, m, vectors), dd = stored_table(m, m, MATRIX);
+      table mixed = multiplied(m, m, d, v, g.rows);
+      mixtures_are_eigenpairs(m, d, v, dd, g.gram, g.rows, g.columns, g.scatter, mixed); */
+  //@ assert diagonal: holds_diagonal(eigenvalues, dd, m);
+  //@ assert near: near_pairs(mixed, g.scatter, dd, k, d, pass_limit(0, m, TOP));
+  aniso_mix_samples(m, d, x, k, rows, room) /*@ ghost (g.rows, v, mixed) */;
+  size_t count =
+      aniso_orthonormalise(m, d, k, eigenvalues, rows, room) /*@ ghost (true, g.scatter, dd) */;
+  //@ assert top: eigenvalues[0] == TOP;
   return count;
+}
+
+/*@ requires CAN_CLIMB && k <= steps <= m && shape(k, d) && \valid(rows + CELLS(k, d));
+    requires \valid_read(SPAN(eigenvalues, m));
+    requires \separated(VECTOR_ROOM, rows + CELLS(k, d), SPAN(eigenvalues, m));
+    assigns *WHOLE_ROOM, rows[CELLS(k, d)];
+    ensures count: \result <= k;
+    ensures orthonormal: orthonormal_rows(rows, \result, d); */
+static size_t from_steps(size_t m, size_t d, samples source, size_t steps,
+                         const double *eigenvalues, size_t k, double *rows, double *room) {
+  aniso_mix_steps(m, d, source, steps, k, rows, room);
+  //@ ghost table none = identity_table(0);
+  return aniso_orthonormalise(m, d, k, eigenvalues, rows, room) /*@ ghost (false, none, none) */;
+}
+
+/* Tall samples' steps are mixed into VECTORS, where they can be checked first. */
+/*@ requires ARE_SAMPLES && n >= d && k <= steps <= m && \valid(WHOLE_ROOM);
+    requires \valid_read(SPAN(eigenvalues, m)) && \separated(WHOLE_ROOM, SPAN(eigenvalues, m));
+    assigns *WHOLE_ROOM;
+    ensures count: \result <= k;
+    ensures orthonormal: orthonormal_rows(VECTOR_ROWS, \result, d); */
+static size_t from_tall_steps(size_t n, size_t d, size_t m, samples x, size_t steps,
+                              const double *eigenvalues, size_t k, double *room) {
+  //@ assert lies_within(k, d, m, m);
+  double *rows = UNDO_STEPS;
+  samples source = aniso_staircase_source(n, d, m, x, room);
+  size_t count = from_steps(m, d, source, steps, eigenvalues, k, rows, room);
+  //@ assert lies_within(count, d, k, d);
+  aniso_copy_rows(count, d, rows, VECTORS);
+  return count;
+}
+
+/* Leaves a finer route's orthonormal vectors in VECTORS, and checks them. */
+/*@ requires ARE_SAMPLES && n >= d && is_route(route, n, d, m) && k <= route.count && route.refined;
+    requires are_products(g, n, d) && LEFT_VECTORS(route) && \valid(FINE_ROOM);
+    requires \valid_read(SPAN(eigenvalues, m)) && \separated(FINE_ROOM, SPAN(eigenvalues, m));
+    assigns *FINE_ROOM;
+    ensures count: \result.count <= k;
+    ensures orthonormal: orthonormal_rows(VECTOR_ROWS, \result.count, d);
+    ensures pairs: \result.accepted ==>
+      holds_pairs(VECTOR_ROWS, eigenvalues, \result.count, d, g.scatter, route.gain, allowed); */
+static written_directions check_vectors(size_t n, size_t d, size_t m, samples x,
+                                        spectrum_route route, const double *eigenvalues, size_t k,
+                                        double allowed, double *room)
+/*@ ghost (framed_tables g) */ {
+  size_t count =
+      route.steps > 0 ? from_tall_steps(n, d, m, x, route.steps, eigenvalues, k, room) : k;
+  //@ ghost Proposed:;
+  //@ assert orthonormal: orthonormal_rows(VECTOR_ROWS, count, d) && lies_within(count, d, m, m);
+  double misfit =
+      aniso_largest_misfit(m, d, count, route.gain, eigenvalues, room) /*@ ghost (g.scatter) */;
+  //@ assert kept: rows_copied{Proposed, Here}(VECTOR_ROWS, VECTOR_ROWS, count, d);
+  /*@ assert same: rows_copied{Here, Here}(VECTOR_ROWS, VECTOR_ROWS, count, d) &&
+        unchanged{Here, Here}(eigenvalues, count); */
+  return (written_directions){misfit <= allowed, count};
+}
+
+written_directions aniso_write_directions(size_t n, size_t d, size_t m, samples x,
+                                          spectrum_route route, const double *eigenvalues, size_t k,
+                                          double allowed, double *directions, double *room,
+                                          size_t size) /*@ ghost (framed_tables g) */ {
+  (void)size;
+  written_directions found = {true, k};
+  if (n < d) {
+    if (route.refined)
+      found.count = from_steps(m, d, x, route.steps, eigenvalues, k, directions, room);
+    else
+      found.count = from_samples(n, d, m, x, eigenvalues, k, directions, room) /*@ ghost (g) */;
+    return found;
+  }
+  const double *vectors = VECTORS;
+  //@ ghost if (!route.refined) vectors_are_pairs(n, m, vectors, MATRIX, eigenvalues, g);
+  if (route.refined)
+    found = check_vectors(n, d, m, x, route, eigenvalues, k, allowed, room) /*@ ghost (g) */;
+  if (!found.accepted) return found;
+  //@ ghost Checked:;
+  //@ assert lies_within(found.count, d, k, d) && lies_within(k, d, m, m);
+  aniso_copy_rows(found.count, d, vectors, directions);
+  /*@ assert values: unchanged{Checked, Here}(eigenvalues, found.count) &&
+        eigenvalues[0] == \at(eigenvalues[0], Pre); */
+  return found;
 }

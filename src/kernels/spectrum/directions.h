@@ -1,31 +1,40 @@
-/* From the eigenvectors in VECTORS to directions (k×d) among the samples' columns. These contracts
-   cover safety alone. */
+/* From a route's eigenvectors to the directions that the caller receives. */
 #ifndef ANISO_KERNELS_SPECTRUM_DIRECTIONS_H
 #define ANISO_KERNELS_SPECTRUM_DIRECTIONS_H
 
-#include "kernels/spectrum/staircase.h"
+#include "kernels/spectrum/routes.h"
 
-/* Each eigenvector of the Gram matrix mixes the m wide samples. */
-/*@ requires sides(m, d) && k <= m && shape(k, d) && \valid_read(x + CELLS(m, d));
-    requires \valid(VECTOR_ROOM) && \valid(directions + CELLS(k, d));
-    assigns *VECTOR_ROOM, directions[CELLS(k, d)]; */
-void aniso_mix_samples(size_t m, size_t d, const double *x, size_t k, double *directions,
-                       double *room);
+/* `accepted` is false if a finer route's vectors failed their check. */
+typedef struct {
+  bool accepted;
+  size_t count;
+} written_directions;
 
-/* Each eigenvector of LᵀL mixes the orthonormal rows that L⁻¹ makes of the steps. */
-/*@ requires can_climb(source, m, d, room) && k <= steps <= m && shape(k, d);
-    requires \valid(directions + CELLS(k, d));
-    assigns *WHOLE_ROOM, directions[CELLS(k, d)]; */
-void aniso_mix_steps(size_t m, size_t d, const double *source, size_t steps, size_t k,
-                     double *directions, double *room);
+#ifdef __FRAMAC__
+#define MAY_DIRECT                                                                    \
+  (ARE_SAMPLES && is_route(route, n, d, m) && are_products(g, n, d) && shape(k, d) && \
+   size >= (route.refined ? fine_room(m, d) : vector_room(m, d)) && \valid(SPAN(room, size)) && \
+   \valid_read(SPAN(eigenvalues, m)) && \valid(directions + CELLS(k, d)) && \
+   \separated(SPAN(eigenvalues, m), directions + CELLS(k, d), SPAN(room, size)) &&   \
+   OFF_SAMPLES(room, size) && OFF_SAMPLES(directions, ix(d, k, 0)))
+#define PAIR_LIMIT (route.refined ? allowed : gram_limit(m, eigenvalues[0]))
+#define NO_NEGATIVE_VALUE none_negative(eigenvalues, m)
+#endif
 
-/* Cholesky QR of the leading directions that are independent. Returns their number. */
-/*@ requires sides(m, d) && k <= m && shape(k, d) && \valid_read(SPAN(eigenvalues, m));
-    requires \valid(VECTOR_ROOM) && \valid(directions + CELLS(k, d));
-    requires \separated(VECTOR_ROOM, directions + CELLS(k, d));
-    assigns *VECTOR_ROOM, directions[CELLS(k, d)];
-    ensures \result <= k; */
-size_t aniso_orthonormalise(size_t m, size_t d, size_t k, const double *eigenvalues,
-                            double *directions, double *room);
+/* Writes the first k directions, or as many of them as are independent. After a finer route, those
+   of tall samples must be eigenvectors to within `allowed`. */
+/*@ requires MAY_DIRECT && k <= route.count && LEFT_VECTORS(route);
+    requires !route.refined ==> is_same(route.gain, 1.0);
+    assigns directions[CELLS(k, d)], *SPAN(room, size);
+    ensures count: \result.count <= k;
+    ensures values: !route.refined ==> \old(NO_NEGATIVE_VALUE);
+    ensures orthonormal: \result.accepted ==> orthonormal_rows(directions, \result.count, d);
+    ensures pairs: \result.accepted && (n >= d || !route.refined) ==>
+      holds_pairs(directions, eigenvalues, \result.count, d, g.scatter, route.gain, PAIR_LIMIT);
+    ensures untouched: !\result.accepted ==> unchanged{Pre, Post}(directions, ix(d, k, 0)); */
+written_directions aniso_write_directions(size_t n, size_t d, size_t m, samples x,
+                                          spectrum_route route, const double *eigenvalues, size_t k,
+                                          double allowed, double *directions, double *room,
+                                          size_t size) /*@ ghost (framed_tables g) */;
 
 #endif

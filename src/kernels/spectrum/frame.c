@@ -4,6 +4,7 @@
 #include "kernels/common/guards.h"
 #ifdef __FRAMAC__
 #define CONCLUSIONS_ONLY
+#include "proofs/lemmas/spectrum/inside.acsl"
 #include "proofs/lemmas/spectrum/mean.acsl"
 #endif
 
@@ -12,17 +13,19 @@
 /* Keeps a constant column's noise, and its square, above 0. */
 #define LEAST_NOISE 0x1p-400
 
-#define GAPS(q, rows) gap_sum{Pre}(x, d, q, share, rows)
+#define GAPS(q, rows) gap_sum{Pre}(VIEW(x), q, share, rows)
+#define SAMPLE(p, q) sample_at{Pre}(VIEW(x), p, q)
+#define MEAN(q) strided_mean{Pre}(VIEW(x), \null, n, q)
 
 /* Measures each column from the first row, in quarters: the mean gap, and the largest. */
-/*@ requires n > 0 && shape(n, d) && \valid_read(x + CELLS(n, d));
+/*@ requires n > 0 && samples_readable(VIEW(x), n, d);
     requires \valid(SPAN(shift, d)) && \valid(SPAN(spread, d));
-    requires \separated(x + CELLS(n, d), SPAN(shift, d), SPAN(spread, d));
+    requires OFF_SAMPLES(shift, d) && OFF_SAMPLES(spread, d) && APART(shift, d, spread, d);
     assigns *SPAN(shift, d), *SPAN(spread, d);
     ensures mean: \forall integer q; 0 <= q < d ==>
-      \at(0.25 * AT(x, d, 0, q), Pre) + shift[q] == 0.25 * sample_mean{Pre}(x, \null, n, d, q); */
-ANISO_VECTORIZED static void measure_gaps(size_t n, size_t d, const double *x,
-                                          double *restrict shift, double *restrict spread) {
+      0.25 * SAMPLE(0, q) + shift[q] == 0.25 * MEAN(q); */
+ANISO_VECTORIZED static void measure_gaps(size_t n, size_t d, samples x, double *restrict shift,
+                                          double *restrict spread) {
   double share = 1 / (double)n;
   aniso_fill(d, 0, shift);
   aniso_fill(d, LEAST_SPREAD, spread);
@@ -37,9 +40,8 @@ ANISO_VECTORIZED static void measure_gaps(size_t n, size_t d, const double *x,
         loop assigns j, *SPAN(shift, d), *SPAN(spread, d);
         loop variant d - j; */
     for (size_t j = 0; j < d; j++) {
-      double gap = QUARTER * x[idx(n, d, k, j)] - QUARTER * x[idx(n, d, 0, j)];
-      /*@ assert \let p = k; \let q = j;
-            gap == \at(0.25 * AT(x, d, p, q) - 0.25 * AT(x, d, 0, q), Pre); */
+      double gap = QUARTER * sample_at(x, n, d, k, j) - QUARTER * sample_at(x, n, d, 0, j);
+      //@ assert gap == 0.25 * SAMPLE(k, j) - 0.25 * SAMPLE(0, j);
       double sum = shift[j] + share * gap;
       //@ assert sum == GAPS(j, k + 1);
       spread[j] = greater(real_abs(gap), spread[j]);
@@ -58,22 +60,31 @@ static void mark_constants(size_t d, const double *shift, double *spread) {
     if (spread[j] + real_abs(shift[j]) <= LEAST_SPREAD) spread[j] = 0;
 }
 
-double aniso_survey_frame(size_t n, size_t d, const double *x, double *room) {
+/*@ requires n > 0 && samples_readable(VIEW(x), n, d) && \valid(SPAN(origin, d));
+    requires OFF_SAMPLES(origin, d);
+    assigns *SPAN(origin, d);
+    ensures \forall integer q; 0 <= q < d ==> origin[q] == 0.25 * SAMPLE(0, q); */
+static void read_origin(size_t n, size_t d, samples x, double *origin) {
+  /*@ loop invariant 0 <= j <= d;
+      loop invariant \forall integer q; 0 <= q < j ==> origin[q] == 0.25 * SAMPLE(0, q);
+      loop assigns j, *SPAN(origin, d);
+      loop variant d - j; */
+  for (size_t j = 0; j < d; j++) origin[j] = QUARTER * sample_at(x, n, d, 0, j);
+}
+
+double aniso_survey_frame(size_t n, size_t d, samples x, double *room) {
   measure_gaps(n, d, x, SHIFTS, SPREADS);
   double scale = unit_scale(aniso_largest_magnitude(d, SPREADS));
   mark_constants(d, SHIFTS, SPREADS);
+  //@ assert samples: samples_kept{Pre, Here}(VIEW(x), n, d);
+  read_origin(n, d, x, ORIGINS);
   aniso_fill(d, scale, SCALES);
-  /*@ loop invariant 0 <= j <= d;
-      loop invariant centred: \forall integer q; 0 <= q < j ==> room[3 * d + q] == scale &&
-        room[q] + room[d + q] == 0.25 * sample_mean{Pre}(x, \null, n, d, q);
-      loop assigns j, *SPAN(ORIGINS, d);
-      loop variant d - j; */
-  for (size_t j = 0; j < d; j++) {
-    ORIGINS[j] = QUARTER * x[idx(n, d, 0, j)];
-    //@ assert origin: \let q = j; room[q] == \at(0.25 * AT(x, d, 0, q), Pre);
-    //@ assert mean: room[j] + room[d + j] == 0.25 * sample_mean{Pre}(x, \null, n, d, j);
-    //@ assert scale: is_same(room[3 * d + j], scale);
-  }
+  //@ assert scales: \forall integer q; 0 <= q < d ==> is_same(room[3 * d + q], scale);
+  //@ assert origin: \forall integer q; 0 <= q < d ==> room[q] == 0.25 * SAMPLE(0, q);
+  /*@ assert mean: \forall integer q; 0 <= q < d ==>
+        0.25 * SAMPLE(0, q) + room[d + q] == 0.25 * MEAN(q); */
+  /*@ assert centre: \forall integer q; 0 <= q < d ==>
+        is_same(room[3 * d + q], scale) && room[q] + room[d + q] == 0.25 * MEAN(q); */
   return scale;
 }
 
@@ -109,20 +120,20 @@ ANISO_INLINE double framed(double cell, size_t d, const double *room, size_t j) 
   return (QUARTER * cell - ORIGINS[j] - SHIFTS[j]) * SCALES[j];
 }
 
-#define FRAMED(row, column) \
-  \at(framed(AT(x, d, row, column), room[column], room[d + (column)], room[3 * d + (column)]), Pre)
+#define FRAMED(row, column) framed_at{Pre}(VIEW(x), d, room, row, column)
 
-/*@ requires shape(n, d) && shape(rows, count) && top + rows <= n && left + count <= d;
-    requires \valid_read(x + CELLS(n, d)) && \valid_read(FRAME);
+/*@ requires shape(rows, count) && top + rows <= n && left + count <= d;
+    requires samples_readable(VIEW(x), n, d) && \valid_read(FRAME);
     requires \valid(block + CELLS(rows, count));
     assigns block[CELLS(rows, count)];
-    ensures CLEAR_BLOCK ==> holds_framed{Pre, Post}(block, x, d, room, top, rows, left, count); */
-ANISO_VECTORIZED static void load_rows(size_t n, size_t d, const double *x, const double *room,
+    ensures CLEAR_BLOCK ==>
+      holds_framed{Pre, Post}(block, VIEW(x), d, room, top, rows, left, count); */
+ANISO_VECTORIZED static void load_rows(size_t n, size_t d, samples x, const double *room,
                                        size_t top, size_t rows, size_t left, size_t count,
                                        double *block) {
   /*@ loop invariant 0 <= i <= rows;
       loop invariant CLEAR_BLOCK ==>
-        holds_framed{Pre, Here}(block, x, d, room, top, i, left, count);
+        holds_framed{Pre, Here}(block, VIEW(x), d, room, top, i, left, count);
       loop assigns i, block[CELLS(rows, count)];
       loop variant rows - i; */
   for (size_t i = 0; i < rows; i++)
@@ -134,14 +145,14 @@ ANISO_VECTORIZED static void load_rows(size_t n, size_t d, const double *x, cons
         loop assigns j, block[CELLS(rows, count)];
         loop variant count - j; */
     for (size_t j = 0; j < count; j++) {
-      double y = framed(x[idx(n, d, top + i, left + j)], d, room, left + j);
-      //@ assert CLEAR_BLOCK ==> \let p = i; \let q = j; y == FRAMED(top + p, left + q);
+      double y = framed(sample_at(x, n, d, top + i, left + j), d, room, left + j);
+      //@ assert CLEAR_BLOCK ==> y == FRAMED(top + i, left + j);
       block[idx(rows, count, i, j)] = y;
     }
 }
 
-void aniso_load_block(size_t n, size_t d, const double *x, const double *room, size_t top,
-                      size_t rows, size_t left, size_t count, double *block) {
+void aniso_load_block(size_t n, size_t d, samples x, const double *room, size_t top, size_t rows,
+                      size_t left, size_t count, double *block) {
   load_rows(n, d, x, room, top, rows, left, count, block);
 }
 
@@ -155,29 +166,29 @@ double aniso_rounding_noise(size_t n, size_t m, double precision, double length,
   return arithmetic + (stored < most ? stored : most);
 }
 
-/*@ requires d <= ANISO_MAX_CELLS && \valid_read(SPAN(row, d)) && \valid_read(FRAME);
+/*@ requires samples_readable(VIEW(x), n, d) && i < n && \valid_read(FRAME);
     requires \valid(SPAN(sums, d)) && \valid(SPAN(squares, d));
     assigns *SPAN(sums, d), *SPAN(squares, d); */
-ANISO_VECTORIZED static void add_moments(size_t d, const double *row, const double *room,
-                                         double *sums, double *squares) {
+ANISO_VECTORIZED static void add_moments(size_t n, size_t d, samples x, size_t i,
+                                         const double *room, double *sums, double *squares) {
   /*@ loop invariant 0 <= j <= d;
       loop assigns j, *SPAN(sums, d), *SPAN(squares, d);
       loop variant d - j; */
   for (size_t j = 0; j < d; j++) {
-    double y = framed(row[j], d, room, j);
+    double y = framed(sample_at(x, n, d, i, j), d, room, j);
     sums[j] += y;
     squares[j] += y * y;
   }
 }
 
-void aniso_measure_noise(size_t n, size_t d, size_t m, const double *x, double precision,
-                         double *room, double *noise, double *sums) {
+void aniso_measure_noise(size_t n, size_t d, size_t m, samples x, double precision, double *room,
+                         double *noise, double *sums) {
   aniso_fill(d, 0, sums);
   aniso_fill(d, 0, noise);
   /*@ loop invariant 0 <= i <= n;
       loop assigns i, *SPAN(sums, d), *SPAN(noise, d);
       loop variant n - i; */
-  for (size_t i = 0; i < n; i++) add_moments(d, x + row_start(n, d, i), room, sums, noise);
+  for (size_t i = 0; i < n; i++) add_moments(n, d, x, i, room, sums, noise);
   /*@ loop invariant 0 <= j <= d;
       loop assigns j, *FRAME, *SPAN(noise, d);
       loop variant d - j; */

@@ -1,15 +1,17 @@
 #include "kernels/spectrum/gram.h"
 
-#include "linalg/layout.h"
+#include "kernels/common/arrays.h"
 #ifdef __FRAMAC__
 #define CONCLUSIONS_ONLY
+#include "proofs/lemmas/spectrum/basis.acsl"
 #include "proofs/lemmas/spectrum/orthonormal.acsl"
 #endif
 
 /*@ requires order(r) && \valid_read(SQUARE(a, r)) && descending_diagonal(a, r);
     requires \valid(SPAN(diagonal, r)) && \separated(SQUARE(a, r), SPAN(diagonal, r));
     assigns *SPAN(diagonal, r);
-    ensures sorted: descending(diagonal, r); */
+    ensures sorted: descending(diagonal, r);
+    ensures read: is_diagonal_of(diagonal, a, r); */
 static void read_diagonal(size_t r, const double *a, double *diagonal) {
   /*@ loop invariant 0 <= i <= r;
       loop invariant \forall integer p; 0 <= p < i ==> diagonal[p] == \at(AT(a, r, p, p), Pre);
@@ -23,11 +25,21 @@ bool aniso_gram_eigen(size_t m, size_t d, size_t r, bool relative, double *eigen
   //@ assert lies_within(r, r, m, m);
   double *matrix = MATRIX, *vectors = VECTORS, *work = EIGEN_WORK;
   aniso_mirror_lower(r, matrix);
+  /*@ assert mirrored: \forall table a;
+        holds_lower{Pre}(matrix, a, r) && is_transpose(a, a, r, r) ==>
+        holds_table(matrix, a, r, r); */
   if (!aniso_eigen(r, matrix, relative, vectors, work)) return false;
   //@ ghost Solved:;
+  /*@ assert solved: \forall table a; holds_lower{Pre}(matrix, a, r) && is_transpose(a, a, r, r) ==>
+        solved_for(vectors, matrix, a, r); */
   read_diagonal(r, matrix, eigenvalues);
+  //@ assert still: rows_copied{Solved, Here}(matrix, matrix, r, r);
   //@ assert kept: rows_copied{Solved, Here}(vectors, vectors, r, r);
   return true;
+}
+
+void aniso_copy_rows(size_t k, size_t d, const double *from, double *to) {
+  aniso_copy(cells(k, d), from, to);
 }
 
 size_t aniso_possible_rank(size_t n, size_t d, const double *room) {

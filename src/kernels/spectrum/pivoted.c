@@ -8,15 +8,14 @@
 /* Below any step, and with a square above 0. */
 #define LEAST_PIVOT 0x1p-520
 
-const double *aniso_staircase_source(size_t n, size_t d, size_t m, const double *x,
-                                     const double *room) {
-  return n < d ? x : TRIANGLE;
+samples aniso_staircase_source(size_t n, size_t d, size_t m, samples x, const double *room) {
+  return n < d ? x : double_samples(TRIANGLE, d);
 }
 
 /* The R of the rows from `top` to `end` into MATRIX. */
-/*@ requires are_samples(x, n, d, m) && m == d && top <= end <= n && \valid(WHOLE_ROOM);
+/*@ requires ARE_SAMPLES && m == d && top <= end <= n && \valid(WHOLE_ROOM);
     assigns *WHOLE_ROOM; */
-static void fold_batch(size_t n, size_t d, size_t m, const double *x, size_t top, size_t end,
+static void fold_batch(size_t n, size_t d, size_t m, samples x, size_t top, size_t end,
                        double *room) {
   double *triangle = MATRIX;
   aniso_fill(cells(m, m), 0, triangle);
@@ -34,9 +33,9 @@ static void fold_batch(size_t n, size_t d, size_t m, const double *x, size_t top
 
 /* Tall samples give way to their R, and the frame to one that reads it as it is. Each row that is
    folded in rounds the whole triangle, so batches are folded apart. */
-/*@ requires are_samples(x, n, d, m) && m == d && \valid(WHOLE_ROOM);
+/*@ requires ARE_SAMPLES && m == d && \valid(WHOLE_ROOM);
     assigns *WHOLE_ROOM; */
-static void fold_samples(size_t n, size_t d, size_t m, const double *x, double *room) {
+static void fold_samples(size_t n, size_t d, size_t m, samples x, double *room) {
   aniso_fill(cells(m, m), 0, TRIANGLE);
   /*@ loop invariant 0 <= top <= n;
       loop assigns top, *WHOLE_ROOM;
@@ -53,10 +52,10 @@ static void fold_samples(size_t n, size_t d, size_t m, const double *x, double *
 }
 
 /* With each column in units of its noise, the user's units play no part. */
-/*@ requires can_climb(source, m, d, room) && most <= m;
+/*@ requires CAN_CLIMB && most <= m;
     assigns *WHOLE_ROOM;
     ensures \result <= most; */
-static size_t count_steps(size_t m, size_t d, const double *source, size_t most, double *room) {
+static size_t count_steps(size_t m, size_t d, samples source, size_t most, double *room) {
   double *weights = WEIGHTS, *noise = NOISE;
   /*@ loop invariant 0 <= j <= d;
       loop assigns j, *SPAN(weights, d);
@@ -74,7 +73,7 @@ static void lower_noise(size_t d, double *noise) {
   for (size_t j = 0; j < d; j++) noise[j] /= 2;
 }
 
-size_t aniso_grade_steps(size_t m, size_t d, const double *source, size_t rank, size_t most,
+size_t aniso_grade_steps(size_t m, size_t d, samples source, size_t rank, size_t most,
                          double *room) {
   size_t steps = aniso_build_staircase(m, d, source, most, 1, room);
   /* With other pivots, a step near the noise may seem to be within it. */
@@ -90,8 +89,8 @@ size_t aniso_grade_steps(size_t m, size_t d, const double *source, size_t rank, 
   return steps;
 }
 
-size_t aniso_reveal_rank(size_t n, size_t d, size_t m, const double *x, double precision,
-                         size_t most, double *room) {
+size_t aniso_reveal_rank(size_t n, size_t d, size_t m, samples x, double precision, size_t most,
+                         double *room) {
   aniso_equilibrate_frame(d, room);
   aniso_measure_noise(n, d, m, x, precision, room, NOISE, WEIGHTS);
   if (n >= d) fold_samples(n, d, m, x, room);
@@ -99,9 +98,9 @@ size_t aniso_reveal_rank(size_t n, size_t d, size_t m, const double *x, double p
 }
 
 /* The Gram matrix of the steps into MATRIX, or with `by_rotations` the R of their transpose. */
-/*@ requires can_climb(source, m, d, room) && steps <= m;
+/*@ requires CAN_CLIMB && steps <= m;
     assigns *WHOLE_ROOM; */
-static void reduce_steps(size_t m, size_t d, const double *source, size_t steps, bool by_rotations,
+static void reduce_steps(size_t m, size_t d, samples source, size_t steps, bool by_rotations,
                          double *room) {
   //@ assert lies_within(steps, steps, m, m);
   double *matrix = MATRIX;
@@ -152,7 +151,7 @@ static bool find_factor(size_t r, const double *a, bool by_rotations, double *l,
   return by_rotations || dependence(r, a, inverse) <= 64 * (double)r * (double)r;
 }
 
-void aniso_factor_steps(size_t m, size_t d, const double *source, size_t steps, double *room) {
+void aniso_factor_steps(size_t m, size_t d, samples source, size_t steps, double *room) {
   //@ assert lies_within(steps, steps, m, m);
   double *matrix = MATRIX, *l = VECTORS, *inverse = UNDO_STEPS;
   reduce_steps(m, d, source, steps, false, room);

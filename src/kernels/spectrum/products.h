@@ -5,10 +5,12 @@
 #include "kernels/spectrum/frame.h"
 
 /* Leaves its lower triangle in MATRIX, and returns its trace. */
-/*@ requires are_samples(x, n, d, m) && \valid(GRAM_ROOM) && \separated(x + CELLS(n, d), GRAM_ROOM);
-    assigns *GRAM_ROOM;
-    ensures trace: \let scale = \old(room[3 * d]); is_centred{Pre, Pre}(room, x, n, d, scale) ==>
-      \result == in_frame(total_scatter{Pre}(x, n, d, d), scale); */
-double aniso_form_gram(size_t n, size_t d, size_t m, const double *x, double *room);
+/*@ requires ARE_SAMPLES && \valid(GRAM_ROOM) && OFF_SAMPLES(room, gram_room(m, d));
+    requires are_products(g, n, d);
+    assigns *PAST_FRAME(gram_room(m, d));
+    ensures product: \old(READS_TABLES) ==> holds_lower(MATRIX, smaller_product(g, n, d), m);
+    ensures trace: \old(READS_TABLES) ==> \result == table_trace(g.scatter, d); */
+double aniso_form_gram(size_t n, size_t d, size_t m, samples x, double *room)
+    /*@ ghost (framed_tables g) */;
 
 #endif

@@ -3,16 +3,20 @@
 #ifndef ANISO_KERNELS_SPECTRUM_ROOM_H
 #define ANISO_KERNELS_SPECTRUM_ROOM_H
 
-#include "kernels/covariance/scatter.h"
+#include "kernels/common/strided.h"
+#include "kernels/covariance/samples.h"
 #include "linalg/linalg.h"
 #ifdef __FRAMAC__
 #include "proofs/lemmas/spectrum/spectrum.acsl"
 #include "spec/spectrum.acsl"
 #endif
 
-/*@ predicate sides(integer m, integer d) = order(m) && 0 < m <= d && shape(m, d);
-    predicate are_samples{L}(double *x, integer n, integer d, integer m) =
-      m == smaller_side(n, d) && sides(m, d) && shape(n, d) && \valid_read(x + CELLS(n, d)); */
+/*@ predicate sides(integer m, integer d) = order(m) && 0 < m <= d && shape(m, d); */
+
+#ifdef __FRAMAC__
+#define ARE_SAMPLES (m == smaller_side(n, d) && sides(m, d) && samples_readable(VIEW(x), n, d))
+#define OFF_SAMPLES(p, count) apart_from_samples(p, count, VIEW(x), n, d)
+#endif
 
 /* The frame, d cells each: a sample is read as (x/4 - origin - shift) · scale. */
 #define ORIGINS (room)
@@ -44,11 +48,19 @@
 #define TRIANGLE (TURN + 2 * cells(m, m))
 #define UNDO_STEPS (TURN + 3 * cells(m, m))
 
-/* VECTORS, in a contract. */
+/* The first route's scatter, which the others leave alone. */
+#define KEPT (room + whole_room_size(m, d))
+
+/* VECTORS and KEPT, in a contract. */
 #define VECTOR_ROWS (room + gram_room(m, d))
+#define KEPT_ROWS (room + whole_room(m, d))
+/* clang-format off */
+#define PAST_FRAME(size) (room + (4 * d .. (size) - 1))
+/* clang-format on */
 #define GRAM_ROOM SPAN(room, gram_room(m, d))
 #define VECTOR_ROOM SPAN(room, vector_room(m, d))
 #define WHOLE_ROOM SPAN(room, whole_room(m, d))
+#define FINE_ROOM SPAN(room, fine_room(m, d))
 
 /*@ requires order(m) && d <= ANISO_MAX_CELLS;
     assigns \nothing;
@@ -69,6 +81,13 @@ static inline size_t vector_room_size(size_t m, size_t d) {
     ensures \result == whole_room(m, d); */
 static inline size_t whole_room_size(size_t m, size_t d) {
   return vector_room_size(m, d) + 4 * cells(m, m) + 5 * d + 4 * m + 2;
+}
+
+/*@ requires order(m) && d <= ANISO_MAX_CELLS;
+    assigns \nothing;
+    ensures \result == fine_room(m, d); */
+static inline size_t fine_room_size(size_t m, size_t d) {
+  return whole_room_size(m, d) + cells(m, m);
 }
 
 #endif

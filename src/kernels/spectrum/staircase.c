@@ -73,10 +73,10 @@ static size_t best_of(size_t count, const double *scores) {
 }
 
 /* Qᵀ times some columns into SECOND_BLOCK, and their squared noise after `steps` into LIMITS. */
-/*@ requires can_climb(source, m, d, room) && steps <= m && count <= BLOCK && left + count <= d;
+/*@ requires CAN_CLIMB && steps <= m && count <= BLOCK && left + count <= d;
     assigns *WHOLE_ROOM; */
-static void turn_block(size_t m, size_t d, const double *source, size_t steps, size_t left,
-                       size_t count, double *room) {
+static void turn_block(size_t m, size_t d, samples source, size_t steps, size_t left, size_t count,
+                       double *room) {
   //@ assert fits_block(m, count) && fits_block(steps, count) && lies_within(steps, m, m, m);
   aniso_load_block(m, d, source, room, 0, m, left, count, BLOCKS);
   aniso_gemm(m, count, m, TURN, BLOCKS, ANISO_STORE, SECOND_BLOCK);
@@ -84,9 +84,9 @@ static void turn_block(size_t m, size_t d, const double *source, size_t steps, s
   find_limits(m, count, BLOCKS, NOISE + left, WEIGHTS + left, CAUTION, CEILING, LIMITS + left);
 }
 
-/*@ requires can_climb(source, m, d, room) && steps <= m;
+/*@ requires CAN_CLIMB && steps <= m;
     assigns *WHOLE_ROOM; */
-static void score_columns(size_t m, size_t d, const double *source, size_t steps, double *room) {
+static void score_columns(size_t m, size_t d, samples source, size_t steps, double *room) {
   double *scores = SCORES, *limits = LIMITS, *weights = WEIGHTS;
   /*@ loop invariant 0 <= left <= d;
       loop assigns left, *WHOLE_ROOM;
@@ -106,9 +106,9 @@ static void score_columns(size_t m, size_t d, const double *source, size_t steps
 static double slot_mark(size_t slot) { return -1 - (double)slot; }
 
 /* Moves the column with the best score into a row of VECTORS. */
-/*@ requires can_climb(source, m, d, room) && slot < m;
+/*@ requires CAN_CLIMB && slot < m;
     assigns *WHOLE_ROOM; */
-static void draft_column(size_t m, size_t d, const double *source, size_t slot, double *room) {
+static void draft_column(size_t m, size_t d, samples source, size_t slot, double *room) {
   size_t j = best_of(d, SCORES);
   double *column = VECTORS + row_start(m, m, slot);
   //@ assert one_column(m);
@@ -120,9 +120,9 @@ static void draft_column(size_t m, size_t d, const double *source, size_t slot, 
 
 /* Qᵀ times the m best columns into MATRIX, and the noise that they inherit into VECTORS. Returns
    the best score of the others. */
-/*@ requires can_climb(source, m, d, room) && steps <= m;
+/*@ requires CAN_CLIMB && steps <= m;
     assigns *WHOLE_ROOM; */
-static double fill_pool(size_t m, size_t d, const double *source, size_t steps, double *room) {
+static double fill_pool(size_t m, size_t d, samples source, size_t steps, double *room) {
   score_columns(m, d, source, steps, room);
   /*@ loop invariant 0 <= slot <= m;
       loop assigns slot, *WHOLE_ROOM;
@@ -191,7 +191,7 @@ static double noise_ceiling(size_t m, size_t d, const double *noise, const doubl
   return (8 + 2 * real_sqrt((double)m)) * largest;
 }
 
-size_t aniso_build_staircase(size_t m, size_t d, const double *source, size_t most, double caution,
+size_t aniso_build_staircase(size_t m, size_t d, samples source, size_t most, double caution,
                              double *room) {
   aniso_scaled_identity(m, 1, TURN);
   aniso_fill(d, 0, HEIGHTS);
@@ -230,8 +230,8 @@ static void weigh_step(size_t count, const double *squares, const double *limits
   }
 }
 
-void aniso_load_steps(size_t m, size_t d, const double *source, size_t steps, size_t left,
-                      size_t count, double *room) {
+void aniso_load_steps(size_t m, size_t d, samples source, size_t steps, size_t left, size_t count,
+                      double *room) {
   //@ assert fits_block(m, count);
   double *turned = SECOND_BLOCK, *squares = SCORES + left, *heights = HEIGHTS + left;
   double *limits = LIMITS + left, *weights = WEIGHTS + left;

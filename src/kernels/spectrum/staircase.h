@@ -7,21 +7,22 @@
 
 #include "kernels/spectrum/frame.h"
 
-/*@ predicate can_climb{L}(double *source, integer m, integer d, double *room) =
-      sides(m, d) && \valid_read(source + CELLS(m, d)) && \valid(WHOLE_ROOM); */
+#ifdef __FRAMAC__
+#define CAN_CLIMB (sides(m, d) && samples_readable(VIEW(source), m, d) && \valid(WHOLE_ROOM))
+#endif
 
 /* Pivots on the longest column, times its WEIGHT, until all are spent or there are `most` steps.
    The square of inherited noise counts `caution` times. Returns the number of steps. */
-/*@ requires can_climb(source, m, d, room) && most <= m;
+/*@ requires CAN_CLIMB && most <= m;
     assigns *WHOLE_ROOM;
     ensures \result <= most; */
-size_t aniso_build_staircase(size_t m, size_t d, const double *source, size_t most, double caution,
+size_t aniso_build_staircase(size_t m, size_t d, samples source, size_t most, double caution,
                              double *room);
 
 /* The steps' cells in `count` columns from `left` on, times their WEIGHTS, into SECOND_BLOCK. */
-/*@ requires can_climb(source, m, d, room) && steps <= m && count <= BLOCK && left + count <= d;
+/*@ requires CAN_CLIMB && steps <= m && count <= BLOCK && left + count <= d;
     assigns *WHOLE_ROOM; */
-void aniso_load_steps(size_t m, size_t d, const double *source, size_t steps, size_t left,
-                      size_t count, double *room);
+void aniso_load_steps(size_t m, size_t d, samples source, size_t steps, size_t left, size_t count,
+                      double *room);
 
 #endif

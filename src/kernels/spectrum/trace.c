@@ -8,10 +8,16 @@
 /* Below this, a value has lost digits to underflow. */
 #define LEAST_NORMAL 0x1p-1022
 
+/*@ assigns \nothing;
+    ensures \result == coarse_tolerance(n, d) && \result > 0; */
+static double sum_rounding(size_t n, size_t d) {
+  return ((double)n + (double)d + 16) * ANISO_EPSILON;
+}
+
 /* Each of the m eigenvalues errs by a few (n + d)·ε of the trace. The centre errs by n·ε of a
    column's spread, and the square of that counts n times. */
 double aniso_spectrum_rounding(size_t n, size_t d) {
-  double each = ((double)n + (double)d + 16) * ANISO_EPSILON;
+  double each = sum_rounding(n, d);
   return (32 * (double)(n < d ? n : d) + (double)n * each) * each;
 }
 
@@ -50,4 +56,15 @@ aniso_status aniso_check_eigenvalues(size_t count, const double *eigenvalues, do
   if (!(over <= LEAST_NORMAL && under <= LEAST_NORMAL)) return ANISO_NOT_CONVERGED;
   bool fits = count == 0 || is_finite(unscaled(eigenvalues[0], divisor, unit, unit));
   return fits ? ANISO_OK : ANISO_OVERFLOW;
+}
+
+double aniso_misfit_allowed(size_t n, size_t d, size_t count, const double *eigenvalues,
+                            double trace, double divisor, double unit) {
+  double sum = add_magnitudes(count, eigenvalues), last = count > 0 ? eigenvalues[count - 1] : 0;
+  double missing = trace == 0 ? 0 : real_abs(1 - sum / trace);
+  double share = 3 * real_sqrt(missing + sum_rounding(n, d)), slack = last < 0 ? -2 * last : 0;
+  //@ assert missing: missing == missing_share(UNSCALED(sum), UNSCALED(trace));
+  double allowed = share * trace + LEAST_NORMAL / unit / unit * divisor - slack;
+  //@ assert allows(allowed, share, trace, slack, divisor, unit);
+  return allowed;
 }

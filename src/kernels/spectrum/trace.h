@@ -4,7 +4,7 @@
 
 #include "kernels/covariance/samples.h"
 #ifdef __FRAMAC__
-#include "spec/spectrum.acsl"
+#include "proofs/lemmas/spectrum/sorted.acsl"
 #endif
 
 /* The precision of cells that were never stored in less than a double. */
@@ -32,5 +32,14 @@ double aniso_spectrum_dropped(size_t n, size_t d, double precision, double toler
       (\result == ANISO_OVERFLOW && trace_overflows(UNSCALED(trace), rounding)); */
 aniso_status aniso_check_eigenvalues(size_t count, const double *eigenvalues, double trace,
                                      double divisor, double unit, double rounding, double dropped);
+
+/* How far a finer route's vectors may be from eigenvectors, in that scale. */
+/*@ requires divisor > 0 && unit > 0 && \valid_read(SPAN(eigenvalues, count));
+    assigns \nothing;
+    ensures UNSCALED(\result) + UNSCALED(sorting_slack(eigenvalues, count)) == 0x1p-1022 +
+      refined_limit(coarse_tolerance(n, d), UNSCALED(magnitude_sum(eigenvalues, count)),
+                    UNSCALED(trace)); */
+double aniso_misfit_allowed(size_t n, size_t d, size_t count, const double *eigenvalues,
+                            double trace, double divisor, double unit);
 
 #endif

@@ -4,7 +4,7 @@
 
 #include "kernels/covariance/samples.h"
 #ifdef __FRAMAC__
-#include "spec/spectrum.acsl"
+#include "proofs/lemmas/spectrum/sorted.acsl"
 #endif
 
 /* The magnitudes of `count` eigenvalues, unscaled and sorted, and then zeros up to m. */
@@ -15,7 +15,9 @@
     ensures sorted: descending(values, m);
     ensures nonnegative: \forall integer i; 0 <= i < m ==> is_nonnegative(values[i]);
     ensures sum: value_sum(values, m) ==
-      unscaled(magnitude_sum{Pre}(eigenvalues, count), divisor, unit, unit); */
+      unscaled(magnitude_sum{Pre}(eigenvalues, count), divisor, unit, unit);
+    ensures near: values_follow{Pre, Post}(
+      values, eigenvalues, count, sorting_slack{Pre}(eigenvalues, count), divisor, unit); */
 void aniso_write_values(size_t m, size_t count, const double *eigenvalues, double divisor,
                         double unit, double *values);
 
