@@ -3,6 +3,8 @@
 #include <float.h>
 #include <math.h>
 
+#include "program/cell_rounding.h"
+
 /* Text with fewer digits, or fewer decimals, was more likely typed than rounded by a program. */
 enum { ROUNDED_DIGITS = 6, ROUNDED_DECIMALS = 3, HALF_BITS = 11 };
 
@@ -26,35 +28,10 @@ static size_t count_finer(const cli_input *input, double decimals) {
   return count;
 }
 
-/* Whole numbers from `limit` on have lost their last digits. */
-static bool holds_integers(const cli_input *input, double limit) {
-  for (size_t i = 0; i < cell_count(input); i++) {
-    if (input->values[i] != rint(input->values[i]) || fabs(input->values[i]) >= limit) return false;
-  }
-  return true;
-}
-
-/* Floats stay floats when they are widened. Fractions such as 0.75 are floats too, but were not
-   rounded to become so, which shows in their unused last bits. */
-static bool holds_widened_floats(const cli_input *input) {
-  bool rounded = false;
-  for (size_t i = 0; i < cell_count(input); i++) {
-    double value = input->values[i];
-    if (fabs(value) > FLT_MAX || (double)(float)value != value) return false;
-    int exponent;
-    double bits = ldexp(frexp(value, &exponent), FLT_MANT_DIG - 4);
-    rounded |= bits != rint(bits);
-  }
-  return rounded && !holds_integers(input, ldexp(1, FLT_MANT_DIG));
-}
-
 static double rounding_of_type(const cli_input *input) {
   size_t size = input->storage.float_size;
-  if (size == 0) return 0;
-  if (size > sizeof(float)) return holds_widened_floats(input) ? ANISO_FLOAT_ROUNDING : 0;
-  bool is_half = size < sizeof(float);
-  if (holds_integers(input, ldexp(1, is_half ? HALF_BITS : FLT_MANT_DIG))) return 0;
-  return is_half ? ldexp(1, -HALF_BITS) : ANISO_FLOAT_ROUNDING;
+  int bits = size > sizeof(float) ? DBL_MANT_DIG : size < sizeof(float) ? HALF_BITS : FLT_MANT_DIG;
+  return size == 0 ? 0 : io_cell_rounding(cell_count(input), input->values, bits);
 }
 
 double input_rounding(const cli_input *input) {
@@ -62,9 +39,11 @@ double input_rounding(const cli_input *input) {
   size_t digits = input->storage.digits;
   bool is_cut = input->storage.decimals >= ROUNDED_DIGITS && digits >= 4;
   if (digits < ROUNDED_DIGITS && !is_cut) return 0;
-  if (digits <= DBL_DIG && holds_integers(input, pow(10, (double)digits))) return 0;
+  size_t cells = cell_count(input);
+  if (digits <= DBL_DIG && io_are_integers(cells, input->values, pow(10, (double)digits))) return 0;
   /* A float is printed with up to 9 digits, or with all of them. */
-  bool single = digits <= FLT_DECIMAL_DIG || holds_widened_floats(input);
+  bool single =
+      digits <= FLT_DECIMAL_DIG || io_cell_rounding(cells, input->values, DBL_MANT_DIG) > 0;
   return fmax(rounding_of_digits(digits), single ? ANISO_FLOAT_ROUNDING : 0);
 }
 

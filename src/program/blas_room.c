@@ -12,10 +12,11 @@
 #include <sys/auxv.h>
 #endif
 
-/* All null with the portable back end. */
+#include "program/blas_kernels.h"
+
+/* Null with the portable back end. */
 int openblas_get_num_threads(void) __attribute__((weak));
 int openblas_get_parallel(void) __attribute__((weak));
-char *openblas_get_corename(void) __attribute__((weak));
 
 int io_blas_threads(void) { return openblas_get_num_threads ? openblas_get_num_threads() : 0; }
 
@@ -98,19 +99,11 @@ static void fit_threads_to_limit(int argc, char **argv, char **environment) {
 }
 RUN_FROM(".preinit_array", fit_threads_to_limit);
 
-#ifdef __x86_64__
-/* On a processor that is newer than itself, OpenBLAS 0.3.21 falls back to kernels for SSE3, at a
-   third of the speed. No processor that those are meant for has AVX2. */
 static void choose_kernels(int argc, char **argv, char **environment) {
   (void)argc;
-  if (!openblas_get_corename || *setting_of(environment, "OPENBLAS_CORETYPE")) return;
-  const char *chosen = openblas_get_corename();
-  if (strcmp(chosen, "Prescott") != 0 && strcmp(chosen, "Barcelona") != 0) return;
-  __builtin_cpu_init();
-  if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma")) return;
-  restart_with(argv, environment, "OPENBLAS_CORETYPE",
-               __builtin_cpu_supports("avx512vl") ? "SkylakeX" : "Haswell");
+  const char *better = io_better_blas_kernels();
+  if (!better || *setting_of(environment, "OPENBLAS_CORETYPE")) return;
+  restart_with(argv, environment, "OPENBLAS_CORETYPE", better);
 }
 RUN_FROM(".init_array", choose_kernels);
-#endif
 #endif
