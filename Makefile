@@ -67,7 +67,7 @@ $(BUILD)/obj/%.o: %.c $(BUILD)/obj/flags
 	$(call say,CC) $(COMPILE) $(OBJECT_FLAGS) -MMD -MP -c $< -o $@
 
 # A part uses the variables of those before it.
-PARTS := library cli model lab test fuzz proofs bench error_report lint install
+PARTS := library cli python model lab test fuzz proofs bench error_report lint install
 include $(wildcard $(PARTS:%=mk/%.mk))
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
 

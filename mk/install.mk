@@ -27,7 +27,7 @@ READY_CALLS := $(patsubst %,$(READY)/aniso/%,$(wildcard spec/calls/*.h))
 PROVER_SETUP := $(wildcard proofs/provers/*)
 PROGRAMS := $(BUILD)/aniso $(BUILD)/aniso-lab
 MANUALS := $(wildcard man/*.1)
-EXAMPLES := $(wildcard examples/*.c)
+EXAMPLES := $(wildcard examples/*.c examples/*.py)
 SLURM_SCRIPT := $(wildcard experiments/slurm/*)
 
 # The logic goes under aniso/, so that it takes no other name in the folder of headers.
@@ -106,14 +106,16 @@ uninstall: ## remove what `make install` put under the same PREFIX and DESTDIR
 
 TARBALL := $(BUILD)/aniso-$(VERSION).tar.gz
 DISTRIBUTED := $(wildcard Makefile LICENSE *.md .ci .clang-format .clang-tidy .flake8 .gitignore \
-  docs examples experiments man mk proofs reports spec src tests tools)
+  pyproject.toml setup.py MANIFEST.in docs examples experiments man mk proofs reports spec src tests tools)
 
 dist: $(TARBALL) ## pack the source as build/aniso-VERSION.tar.gz
 
 $(TARBALL): FORCE
 	@mkdir -p $(@D)
 	$(call say,TAR) tar --create --gzip --file $@ --sort=name --owner=0 --group=0 --numeric-owner \
-	  --exclude=__pycache__ --exclude=.mypy_cache --transform 's|^|aniso-$(VERSION)/|S' $(DISTRIBUTED)
+	  --exclude=__pycache__ --exclude=.mypy_cache --exclude=*.egg-info \
+	  --transform 's|^|aniso-$(VERSION)/|S' $(DISTRIBUTED)
 
 installcheck: $(TARBALL) ## install from the tarball with gcc and clang, and use it as others would
 	@JOBS=$(or $(JOBS),$(CORES)) tests/install/check.sh $(abspath $<) $(VERSION)
+	@JOBS=$(or $(JOBS),$(CORES)) tests/install/check_python.sh $(abspath $<) $(PACKAGE_PYTHON)

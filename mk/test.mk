@@ -1,4 +1,4 @@
-# The tests. A suite is one cmocka program or one unittest file; docs/testing.md describes them.
+# The tests. A suite is one cmocka program or one Python file; docs/testing.md describes them.
 #   SUITE=TEXT    only the suites whose path contains TEXT: io/, test_kl, portable
 #   FILTER=GLOB   only the properties whose name matches
 #   SEED=N CASES=N CASE=N SIZE=N   the seed, the cases of each property, and one case to replay
@@ -20,6 +20,7 @@ ifeq ($(FILTER)$(CASE),)
 KERNEL_SUITES += $(call chosen,$(call on_both_backends,$(call test_programs,unit)))
 PROGRAM_SUITES := $(call chosen,$(foreach folder,lab model io,$(call test_programs,$(folder))))
 SCRIPT_SUITES := $(call chosen,$(wildcard $(patsubst %,tests/%/test_*.py,lab cli unit)))
+PYTHON_SUITES := $(call chosen,$(wildcard tests/python/test_*.py))
 # Sanitizers and coverage would learn nothing from a second width.
 ifeq ($(VARIANT_FLAGS)$(filter __x86_64__,$(TARGET_MACROS)),__x86_64__)
 NARROW_SUITE := $(call chosen,tests/narrow/test_narrow.py)
@@ -76,14 +77,24 @@ RUN_SUITES = ANISO_BUILD='$(abspath $(BUILD))' ANISO_SEED='$(SEED)' ANISO_CASES=
   $(PYTHON) tests/support/run_suites.py --jobs $(or $(JOBS),$(CORES)) $(if $(V),--verbose) \
   $(if $(FAIL_FAST),--fail-fast)
 
-.PHONY: test test-kernels sanitize coverage accuracy
+# $(call pytest,PYTHON): the setting that runs tests/python with it, on the package as it is built.
+pytest = ANISO_PYTEST="env PYTHONPATH='$(abspath $(BUILD))/python:$(CURDIR)/tests/support' \
+  HYPOTHESIS_STORAGE_DIRECTORY='$(abspath $(BUILD))/hypothesis' $(PYTEST_SETTINGS) '$(1)' -B -m pytest"
+FIND_PEERS = tools/find-peers.sh '$(PYTHON)' '$(abspath $(BUILD)/peers)'
+
+.PHONY: test test-peers test-kernels sanitize coverage accuracy
 
 # Parts that are read after this one may still add to TEST_PREREQUISITES.
 .SECONDEXPANSION:
 test: $(KERNEL_SUITES) $(PROGRAM_SUITES) $(if $(SCRIPT_SUITES),all $$(TEST_PREREQUISITES))
-test: $(if $(NARROW_SUITE),$(REPLAY) $(NARROW_REPLAY))
+test: $(if $(NARROW_SUITE),$(REPLAY) $(NARROW_REPLAY)) $(if $(PYTHON_SUITES),python)
 test: ## run the tests (SUITE=, FILTER=, SEED= and CASES= narrow or widen them)
-	@$(RUN_SUITES) $(SCRIPT_SUITES) $(NARROW_SUITE) $(KERNEL_SUITES) $(PROGRAM_SUITES)
+	@$(call pytest,$(PACKAGE_PYTHON)) $(RUN_SUITES) $(SCRIPT_SUITES) $(NARROW_SUITE) \
+	  $(PYTHON_SUITES) $(KERNEL_SUITES) $(PROGRAM_SUITES)
+
+test-peers: python ## run the Python tests beside conda-forge's PyTorch, pandas, scikit-learn and Dask
+	@python=$$($(FIND_PEERS)) && $(call pytest,$$python) $(RUN_SUITES) \
+	  $(call chosen,$(wildcard tests/python/peers/test_*.py)) $(PYTHON_SUITES)
 
 test-kernels: $(KERNEL_SUITES) ## run the library's unit and property tests alone
 	@$(RUN_SUITES) $(KERNEL_SUITES)
@@ -95,7 +106,8 @@ sanitize: ## run the tests under AddressSanitizer and UndefinedBehaviorSanitizer
 	@ASAN_OPTIONS=abort_on_error=1:allocator_may_return_null=1 \
 	  UBSAN_OPTIONS=abort_on_error=1:print_stacktrace=1 ANISO_VARIANT=sanitize \
 	  $(MAKE) test BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g' VARIANT_FLAGS='$(SANITIZERS)' \
-	  CASES=$(or $(CASES),60)
+	  CASES=$(or $(CASES),60) PYTEST_SETTINGS="ASAN_OPTIONS=detect_leaks=0 \
+	  LD_PRELOAD=$$($(CC) -print-file-name=libasan.so)"
 
 COVERED := $(BUILD)/coverage
 # Atomic counters are ten times slower, so only the code that starts threads gets them.

@@ -12,7 +12,9 @@ programs="$library g++ libfast-float-dev libzip-dev zlib1g-dev librandom123-dev 
 drawing='gnuplot-nox fonts-dejavu-core'
 data=dataset-fashion-mnist
 kernel_tests="$compiler $blas python3 libcmocka-dev libmpfr-dev"
-tests="$kernel_tests $programs $drawing $data"
+python='python3-dev python3-numpy'
+packaging='git python3-venv python3-build python3-setuptools-whl python3-wheel-whl'
+tests="$kernel_tests $programs $drawing $data $python python3-pytest python3-hypothesis"
 [ "$(uname -m)" != x86_64 ] || tests+=' gcc-multilib'
 provers="$compiler python3 frama-c-base why3 z3 cvc5"
 clang='clang libclang-rt-dev libomp-dev'
@@ -21,6 +23,8 @@ needs_of() {
   case $1 in
     help | clean | distclean | uninstall | dist) ;;
     library | install-library) echo "$library" ;;
+    python) echo "$library $python" ;;
+    test-peers) echo "$library $python $data" ;;
     report) echo "$programs $drawing" ;;
     figures) echo "$programs $drawing $([ -n "${ANISO_DATA:-}" ] || echo $data)" ;;
     test-kernels | accuracy) echo "$kernel_tests" ;;
@@ -30,10 +34,10 @@ needs_of() {
     prove | proof-report | test-gate) echo "$provers" ;;
     mutants) echo "$provers $kernel_tests" ;;
     fuzz) echo "$programs $clang" ;;
-    installcheck) echo "$programs $blas $provers $clang" ;;
-    bench*) echo "$programs $blas $drawing $data python3 libeigen3-dev time" ;;
+    installcheck) echo "$programs $blas $provers $clang $python $packaging" ;;
+    bench*) echo "$programs $blas $drawing $data $python libeigen3-dev time" ;;
     format) echo clang-format ;;
-    lint) echo "$programs $kernel_tests $clang clang-format clang-tidy shellcheck flake8 mypy" ;;
+    lint) echo "$programs $kernel_tests $python $clang clang-format clang-tidy shellcheck flake8 mypy" ;;
     *) echo "$programs" ;;
   esac
 }

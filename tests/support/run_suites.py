@@ -1,4 +1,4 @@
-"""Runs cmocka programs and unittest files side by side, and adds up their results.
+"""Runs cmocka programs, unittest files and pytest files side by side, and adds up their results.
 
 A test that starts and never reports, a non-zero exit and a suite with no tests are failures.
 A skipped test is counted apart, never as a pass.
@@ -7,6 +7,7 @@ A skipped test is counted apart, never as a pass.
 import argparse
 import os
 import re
+import shlex
 import signal
 import subprocess
 import sys
@@ -83,13 +84,18 @@ def judge(name, output, status, seconds):
     return Outcome(name, passed, failed, len(skipped), cases, seconds, output)
 
 
+def runner_of(path):
+    if path.startswith("tests/python/"):
+        return [*shlex.split(os.environ["ANISO_PYTEST"]), "-ppytest_report", "-pno:terminal"]
+    return [sys.executable, "-B", __file__, "--unittest"] if path.endswith(".py") else []
+
+
 def run_suite(path):
-    command = [sys.executable, "-B", __file__, "--unittest"] if path.endswith(".py") else []
     # The suites already fill the cores; a test of threading sets its own count.
     environment = {"OPENBLAS_NUM_THREADS": "1", **os.environ, "CMOCKA_MESSAGE_OUTPUT": "stdout"}
     start = time.monotonic()
     run = subprocess.run(
-        [*command, os.path.abspath(path)],
+        [*runner_of(path), os.path.abspath(path)],
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
