@@ -1,6 +1,6 @@
 # The benchmark; docs/benchmarks.md describes it.
 #   ROWS='kl-* root-64/1'     only these rows, printed and not written to the report
-#   PYTHON=PATH               a Python with NumPy, SciPy, pandas and PyTorch
+#   PYTHON=PATH               a Python with the peers of tools/find-peers.sh
 #   CURRENT_OPENBLAS=PREFIX   a second OpenBLAS to time; empty for none
 
 BENCH := $(BUILD)/bench
@@ -35,10 +35,10 @@ $(CURRENT_WORKER): $(CURRENT_OPENBLAS)/include/cblas.h FORCE
 endif
 
 .PHONY: bench bench-programs
-bench-programs: all $(addprefix $(BENCH)/worker-,openblas portable eigen) $(CURRENT_WORKER)
+bench-programs: all python $(addprefix $(BENCH)/worker-,openblas portable eigen) $(CURRENT_WORKER)
 
 bench: bench-programs ## time aniso beside its peers and write reports/performance.md (ROWS= picks rows)
-	@python=$$(experiments/bench/find-peers.sh '$(PYTHON)' '$(abspath $(BENCH)/peers)') && \
-	  "$$python" -B experiments/bench/bench.py --build '$(BUILD)' --data '$(BENCH_DATA)' \
-	  --report reports/performance.md --rows '$(ROWS)' \
+	@python=$$($(FIND_PEERS)) && \
+	  PYTHONPATH='$(abspath $(BUILD))/python' "$$python" -B experiments/bench/bench.py \
+	  --build '$(BUILD)' --data '$(BENCH_DATA)' --report reports/performance.md --rows '$(ROWS)' \
 	  $(if $(CURRENT_WORKER),--current $(CURRENT_WORKER) --openblas $(CURRENT_PREFIX)/lib/libopenblas.so)

@@ -13,6 +13,7 @@ import time
 import traceback
 from pathlib import Path
 
+import plot
 import report
 import scale
 from contenders import FILES, NUMPY, TORCH, BenchError, Library, Setup
@@ -60,13 +61,15 @@ def find_libraries(openblas: Path | None) -> list[Library]:
 
 
 def describe_machine(setup: Setup) -> dict[str, str]:
-    models = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    facts = Path("/proc/cpuinfo").read_text()
+    models = re.findall(r"model name\s*: (.*)", facts)
+    vectors = "AVX-512" if " avx512f" in facts else "AVX2" if " avx2" in facts else "no AVX2"
     memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") / scale.GIB
     described = [library.describe() for library in (*setup.libraries, FILES)]
     peers = ", ".join(dict.fromkeys(versions for versions, _ in described))
     blas = ", ".join(dict.fromkeys(name for _, names in described for name in names))
-    return {"Processor": f"{(models or [platform.machine()])[0]}, {setup.cores} cores, "
-                         f"{memory:.0f} GiB",
+    return {"Processor": f"{(models or [platform.machine()])[0]} with {vectors}",
+            "Cores and memory": f"{setup.cores} cores, {memory:.0f} GiB",
             "System": platform.freedesktop_os_release()["PRETTY_NAME"],
             **{name: version_of(setup.workers[name])
                for name in (ANISO, CURRENT, EIGEN) if name in setup.workers},
@@ -139,6 +142,7 @@ def main() -> None:
     if found.missing:
         raise BenchError(f"{' '.join(found.missing)} failed; the other results are in {draft}")
     if not patterns:
+        plot.draw(found.results, found.machine["Processor"], arguments.report.with_suffix(".svg"))
         write_whole(arguments.report, report.render(found))
         print(f"bench: wrote {arguments.report}", file=sys.stderr)
 

@@ -59,6 +59,7 @@ class Library:
 
 
 NUMPY, TORCH, FILES = Library("peers_numpy"), Library("peers_torch"), Library("peers_files")
+PACKAGE = Library("peers_aniso")
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ Works = dict[str, Callable[..., Methods]]
 PARAMETERS = 11330
 SIDE = 28
 DATA_SET_SIZE = 10000
+PIXELS = "pixels"
 # The columns of metrics.csv by which two SREC runs are compared.
 SREC_COLUMNS = ("train_loss", "gradient_trace", "realised_trace", "top_share")
 UNITS: dict[str, Callable[[int], Array]] = {
@@ -25,14 +26,16 @@ UNITS: dict[str, Callable[[int], Array]] = {
 
 @dataclass(frozen=True)
 class Problem:
-    """n samples, examples or draws, of dimension d. k is a rank, or the size of a group.
-    `units` names an entry of UNITS."""
+    """n samples, examples or draws, of dimension d. k is a rank, or the size of a group or batch.
+    `units` names an entry of UNITS. A matrix has the `condition` number, or is PIXELS, or is by
+    default the covariance of 4d normal samples."""
 
     work: str
     n: int = 0
     d: int = 0
     k: int = 0
     units: str = "equal"
+    condition: str = ""
 
 
 @dataclass(frozen=True)
@@ -46,6 +49,11 @@ class Stored:
     def load(self) -> list[Array]:
         with self.path.open("rb") as file:
             return [np.fromfile(file, count=math.prod(s)).reshape(s) for s in self.shapes]
+
+
+def optimiser_problem(parameters: int) -> Problem:
+    """25 steps, with enough hidden units for about that many parameters."""
+    return Problem("optimiser", 25, k=-(-parameters // (SIDE * SIDE + 11)))
 
 
 def read_idx(folder: Path, name: str, count: int) -> Array:
@@ -74,6 +82,21 @@ def sample_covariance(rng: Any, d: int, units: str = "equal") -> Array:
     return np.cov(rng.standard_normal((4 * d, d)) * UNITS[units](d), rowvar=False)
 
 
+def matrix(rng: Any, problem: Problem, data: Path) -> Array:
+    if problem.condition == PIXELS:
+        images = read_idx(data, idx_names("train")[0], DATA_SET_SIZE)
+        return np.cov(images.reshape(DATA_SET_SIZE, -1) / 255, rowvar=False)
+    if not problem.condition:
+        return sample_covariance(rng, problem.d, problem.units)
+    vectors = np.linalg.qr(rng.standard_normal((problem.d, problem.d)))[0]
+    half = vectors * np.geomspace(1, 1 / float(problem.condition), problem.d) ** 0.5
+    return half @ half.T
+
+
+def covariances(rng: Any, count: int, d: int) -> Array:
+    return np.array([sample_covariance(rng, d) for _ in range(count)])
+
+
 def factor(rng: Any, k: int, d: int) -> Array:
     """Rows of length near 1. Uniform cells are the quickest to make by the hundred million."""
     rows = rng.random((k, d))
@@ -97,8 +120,18 @@ def make_arrays(problem: Problem, data: Path) -> list[Array]:
             return [rng.standard_normal((d, d)), rng.standard_normal((d, d))]
         case "covariance" | "stream" | "csv-read" | "csv-write":
             return [rng.standard_normal((k or n, d)) + rng.standard_normal(d)]
-        case "root":
-            return [sample_covariance(rng, d, problem.units)]
+        case "float-covariance":
+            return [(rng.standard_normal((n, d)) + rng.standard_normal(d)).astype(np.float32)]
+        case "root" | "inverse-root":
+            return [matrix(rng, problem, data)]
+        case "batch-covariance":
+            return [rng.standard_normal((k, n, d)) + rng.standard_normal((k, 1, d))]
+        case "batch-root":
+            return [covariances(rng, k, d)]
+        case "batch-kl":
+            return [a for _ in "pq" for a in (rng.standard_normal((k, d)), covariances(rng, k, d))]
+        case "fid":
+            return [np.cov(rng.standard_normal((n, d)), rowvar=False) for _ in "pq"]
         case "distance":
             return [sample_covariance(rng, d, problem.units) for _ in "pq"]
         case "kl":
@@ -110,6 +143,8 @@ def make_arrays(problem: Problem, data: Path) -> list[Array]:
             return [*noise(rng, k, d), rng.standard_normal((n, k)), rng.standard_normal((n, d))]
         case "sample":
             return noise(rng, k, d)
+        case "optimiser":
+            return [read_idx(data, name, DATA_SET_SIZE) for name in idx_names("train")]
         case "srec":
             return []
         case "network":

@@ -31,9 +31,43 @@ def covariance(_: Problem, x: Array) -> Methods:
             "NumPy centred product": lambda: centred_product(x)}
 
 
-def root_from_pairs(values: Any, vectors: Any) -> Any:
-    half = vectors * values ** 0.25
+def float_covariance(_: Problem, x: Array) -> Methods:
+    def widened_product() -> Any:
+        centred = single.astype(np.float64)
+        centred -= centred.mean(0)
+        return centred.T @ centred / (len(centred) - 1)
+
+    single = x.astype(np.float32)
+    return {"NumPy cov": lambda: np.cov(single, rowvar=False),
+            "NumPy centred product": widened_product}
+
+
+def centred_products(samples: Any) -> Any:
+    centred = samples - samples.mean(1)[:, None]
+    products = centred.mT @ centred
+    products *= 1 / (samples.shape[1] - 1)
+    return products
+
+
+def batch_covariance(_: Problem, x: Array) -> Methods:
+    return {"NumPy centred product": lambda: centred_products(x)}
+
+
+def root_from_pairs(values: Any, vectors: Any, *, power: float = 0.5) -> Any:
+    half = vectors * values ** (power / 2)
     return half @ half.T
+
+
+def roots_from_pairs(values: Any, vectors: Any) -> Any:
+    return (vectors * values[:, None] ** 0.5) @ vectors.mT
+
+
+def batch_root(_: Problem, a: Array) -> Methods:
+    return {"NumPy eigh": lambda: roots_from_pairs(*np.linalg.eigh(a))}
+
+
+def inverse_root(_: Problem, a: Array) -> Methods:
+    return {"SciPy dsyevd": lambda: root_from_pairs(*lapack.dsyevd(a.T, lower=1)[:2], power=-0.5)}
 
 
 def root(_: Problem, a: Array) -> Methods:
@@ -42,7 +76,7 @@ def root(_: Problem, a: Array) -> Methods:
             "SciPy sqrtm": lambda: scipy.linalg.sqrtm(a)}
 
 
-def distance(_: Problem, p: Array, q: Array) -> Methods:
+def distance(problem: Problem, p: Array, q: Array) -> Methods:
     def from_overlap(overlap: Any) -> Any:
         return np.sqrt(np.trace(p) + np.trace(q) - 2 * overlap)
 
@@ -50,6 +84,8 @@ def distance(_: Problem, p: Array, q: Array) -> Methods:
         factor = np.linalg.cholesky(p)
         return from_overlap(np.sqrt(np.linalg.eigvalsh(factor.T @ q @ factor).clip(0)).sum())
 
+    if problem.work == "fid":
+        return {"NumPy cholesky and eigvalsh": by_cholesky}
     return {"NumPy cholesky and eigvalsh": by_cholesky,
             "SciPy sqrtm": lambda: from_overlap(np.trace(scipy.linalg.sqrtm(p @ q)).real)}
 
@@ -73,6 +109,20 @@ def kl(problem: Problem, mean_p: Array, cov_p: Array, mean_q: Array, cov_q: Arra
     return {"SciPy cholesky": by_scipy, "SciPy dpotrf": by_lapack}
 
 
+def kls_from_factors(ratios: Any, gaps: Any, log: Any) -> Any:
+    squares = (ratios * ratios).sum((1, 2)) + (gaps * gaps).sum((1, 2))
+    return (squares - ratios.shape[1]) / 2 - log(ratios.diagonal(0, 1, 2)).sum(1)
+
+
+def batch_kl(_: Problem, mean_p: Array, cov_p: Array, mean_q: Array, cov_q: Array) -> Methods:
+    def by_cholesky() -> Any:
+        sides = np.concatenate([np.linalg.cholesky(cov_p), (mean_p - mean_q)[..., None]], 2)
+        solved = np.linalg.solve(np.linalg.cholesky(cov_q), sides)
+        return kls_from_factors(solved[..., :-1], solved[..., -1:], np.log)
+
+    return {"NumPy cholesky": by_cholesky}
+
+
 def spectrum(problem: Problem, gradients: Array) -> Methods:
     def by_gram() -> Any:
         centred = gradients - gradients.mean(0)
@@ -88,4 +138,7 @@ def limit_threads(threads: int) -> None:
 
 
 WORKS: Works = {"dgemm": gemm, "sgemm": gemm, "covariance": covariance, "root": root, "kl": kl,
-                "distance": distance, "spectrum": spectrum}
+                "distance": distance, "fid": distance, "spectrum": spectrum,
+                "inverse-root": inverse_root, "float-covariance": float_covariance,
+                "batch-covariance": batch_covariance, "batch-root": batch_root,
+                "batch-kl": batch_kl}

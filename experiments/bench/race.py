@@ -6,14 +6,18 @@ from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 
 from commands import start_command
-from contenders import FILES, BenchError, Contender, LabRun, Peer, Setup, Worker, start_peers
+from contenders import FILES, PACKAGE, BenchError, Contender, LabRun, Setup, Worker, start_peers
 from inputs import Stored, make_arrays, store
-from rows import ANISO, AVX2, BOUNDED, EQUAL, PLAIN, Row
+from rows import ANISO, AVX2, BOUNDED, EIGEN, EQUAL, FROM_PYTHON, PLAIN, PYTHON, Row
 
-TURN_SECONDS = 0.03
+TURN_SECONDS, LONG_SECONDS = 0.03, 1.5
 # A peer this much slower than the best once warm is not timed again.
 HOPELESS = 2.5
 FORCED_PATHS = {AVX2: "avx2", PLAIN: "plain"}
+
+
+def is_of_kind(peer: str, kind: str) -> bool:
+    return peer != EIGEN if kind == PYTHON else peer.startswith(kind)
 
 
 @dataclass
@@ -26,8 +30,9 @@ class Result:
     def median(self, name: str) -> float:
         return statistics.median(self.seconds[name])
 
-    def best_peer(self) -> str:
-        full = [name for name in self.peers if len(self.seconds[name]) == self.row.rounds]
+    def best_peer(self, kind: str = "") -> str:
+        full = [name for name in self.peers
+                if is_of_kind(name, kind) and len(self.seconds[name]) == self.row.rounds]
         return min(full, key=self.median)
 
     def ratio(self, over: str, under: str) -> list[float]:
@@ -36,11 +41,13 @@ class Result:
         return statistics.quantiles(ratios, n=4, method="inclusive")
 
 
-def enter_compiled(setup: Setup, row: Row, stored: Stored) -> list[Contender]:
+def enter_ours(setup: Setup, row: Row, stored: Stored) -> list[Contender]:
     if row.problem.work == "sgemm":
         return []
     if row.problem.work == "srec":
         return [LabRun(setup, row.problem.n, row.threads)]
+    if row.problem.work == "optimiser":
+        return list(start_peers(setup, [PACKAGE], stored, row.threads))
     if row.on_files:
         return [start_command(setup, stored)]
     bounded = replace(stored, problem=replace(row.problem, work=f"bounded-{row.problem.work}"))
@@ -57,11 +64,23 @@ def enter_in_equal_units(setup: Setup, row: Row) -> Contender:
 
 def warm_up(contender: Contender) -> tuple[int, float]:
     """How many repeats fill a turn, and the seconds of one."""
-    contender.time(1)  # a first call may load code
+    # A first call may load code, which only a short one shows.
+    if (seconds := contender.time(1)) > LONG_SECONDS:
+        return 1, seconds
     repeats = 1
     while (seconds := contender.time(repeats)) * repeats < TURN_SECONDS / 4:
         repeats *= 4
     return math.ceil(TURN_SECONDS / seconds), seconds
+
+
+def hopeless(row: Row, seconds: dict[Contender, float]) -> set[Contender]:
+    """Those that are far behind the best, also of each kind that a target names."""
+    left = set(seconds)
+    for kind in {"", *(target.kind for target in row.targets)}:
+        rivals = {peer: time for peer, time in seconds.items() if is_of_kind(peer.name, kind)}
+        limit = max(HOPELESS * min(rivals.values()), TURN_SECONDS)
+        left -= {peer for peer, time in rivals.items() if time <= limit}
+    return left
 
 
 def check_answers(row: Row, contenders: list[Contender]) -> float:
@@ -80,25 +99,24 @@ def race(setup: Setup, row: Row) -> Result:
     whole_run = row.problem.work == "srec"
     stored = store(row.problem, make_arrays(row.problem, setup.data), setup.scratch / "input")
     with ExitStack() as stack:
-        contenders = enter_compiled(setup, row, stored)
+        contenders = enter_ours(setup, row, stored)
         for contender in contenders:
             stack.callback(contender.close)
-        peers: list[Peer] = []
+        peers = [contender for contender in contenders if contender.name == EIGEN]
         libraries = [FILES] if row.on_files else setup.libraries
-        for peer in start_peers(setup, libraries, stored, row.threads):
-            peers.append(peer)
+        for peer in start_peers(setup, libraries + [PACKAGE] * (FROM_PYTHON in row.also), stored,
+                                row.threads):
             stack.callback(peer.close)
-        contenders += peers
+            contenders.append(peer)
+            peers += [peer] if peer.name != FROM_PYTHON else []
         result = Result(row, [peer.name for peer in peers])
         turns = {c: (1, 0.0) if whole_run else warm_up(c) for c in contenders}
         if row.in_mixed_units:
             equal = enter_in_equal_units(setup, row)
             stack.callback(equal.close)
             turns[equal] = warm_up(equal)
-        quickest = min(turns[peer][1] for peer in peers)
-        for peer in peers:
-            if turns[peer][1] > max(HOPELESS * quickest, TURN_SECONDS):
-                result.seconds[peer.name] = [turns.pop(peer)[1]]
+        for slow in hopeless(row, {peer: turns[peer][1] for peer in peers}):
+            result.seconds[slow.name] = [turns.pop(slow)[1]]
         for _ in range(row.rounds):
             for contender, (repeats, _) in turns.items():
                 result.seconds.setdefault(contender.name, []).append(contender.time(repeats))

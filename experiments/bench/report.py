@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from race import HOPELESS, Result
-from rows import (ANISO, AVX2, BOUNDED, CSV_COLUMNS, CSV_ROWS, CURRENT, EIGEN, EQUAL, GEMM_ORDER,
-                  PLAIN, PORTABLE)
+from rows import (ANISO, AVX2, BOUNDED, CURRENT, EQUAL, FROM_PYTHON, GEMM_ORDER, PLAIN, PORTABLE,
+                  Target)
 from scale import FLAT, LINEAR, REPEAT_STEPS, Repeat, Series
 
 # Multiply-adds for one example's gradient. The first layer has two passes, and the others three.
@@ -51,85 +51,60 @@ def time_of(result: Result, name: str) -> str:
     return duration(result.median(name) / (problem.n if problem.work == "network" else 1))
 
 
-def against_peer(result: Result, name: str) -> list[str]:
-    quartiles = result.ratio(result.best_peer(), name)
-    goals = (("", result.row.target), ("aim of ", result.row.aim))
-    return [spread(quartiles), "; ".join(verdict(f"{kind}{least:g}×", quartiles[1] >= least)
-                                         for kind, least in goals if least)]
-
-
 def is_gemm(result: Result) -> bool:
     return result.row.problem.work.endswith("gemm")
 
 
-def python_section(results: list[Result]) -> list[str]:
+def against(result: Result, target: Target) -> str:
+    ratio = result.ratio(result.best_peer(target.kind), target.ours)[1]
+    plain = target == Target(target.ratio)
+    called = " from Python" if target.ours == FROM_PYTHON else ""
+    wanted = f"{target.ratio:g}× {target.kind}{called}".strip()
+    return verdict(wanted, ratio >= target.ratio) + ("" if plain else f" ({ratio:.2f})")
+
+
+def main_section(results: list[Result]) -> list[str]:
     return section(
-        "Against the best Python peer",
-        "The ratio is the peer's time over aniso's. The network's times are for one example. A\n"
-        "covariance has 4d samples, and the low-rank rows have d = 11,330 and k = 100.",
+        "Against the best peer",
+        "The ratio is the time of the fastest of NumPy, SciPy, PyTorch and Eigen over aniso's. A "
+        "target that\nnames its peer gives its own ratio. Unless a row says otherwise, a "
+        "covariance has 4d samples, a root\nhas condition 1e4, and the other matrices are such "
+        "covariances. The low-rank rows have d = 11,330\nand k = 100. The network's times are for "
+        "one example.\n\nEigen runs on one thread, is compiled for this processor, and has "
+        "fixed-size matrices at d = 2, 4, 8\nand 16. In mixed units the peers lose the small "
+        "cells of a root, and their FID and distance cancel\nfor near pairs; aniso's do neither. "
+        "For a CSV file aniso's time is the whole command's.",
         "Work | Threads | aniso | Peer | Best peer | Ratio | Target",
         ([r.row.title, r.row.threads, time_of(r, ANISO), time_of(r, r.best_peer()), r.best_peer(),
-          *against_peer(r, ANISO)] for r in results if not is_gemm(r)))
+          spread(r.ratio(r.best_peer(), ANISO)),
+          "; ".join(against(r, target) for target in r.row.targets)]
+         for r in results if not is_gemm(r)))
 
 
-def variant_section(results: list[Result], title: str, text: str, names: list[str]) -> list[str]:
+def most_times(result: Result, name: str) -> float | None:
+    """The target for a variant's time over the default's."""
+    work, d = result.row.problem.work, result.row.problem.d
+    if name == PORTABLE and d <= 64:
+        return 10 if work == "root" else 3
+    return {(PORTABLE, "dgemm"): 1 / 0.7, (BOUNDED, "root"): 2}.get((name, work))
+
+
+def variant_row(result: Result, name: str) -> list[object]:
+    over, under, most = ((ANISO, EQUAL, 5.0) if name == EQUAL else
+                         (name, ANISO, most_times(result, name)))
+    ratio = result.ratio(over, under)
+    variant = "mixed units over equal ones" if name == EQUAL else name.removeprefix("aniso, ")
+    return [result.row.title, result.row.threads, variant, time_of(result, over), spread(ratio),
+            verdict(f"within {most:.3g}×", ratio[1] <= most) if most else ""]
+
+
+def variants_section(results: list[Result]) -> list[str]:
+    names = (PORTABLE, CURRENT, FROM_PYTHON, BOUNDED, EQUAL, AVX2, PLAIN)
     return section(
-        title, text, "Work | Threads | Build | Time | Ratio to the best Python peer | Target",
-        ([r.row.title, r.row.threads, name, time_of(r, name),
-          *(against_peer(r, name) if name != PLAIN else [against_peer(r, name)[0], ""])]
-         for r in results for name in names if name in r.seconds and not is_gemm(r)))
-
-
-def small_row(result: Result) -> list[str]:
-    problem = result.row.problem
-    to_eigen, to_default = result.ratio(ANISO, EIGEN), result.ratio(PORTABLE, ANISO)
-    most = 10 if problem.work == "root" else 3
-    return [result.row.title, time_of(result, EIGEN), spread(to_eigen),
-            verdict("within 2×", to_eigen[1] <= 2 if problem.d == 8 else None),
-            time_of(result, PORTABLE), spread(to_default),
-            verdict(f"within {most}×", to_default[1] <= most)]
-
-
-def small_section(results: list[Result]) -> list[str]:
-    return section(
-        "Eigen, and the portable back end",
-        "One thread; lower ratios are better here. Eigen checks no input, is compiled for this\n"
-        "processor, and has fixed-size matrices at d = 8. aniso is the default build.",
-        "Work | Eigen | aniso / Eigen | Target | Portable | Portable / default | Target",
-        (small_row(r) for r in results if EIGEN in r.seconds))
-
-
-def units_section(results: list[Result]) -> list[str]:
-    return section(
-        "Mixed units",
-        "The same samples in mixed and in equal units; a lower ratio is better here. aniso is "
-        "accurate in\nevery cell of a root, and its distance does not cancel. The peers' errors "
-        "are relative to the\nlargest cell, and their distance is the trace formula.",
-        "Work | Threads | Mixed | Equal | Mixed / equal | Target | Peer | Best peer | Peer / mixed",
-        ([r.row.title, r.row.threads, time_of(r, ANISO), time_of(r, EQUAL),
-          spread(r.ratio(ANISO, EQUAL)), verdict("within 5×", r.ratio(ANISO, EQUAL)[1] <= 5),
-          time_of(r, r.best_peer()), r.best_peer(), against_peer(r, ANISO)[0]] for r in results))
-
-
-def bound_section(results: list[Result]) -> list[str]:
-    return section(
-        "The root's error bound",
-        "`aniso_sqrt` alone, and followed by `aniso_root_error`; a lower ratio is better here.",
-        "Work | Threads | Alone | With the bound | Ratio | Target",
-        ([r.row.title, r.row.threads, time_of(r, ANISO), time_of(r, BOUNDED),
-          spread(r.ratio(BOUNDED, ANISO)), verdict("within 2×", r.ratio(BOUNDED, ANISO)[1] <= 2)]
-         for r in results if BOUNDED in r.seconds))
-
-
-def files_section(results: list[Result]) -> list[str]:
-    return section(
-        "CSV files",
-        f"{CSV_ROWS:,} × {CSV_COLUMNS} doubles in full precision, on one thread. aniso's time is "
-        "the whole command's, and the\npeer's is its reading or writing alone. The file that "
-        "aniso writes must read back to the bit.",
-        "Work | aniso | Peer | Best peer | Ratio | Target",
-        ([r.row.title, time_of(r, ANISO), time_of(r, r.best_peer()), r.best_peer(),
-          *against_peer(r, ANISO)] for r in results))
+        "Other builds and calls",
+        "Each time is divided by that of the default build's plain call, so lower is better here.",
+        "Work | Threads | Variant | Time | Ratio | Target",
+        (variant_row(r, name) for name in names for r in results if name in r.seconds))
 
 
 def gemm_section(results: list[Result]) -> list[str]:
@@ -160,8 +135,9 @@ def scale_section(series: list[Series]) -> list[str]:
         "Scale",
         "All cores. Memory is the peak of the whole process, with its inputs and, for Python, its "
         f"imports.\nAt ten times the size, flat means at most {FLAT}× and linear at most "
-        f"{LINEAR}×. Each answer is checked\nagainst NumPy's. The largest spectrum and the "
-        "command are timed once, and the rest are the best of\ntwo or three calls.",
+        f"{LINEAR}×. Each kernel's answer is\nchecked against NumPy's. The largest "
+        "spectrum, the optimiser and the command are timed once, and the rest\nare the best of two "
+        "or three calls.",
         "Work | Size | Time | Memory | Ten times the size | Time | Memory | Target",
         ([s.title, *(cell for p in s.points
                      for cell in (p.size, duration(p.seconds), f"{p.peak_bytes / 2**20:,.1f} MiB")),
@@ -179,7 +155,7 @@ def repeat_section(repeats: list[Repeat]) -> list[str]:
 
 def peers_section(results: list[Result]) -> list[str]:
     return section(
-        "Every Python peer, and agreement",
+        "Every peer, and agreement",
         "The gap is the largest relative distance from aniso's answer to another contender's; "
         "past its\nlimit the benchmark fails. Random draws compare their mean square, and SREC "
         "runs their training\nloss, tr Σ, the noise's realised trace and its top share at step "
@@ -196,25 +172,18 @@ def peers_section(results: list[Result]) -> list[str]:
 
 def render(found: Findings) -> str:
     results = found.results
+    picture = ["![The ratio to the best peer against the order](performance.svg)", ""]
     return "\n".join([
         "# Performance", "",
-        "Written by `make bench`. aniso and its peers take turns on the same inputs and thread "
+        f"Written by `make bench` on {found.machine['Processor']}.\n"
+        "aniso and its peers take turns on the same inputs and thread "
         "count, for\n3 to 15 rounds. A time is the median of the rounds. A ratio is taken within "
         "each round, and shown\nas its median and quartiles. aniso's input checks are on, and its "
         "workspace is allocated once.\n[The benchmark](../docs/benchmarks.md) has the method.", "",
         *section("Rows with no result", "This run is incomplete.", "Row | Why",
                  found.missing.items()),
-        *python_section([r for r in results if not (r.row.in_mixed_units or r.row.on_files)]),
-        *units_section([r for r in results if r.row.in_mixed_units]),
-        *bound_section(results),
-        *files_section([r for r in results if r.row.on_files]),
-        *variant_section(results, "With a current OpenBLAS",
-                         "The same source, linked through `BLAS_CFLAGS` and `BLAS_LIBS`.",
-                         [CURRENT]),
-        *variant_section(results, "The network's other paths",
-                         "The peer still uses every instruction that this processor has.",
-                         [AVX2, PLAIN]),
-        *small_section(results), *gemm_section(results), *scale_section(found.series),
+        *picture, *main_section(results), *variants_section(results), *gemm_section(results),
+        *scale_section(found.series),
         *repeat_section(found.repeats), *peers_section(results),
         *section("Machine and versions", "As the programs report them.", "Part | Version",
                  found.machine.items())])

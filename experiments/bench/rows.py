@@ -2,16 +2,19 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
-from inputs import PARAMETERS, SREC_COLUMNS, Array, Problem
+from inputs import PARAMETERS, PIXELS, SIDE, SREC_COLUMNS, Array, Problem, optimiser_problem
 
 ANISO, CURRENT, PORTABLE, EIGEN = "aniso", "aniso, current OpenBLAS", "aniso, portable", "Eigen"
 AVX2, PLAIN = "aniso, AVX2 path", "aniso, plain path"
 EQUAL, BOUNDED = "aniso, equal units", "aniso, with its error bound"
-GEMM_ORDER = 1536
+FROM_PYTHON, PYTHON = "aniso, from Python", "Python"
+GEMM_ORDER = 1024
 CSV_ROWS, CSV_COLUMNS = 1_000_000, 8
+TITLES = {"covariance": "covariance", "root": "root", "kl": "KL"}
 
 
 def relative_gap(ours: Array, theirs: Array) -> float:
@@ -34,18 +37,27 @@ def early_run_gap(ours: Array, theirs: Array) -> float:
     return float(np.abs(ours[first] / theirs[first] - 1).max())
 
 
+class Target(NamedTuple):
+    """The least ratio of the time of the best peer of a kind to ours. A kind is PYTHON, the start
+    of some peers' names, or empty for all."""
+
+    ratio: float
+    kind: str = ""
+    ours: str = ANISO
+
+
 @dataclass(frozen=True)
 class Row:
     key: str
     title: str
     problem: Problem
     threads: int = 1
-    target: float | None = None  # the least ratio of the best Python peer's time to aniso's
-    also: tuple[str, ...] = (CURRENT,)
+    targets: tuple[Target, ...] = ()
+    also: tuple[str, ...] = ()
     gap: Callable[[Array, Array], float] = relative_gap
     tolerance: float = 1e-11
     rounds: int = 9
-    aim: float | None = None  # a ratio that is hoped for, beyond the target
+    curve: str = ""  # the line of the plot that this row is a point of
 
     @property
     def on_files(self) -> bool:
@@ -56,11 +68,15 @@ class Row:
         return self.problem.units != "equal"
 
 
+def at_least(ratio: float | None, kind: str = "") -> tuple[Target, ...]:
+    return (Target(ratio, kind),) if ratio else ()
+
+
 def network_rows(threads: int) -> list[Row]:
     # One near tie in a pool, which two roundings may settle differently, costs about 1e-3.
     def row(key: str, title: str, n: int, group: int, target: float | None) -> Row:
         problem = Problem("network", n, PARAMETERS, group)
-        return Row(key, title, problem, threads, target, (), tolerance=3e-3)
+        return Row(key, title, problem, threads, at_least(target), tolerance=3e-3)
 
     batch = row("gradient-200", "network gradient, batch 200", 200, 200, 7 if threads == 1 else 9)
     return [replace(batch, also=(AVX2, PLAIN), rounds=15),
@@ -68,31 +84,83 @@ def network_rows(threads: int) -> list[Row]:
             row("per-example", "per-example gradients, 200 at once", 200, 1, 10)]
 
 
-def dense_rows(threads: int) -> list[Row]:
-    rows = []
-    for d, target in ((8, 4), (64, 1.3), (1024, 1)):
-        small = d <= 64 and threads == 1
-        for work, title in (("covariance", "covariance"), ("root", "root"), ("kl", "KL")):
-            bounded = (BOUNDED,) if work == "root" and d >= 64 else ()
-            rows.append(Row(f"{work}-{d}", f"{title}, d = {d}", Problem(work, 4 * d, d), threads,
-                            1 if (work, d) == ("root", 64) else target,
-                            ((CURRENT, PORTABLE, EIGEN) if small else (CURRENT,)) + bounded,
-                            rounds=9 if d <= 64 else 5, aim=None if d <= 64 else 1.3))
-    return rows
+DENSE_TARGETS = {("covariance", 64): 1.3, ("covariance", 1024): 1, ("kl", 64): 1.3,
+                 ("kl", 1024): 1.3, ("root", 64): 3, ("root", 256): 1.5, ("root", 1024): 1.5}
 
 
-def unit_rows(threads: int) -> list[Row]:
+def dense_row(work: str, d: int, threads: int) -> Row:
+    problem = Problem(work, 4 * d, d, condition="1e4" if work == "root" else "")
+    row = Row(f"{work}-{d}", f"{TITLES[work]}, d = {d}", problem, threads,
+              rounds=9 if d <= 256 else 5)
+    if threads > 1:
+        least = 4 if d == 8 else 1.3 if d == 64 and work != "root" else 1
+        return replace(row, targets=at_least(least))
+    also, targets = [EIGEN], at_least(DENSE_TARGETS.get((work, d)))
+    if d in (64, 1024):
+        also += [CURRENT, PORTABLE, BOUNDED] if work == "root" else [CURRENT, PORTABLE]
+    if d == 8:
+        also += [PORTABLE, FROM_PYTHON]
+        targets = (Target(4, PYTHON), Target(0.5, EIGEN), Target(2, PYTHON, FROM_PYTHON))
+    return replace(row, targets=targets, also=tuple(also), curve=TITLES[work])
+
+
+def dense_rows(cores: int) -> list[Row]:
+    alone = [(d, 1) for d in (8, 19, 64, 101, 256, 1024)]
+    shared = [(d, cores) for d in (8, 64, 1024) if cores > 1]
+    return [dense_row(work, d, threads) for work in TITLES for d, threads in alone + shared]
+
+
+def root_rows() -> list[Row]:
+    """Other spectra, where the peers' small eigenvalues set the tolerance, and the inverse."""
+    def row(work: str, d: int, condition: str, tolerance: float) -> Row:
+        matrix = "Fashion-MNIST's pixels" if condition == PIXELS else f"condition {condition}"
+        return Row(f"{work}-{d}-{condition}", f"{work.replace('-', ' ')}, d = {d}, {matrix}",
+                   Problem(work, d=d, condition=condition), also=(EIGEN,) if d <= 256 else (),
+                   tolerance=tolerance, rounds=5)
+
+    return [*(row("root", d, condition, 1e-10) for condition in ("10", "1e8") for d in (64, 1024)),
+            row("root", SIDE * SIDE, PIXELS, 1e-10),
+            *(row("inverse-root", d, "1e4", 1e-10) for d in (64, 1024))]
+
+
+def fid_rows() -> list[Row]:
+    """More samples make a nearer pair, which needs the slower route and costs the peers digits."""
+    return [Row(f"fid-{d}-{n}", f"FID, d = {d}, {n:,} samples", Problem("fid", n, d),
+                targets=at_least(1.3, "torchmetrics"), rounds=3)
+            for d, n in ((1024, 4096), (1024, 32768), (2048, 8192))]
+
+
+def tall_rows() -> list[Row]:
+    kinds = (("covariance", "", (4, 2.5)), ("float-covariance", " from float32", (4, 2)))
+    return [Row(f"tall-{work}-{d}", f"covariance{origin}, 1,000,000 × {d}",
+                Problem(work, 1_000_000, d), 1, at_least(target), (EIGEN,), rounds=5)
+            for work, origin, targets in kinds for d, target in zip((8, 64), targets)]
+
+
+def batch_rows() -> list[Row]:
+    def targets(work: str, d: int) -> tuple[Target, ...]:
+        if work == "root":
+            return at_least(2.5)
+        return at_least(1.4 if work == "kl" and d >= 8 else None) + at_least(3, "PyTorch")
+
+    return [Row(f"batch-{work}-{d}", f"2,000 {title}s, d = {d}",
+                Problem(f"batch-{work}", 4 * d, d, 2000), 1, targets(work, d), (EIGEN,), rounds=7,
+                curve=f"batch of {title}s")
+            for work, title in TITLES.items() for d in (2, 4, 8, 16)]
+
+
+def unit_rows() -> list[Row]:
     """The peers lose digits in small units, hence the tolerance."""
     names = {"one": "one column × 1e-5", "spread": "columns over 4 decades"}
     return [Row(f"units-{work}-{d}-{units}", f"{work}, d = {d}, {names[units]}",
-                Problem(work, 4 * d, d, units=units), threads,
-                also=(), tolerance=1e-7, rounds=5)
+                Problem(work, 4 * d, d, units=units), tolerance=1e-7, rounds=5)
             for work, d in (("root", 64), ("root", 1024), ("distance", 512)) for units in names]
 
 
 def file_rows() -> list[Row]:
     def row(work: str, title: str, target: float) -> Row:
-        return Row(work, title, Problem(work, CSV_ROWS, CSV_COLUMNS, 1000), 1, target, (), rounds=5)
+        return Row(work, f"{title} {CSV_ROWS:,} × {CSV_COLUMNS} as CSV",
+                   Problem(work, CSV_ROWS, CSV_COLUMNS, 1000), 1, at_least(target), rounds=5)
 
     return [replace(row("csv-read", "`aniso cov` reads", 3), gap=covariance_gap),
             replace(row("csv-write", "`aniso noise --draws` writes", 5), tolerance=0)]
@@ -100,7 +168,8 @@ def file_rows() -> list[Row]:
 
 def low_rank_rows(threads: int) -> list[Row]:
     def row(work: str, title: str, target: float | None) -> Row:
-        return Row(work, title, Problem(work, 100, PARAMETERS, 100), threads, target, rounds=7)
+        return Row(work, title, Problem(work, 100, PARAMETERS, 100), threads, at_least(target),
+                   rounds=7)
 
     return [replace(row("low-rank-kl", "low-rank KL", 1.5), tolerance=1e-9),
             replace(row("sample", "100 low-rank draws", 1.5), gap=mean_square_gap, tolerance=0.05),
@@ -108,15 +177,22 @@ def low_rank_rows(threads: int) -> list[Row]:
 
 
 def gemm_rows(threads: int) -> list[Row]:
-    return [Row(work, f"{work}, order {GEMM_ORDER}", Problem(work, d=GEMM_ORDER), threads,
-                tolerance=tolerance, rounds=3)
-            for work, tolerance in (("sgemm", 1e-5), ("dgemm", 1e-11))]
+    single, double = (Row(work, f"{work}, order {GEMM_ORDER}", Problem(work, d=GEMM_ORDER), threads,
+                          rounds=5) for work in ("sgemm", "dgemm"))
+    return [replace(single, tolerance=1e-5),
+            replace(double, also=(CURRENT, PORTABLE) if threads == 1 else (CURRENT,))]
+
+
+def optimiser_rows(threads: int) -> list[Row]:
+    return [Row(f"optimiser-{d}", f"`aniso.torch.SGLD`, 25 steps, {d:,} parameters",
+                optimiser_problem(d), threads, at_least(1), gap=mean_square_gap, tolerance=0.5,
+                rounds=rounds) for d, rounds in ((25_000, 15), (1_000_000, 3))]
 
 
 def all_rows(cores: int) -> list[Row]:
-    counts = sorted({1, cores})
-    run = Row("srec", "a whole SREC run, 500 steps", Problem("srec", 500), cores, 7, (),
-              early_run_gap, 0.15, rounds=3)
-    rows = [row for group in (network_rows, dense_rows, unit_rows, low_rank_rows, gemm_rows)
-            for same in zip(*map(group, counts)) for row in same]
-    return [*rows, *file_rows(), run]
+    run = Row("srec", "a whole SREC run of the built-in network, 500 steps", Problem("srec", 500),
+              cores, at_least(7), (), early_run_gap, 0.15, rounds=3)
+    on_each_count = [row for group in (low_rank_rows, gemm_rows, network_rows)
+                     for same in zip(*map(group, sorted({1, cores}))) for row in same]
+    return [*dense_rows(cores), *root_rows(), *fid_rows(), *tall_rows(), *batch_rows(),
+            *unit_rows(), *file_rows(), *on_each_count, run, *optimiser_rows(cores)]

@@ -10,8 +10,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from contenders import TORCH, BenchError, LabRun, Served, Setup, Worker, environment, start_peers
-from inputs import PARAMETERS, Array, Problem, Stored, make_arrays, store
+from contenders import (PACKAGE, TORCH, BenchError, LabRun, Served, Setup, Worker, environment,
+                        start_peers)
+from inputs import PARAMETERS, Array, Problem, Stored, make_arrays, optimiser_problem, store
 from rows import ANISO, relative_gap
 
 GIB = 2 ** 30
@@ -147,12 +148,27 @@ def spectrum(setup: Setup, largest: int = 10_000) -> list[Series]:
     return [ours, theirs]
 
 
+def optimiser(setup: Setup) -> list[Series]:
+    series = Series("`aniso.torch.SGLD` with its defaults, 25 steps", target="under 8 GiB")
+    for d in (1_000_000, 10_000_000):
+        problem = optimiser_problem(d)
+        stored = store(problem, make_arrays(problem, setup.data), setup.scratch / "input")
+        (ours,) = start_peers(setup, [PACKAGE], stored, setup.cores)
+        point, moved = measure(ours, f"{d:,} parameters", 1)
+        if not 0 < np.linalg.norm(moved) < np.inf:
+            raise BenchError(f"{series.title}: the weights did not move, or are not finite")
+        series.points.append(point)
+    series.met = point.peak_bytes < 8 * GIB
+    return [series]
+
+
 SERIES: dict[str, Callable[[Setup], list[Series]]] = {
     "scale-stream": stream,
     "scale-command": stream_command,
     "scale-draws": lambda setup: low_rank(setup, "10 low-rank draws", "draws", 1, expected_draws),
     "scale-kl": lambda setup: low_rank(setup, "low-rank KL", "low-rank-kl", 2, expected_kl),
     "scale-spectrum": spectrum,
+    "scale-optimiser": optimiser,
 }
 
 

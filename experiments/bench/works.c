@@ -26,6 +26,54 @@ static aniso_status run_covariance(const problem *p) {
   return aniso_covariance(p->n, p->d, p->input, 1, p->answer, p->work, p->work_size);
 }
 
+static float *singles;
+
+static void prepare_float_covariance(problem *p) {
+  prepare_covariance(p);
+  singles = allocate(p->n * p->d, sizeof *singles);
+  for (size_t i = 0; i < p->n * p->d; i++) singles[i] = (float)p->input[i];
+}
+
+static aniso_status run_float_covariance(const problem *p) {
+  return aniso_covariance_f32(p->n, p->d, singles, p->d, NULL, 1, p->answer, p->work, p->work_size);
+}
+
+static aniso_status *statuses;
+static const aniso_precision EXACT = {0};
+
+static void prepare_batch(problem *p, size_t item_size, size_t work_size) {
+  statuses = allocate(p->k, sizeof *statuses);
+  p->answer_size = p->k * item_size;
+  p->work_size = work_size;
+}
+
+static void prepare_covariances(problem *p) {
+  prepare_batch(p, p->d * p->d, aniso_covariance_batch_workspace(p->n, p->d));
+}
+
+static aniso_status run_covariances(const problem *p) {
+  return aniso_covariance_batch(p->k, p->n, p->d, p->input, 1, p->answer, statuses, p->work,
+                                p->work_size);
+}
+
+static void prepare_roots(problem *p) {
+  prepare_batch(p, p->d * p->d, aniso_sqrt_batch_workspace(p->d));
+}
+
+static aniso_status run_roots(const problem *p) {
+  return aniso_sqrt_batch(p->k, p->d, p->input, EXACT, ANISO_DEFAULT_TOLERANCE, p->answer, statuses,
+                          p->work, p->work_size);
+}
+
+static void prepare_kls(problem *p) { prepare_batch(p, 1, aniso_kl_batch_workspace(p->d)); }
+
+static aniso_status run_kls(const problem *p) {
+  const double *mean_p = p->input, *cov_p = mean_p + p->k * p->d;
+  const double *mean_q = cov_p + p->k * p->d * p->d, *cov_q = mean_q + p->k * p->d;
+  return aniso_kl_batch(p->k, p->d, mean_p, cov_p, EXACT, mean_q, cov_q, EXACT,
+                        ANISO_DEFAULT_TOLERANCE, p->answer, statuses, p->work, p->work_size);
+}
+
 static void prepare_stream(problem *p) {
   p->answer_size = p->d * p->d;
   p->work_size = aniso_stream_size(p->d) + aniso_stream_workspace(p->d);
@@ -50,6 +98,11 @@ static void prepare_root(problem *p) {
 
 static aniso_status run_root(const problem *p) {
   return aniso_sqrt(p->d, p->input, ANISO_DEFAULT_TOLERANCE, p->answer, p->work, p->work_size);
+}
+
+static aniso_status run_inverse_root(const problem *p) {
+  return aniso_power(p->d, p->input, -0.5, ANISO_DEFAULT_TOLERANCE, p->answer, p->work,
+                     p->work_size);
 }
 
 static void prepare_bounded_root(problem *p) {
@@ -181,18 +234,25 @@ static void finish_network(const problem *p) {
   for (size_t i = 0; i < p->answer_size; i++) p->answer[i] = model.rows[i];
 }
 
-static const bench_work works[] = {{"dgemm", prepare_gemm, run_gemm, NULL},
-                                   {"covariance", prepare_covariance, run_covariance, NULL},
-                                   {"stream", prepare_stream, run_stream, NULL},
-                                   {"root", prepare_root, run_root, NULL},
-                                   {"bounded-root", prepare_bounded_root, run_bounded_root, NULL},
-                                   {"distance", prepare_distance, run_distance, NULL},
-                                   {"kl", prepare_kl, run_kl, NULL},
-                                   {"low-rank-kl", prepare_low_rank_kl, run_low_rank_kl, NULL},
-                                   {"draws", prepare_draws, run_draws, NULL},
-                                   {"sample", prepare_sample, run_sample, NULL},
-                                   {"spectrum", prepare_spectrum, run_spectrum, NULL},
-                                   {"network", prepare_network, run_network, finish_network}};
+static const bench_work works[] = {
+    {"dgemm", prepare_gemm, run_gemm, NULL},
+    {"covariance", prepare_covariance, run_covariance, NULL},
+    {"float-covariance", prepare_float_covariance, run_float_covariance, NULL},
+    {"batch-covariance", prepare_covariances, run_covariances, NULL},
+    {"batch-root", prepare_roots, run_roots, NULL},
+    {"batch-kl", prepare_kls, run_kls, NULL},
+    {"inverse-root", prepare_root, run_inverse_root, NULL},
+    {"fid", prepare_distance, run_distance, NULL},
+    {"stream", prepare_stream, run_stream, NULL},
+    {"root", prepare_root, run_root, NULL},
+    {"bounded-root", prepare_bounded_root, run_bounded_root, NULL},
+    {"distance", prepare_distance, run_distance, NULL},
+    {"kl", prepare_kl, run_kl, NULL},
+    {"low-rank-kl", prepare_low_rank_kl, run_low_rank_kl, NULL},
+    {"draws", prepare_draws, run_draws, NULL},
+    {"sample", prepare_sample, run_sample, NULL},
+    {"spectrum", prepare_spectrum, run_spectrum, NULL},
+    {"network", prepare_network, run_network, finish_network}};
 
 const bench_work *find_work(const char *name) {
   for (size_t i = 0; i < sizeof works / sizeof *works; i++) {
