@@ -23,6 +23,7 @@
 #include "aniso/scaling.h"
 #include "aniso/scaling_error.h"
 #include "aniso/shrinkage.h"
+#include "aniso/sizes.h"
 #include "aniso/spectrum.h"
 #include "aniso/status.h"
 #include "aniso/stream.h"
