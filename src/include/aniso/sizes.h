@@ -46,7 +46,7 @@
 #define ANISO_KL_ERROR_WORKSPACE(d) ANISO_QUADRATIC(d, 4, 2, 0)
 
 #define ANISO_SPECTRUM_WORKSPACE(n, d, k) \
-  (ANISO_QUADRATIC(ANISO_LESSER(n, d), 7, 581, 3) + ANISO_CELLS(9, d))
+  (ANISO_QUADRATIC(ANISO_LESSER(n, d), 8, 581, 3) + ANISO_CELLS(9, d))
 #define ANISO_SPECTRUM_COARSE_WORKSPACE(n, d, k) \
   (ANISO_QUADRATIC(ANISO_LESSER(n, d), (k) > 0 ? 3 : 1, (k) > 0 ? 577 : 513, 1) + ANISO_CELLS(4, d))
 /* The most that any tolerance needs. */
