@@ -48,6 +48,10 @@ CONTRASTS = """
     srec-floor-1x srec-1x floor
     srec-floor-5x srec-5x floor
     iso-h-over-d iso-h scale
+    iso-zhu-1x iso-1x batch noise_every scale
+    srec-zhu-1x iso-zhu-1x noise
+    iso-zhu-5x iso-zhu-1x scale
+    srec-zhu-5x iso-zhu-5x noise
     spectrum sgd steps
 """
 MEASUREMENT = {"evaluate_every", "spectrum_every", "spectrum_roundoff", "exact_spectrum"}
