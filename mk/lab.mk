@@ -39,3 +39,7 @@ figures: $(BUILD)/aniso-lab ## train, then draw Figures 1 to 4 in build/figures/
 
 report: $(BUILD)/aniso-lab ## redraw reports/reproduction.md and its figures from the stored metrics
 	@$< report --preset study --runs reports/reproduction/metrics --out reports
+
+.PHONY: tight-report
+tight-report: $(BUILD)/aniso-lab ## redraw the table and the figure in reports/tight/ from the stored metrics
+	@$< figures --preset tight --runs reports/tight/metrics --out reports/tight

@@ -59,13 +59,15 @@ static void add_point(plot *figure, plot_series *series, const ensemble *runs, s
 static void build_figure(const results *found, plot *figure) {
   plot_panel *curves =
       plot_add_panel(figure, "Along training, from right to left", "test error", BOUND_LABEL);
-  plot_panel *rows = plot_add_panel(figure, "Every run, at its last step", "", BOUND_LABEL);
+  plot_panel *rows = plot_add_panel(figure, "At the last step (test error)", "", BOUND_LABEL);
   curves->kind = PANEL_POINTS;
   rows->kind = PANEL_ROWS;
   curves->log_x = curves->log_y = rows->log_y = true;
   const ensemble *first = next_shown(found, NULL);
   for (const ensemble *runs = first; runs; runs = next_shown(found, runs)) {
-    add_point(figure, curve_start(rows, runs, runs->name), runs, 0);
+    char label[PLOT_TEXT];
+    snprintf(label, sizeof label, "%s (%.3f)", runs->name, tight_estimate_at(runs, 0).test_error);
+    add_point(figure, curve_start(rows, runs, label), runs, 0);
     if (!differ_in_noise_alone(*runs->settings, first->settings)) continue;
     plot_series *series = curve_start(curves, runs, NULL);
     for (size_t before = tight_evaluations(runs); before-- > 0;)
