@@ -49,6 +49,13 @@ def test_draws_take_a_size_and_a_generator():
     assert (noise.sample() != noise.sample()).all()
 
 
+def test_a_changed_rank_is_refused():
+    noise = aniso.Noise.fit(G, "kronecker")
+    noise.rank = 2000
+    with pytest.raises(aniso.Error, match="not that of its fit"):
+        noise.sample()
+
+
 def test_kls_and_bounds():
     close(aniso.step_kl([[2, 4]], **STEP), np.array([[2, 4]]) * 0.01 / (2 * 20 * 400))
     close(aniso.generalization_bound([[1, 7], [0, 2]], 3), np.array([6, 3]))

@@ -43,7 +43,8 @@ class Gaussian:
 
     @property
     def mean(self) -> Any:
-        return self._columns.table(self._mean.copy())
+        mean = self._mean.copy()
+        return self._columns.table(mean) if mean.ndim == 1 else self._columns.plain(mean)
 
     @property
     def cov(self) -> Any:

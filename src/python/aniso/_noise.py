@@ -78,6 +78,8 @@ class Noise:
             raise Error("eta, batch and sigma go together, with the shape 'fixed-prior'")
         noise: Noise
         if shape == "kronecker":
+            if floor != "validated" or tolerance is not None:
+                raise Error("kronecker noise has a floor of its own, and takes no tolerance")
             rank = min(KRONECKER_RANK, rows.values.shape[1] // 2) if rank is None else rank
             noise = LayeredNoise(rows, trace, rank, layers or ())
         else:
@@ -208,12 +210,18 @@ class LayeredNoise(Noise):
         return struct("layout", d=self.d, rank=self.rank, layer_count=len(self._layers),
                       layers=self._layers.ctypes.data)
 
-    def _draw(self, z: Array, draws: Array) -> int:
+    def _fitted_layout(self) -> Any:
         layout = self._layout()
+        if self._factors.size != c.layered_size(layout):
+            raise Error("the noise's d or rank is not that of its fit", "DAMAGED")
+        return layout
+
+    def _draw(self, z: Array, draws: Array) -> int:
+        layout = self._fitted_layout()
         return int(c.layered_draw(layout, self._factors, len(z), z, draws, draws,
                                   c.layered_workspace(layout, len(z))))
 
     def _cost(self, rows: Array, costs: Array) -> int:
-        layout = self._layout()
+        layout = self._fitted_layout()
         return int(c.layered_costs(layout, self._factors, len(rows), rows, costs,
                                    c.layered_workspace(layout, len(rows))))

@@ -235,8 +235,9 @@ def align(*operands: Operand | None) -> Operand:
     given = [operand for operand in operands if operand]
     model = given[0]
     for other in given:
-        if other.form is not None and (model.form is None or
-                                       is_named(other.labels) and not is_named(model.labels)):
+        if other.form is None or share_names(other.labels, model.labels):
+            continue
+        if model.form is None or is_named(other.labels) and not is_named(model.labels):
             model = other
     d = model.values.shape[-1]
     for other in given:

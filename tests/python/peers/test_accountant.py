@@ -1,8 +1,11 @@
 """The accountant's bound has its value, and is refused where it would not be valid."""
 
+import pickle
+
 import pytest
 import torch
 from torch import nn
+from torch.nn.utils import clip_grad_norm_
 from torch.utils.data import Subset, TensorDataset
 
 import aniso.torch
@@ -61,6 +64,7 @@ class Centre(nn.Module):
 
 
 WHOLE = TensorDataset(*examples(100, 3))
+SIGNS = TRAIN[0].sign(), TRAIN[1]
 PARTLY = [torch.cat([a[:1], b]) for a, b in zip(TRAIN, SPARE)]
 
 
@@ -68,6 +72,8 @@ PARTLY = [torch.cat([a[:1], b]) for a, b in zip(TRAIN, SPARE)]
     ("400 of the examples that shape", (), TRAIN, {"spare": [a.clone() for a in TRAIN]}),
     ("1 of the examples that shape", (), TRAIN, {"spare": PARTLY}),
     ("10 of the examples", (), Subset(WHOLE, range(60)), {"spare": Subset(WHOLE, range(50, 99))}),
+    ("50 of the examples", (), SIGNS, {"spare": [part[:50] for part in SIGNS]}),
+    ("more than once", (), Subset(WHOLE, [0, 1, 1] * 9), {}),
     ("without a floor", (), TRAIN, {"floor": False}),
     ("'1' is a BatchNorm1d", (nn.BatchNorm1d(4),), TRAIN, {}),
     ("mixes the examples", (Centre(), nn.Dropout()), TRAIN, {}),
@@ -95,15 +101,45 @@ def backward(model, x, y, factor=1):
     ("not that of", lambda m, x, y: backward(m, x, y.flip(0))),
     ("not that of", lambda m, x, y: backward(m, x, y, 2)),
     ("not that of", lambda m, x, y: LOSS(m(x), y).backward()),
+    ("as by clipping", lambda m, x, y: (backward(m, x, y), clip_grad_norm_(m.parameters(), 99))),
+    ("0.bias was changed", lambda m, x, y: (backward(m, x, y), m[0].bias.data.add_(x.mean()))),
     ("0.weight was changed", lambda m, x, y: (backward(m, x, y), m[0].weight.detach().mul_(2))),
 ])
 def test_an_invalid_step_is_refused(message, body):
     model = network()
+    model[0].bias.requires_grad_(False)
     optimizer = optimizer_of(model)
     with pytest.raises(aniso.Error, match=message):
         for x, y in Accountant(optimizer, TRAIN, 20).batches(3):
             body(model, x, y)
             optimizer.step()
+
+
+def test_weights_for_a_class_that_the_spare_examples_lack_are_refused():
+    model, loss = network(), nn.CrossEntropyLoss(torch.tensor([1., 1, 9]))
+    optimizer = optimizer_of(model, loss=loss, spare=(SPARE[0], SPARE[1] % 2))
+    x, y = next(batches := Accountant(optimizer, TRAIN, 50).batches(1))
+    loss(model(x), y).backward()
+    with pytest.raises(aniso.Error, match="not the mean"):
+        optimizer.step()
+    batches.close()
+
+
+def test_autocast_is_allowed_and_the_model_stays_clean():
+    model = network()
+    size, optimizer = len(pickle.dumps(model)), optimizer_of(model)
+    accountant = Accountant(optimizer, [part.numpy() for part in TRAIN], 50)
+    for x, y in accountant.batches(30):
+        with torch.autocast("cpu"):
+            loss = LOSS(model(x), y)
+        optimizer.zero_grad()
+        loss.backward()
+        optimizer.step()
+        assert len(pickle.dumps(model)) < 1.1 * size
+    assert accountant.bound().steps == 30
+    train(model, torch.optim.SGD(model.parameters(), 0.1), [TRAIN])
+    with pytest.raises(aniso.Error, match="changed outside"):
+        accountant.bound()
 
 
 def test_batches_that_it_did_not_draw_are_refused():

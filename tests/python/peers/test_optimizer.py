@@ -2,7 +2,6 @@
 
 import copy
 import io
-import itertools
 
 import numpy as np
 import pytest
@@ -95,8 +94,8 @@ def test_a_resumed_run_repeats_an_unbroken_one(shape):
         schedule = torch.optim.lr_scheduler.ExponentialLR(optimizer, 0.99)
         return model, optimizer, schedule, aniso.torch.Accountant(optimizer, TRAIN, 50)
 
-    def go(run, steps=None):
-        train(*run[:2], itertools.islice(run[3].batches(20), steps), run[2].step)
+    def go(run, last=20):
+        train(*run[:2], run[3].batches(last - run[3].steps), run[2].step)
 
     whole, first, second, file = start(1), start(1), start(2), io.BytesIO()
     go(whole)

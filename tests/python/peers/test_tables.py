@@ -51,6 +51,9 @@ def test_a_gaussian_aligns_its_points():
 def test_numbered_columns_are_aligned_too():
     a = pd.DataFrame(A.values)
     assert aniso.kl(a.cov(), a[[2, 0, 1]].cov()) == pytest.approx(0, abs=1e-20)
+    assert_frame_equal(aniso.Stream(a).update(a[[2, 0, 1]]).cov(0), a.cov(ddof=0))
+    gaussian = aniso.Gaussian(a.mean(), a.cov())
+    assert_series_equal(gaussian.logpdf(a[[2, 0, 1]]), gaussian.logpdf(a))
 
 
 def test_features_and_weights_are_aligned():

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
@@ -18,7 +18,7 @@ from ._optimizer import SGLD, is_distributed, seeded
 AUDIT_EVERY = 25
 ASSUMPTIONS = (
     "the loss lies between 0 and 1, as the error rate does",
-    "the examples are independent draws from one distribution",
+    "the examples are independent draws from one distribution, and none is also a spare one",
     "the first weights, the settings, the learning rates and the last step do not depend on the "
     "training set",
     "it bounds an expectation over training sets and runs, which one run only estimates",
@@ -47,6 +47,14 @@ class Bound:
                 f"{self.steps} steps" + "".join(f"\n  - {line}" for line in self.assumptions))
 
 
+class Pass(NamedTuple):
+    """A call of the model, with what it takes to repeat it."""
+
+    inputs: Any
+    random_state: Any
+    autocast: Any
+
+
 class Accountant:
     """The generalisation bound of an SGLD run on `train_data`.
 
@@ -67,10 +75,15 @@ class Accountant:
         self.examples = count(examples, "examples", 2)
         self.account = Account(batch, len(self.train))
         self.generator = seeded(generator, "cpu")
-        self.steps = self._left = self._planned = 0
+        self.steps = 0
         self._drawn: tuple[Batch, float] | None = None
-        self._seen_versions: dict[str, int] = {}
-        self._passes: list[tuple[Any, Any]] = []
+        self._snapshot: _audit.Snapshot | None = None
+        self._hooks: list[Any] = []
+        self._passes: list[Pass] = []
+        self._outputs: Any = None
+        self._gradient_versions: dict[int, int] = {}
+        if len(self.train.numbers.unique()) < len(self.train):
+            raise invalid("train_data holds an example more than once")
         if not self.noise.floor:
             raise invalid("noise without a floor has an infinite bound")
         if shared := shared_examples(self.noise.spare, self.train):
@@ -84,14 +97,32 @@ class Accountant:
         batch = self.noise.spare.draw(8, torch.Generator().manual_seed(self.steps))
         _audit.check_examples_stay_apart(self.optimizer.gradients, batch)
 
-    def _versions(self) -> dict[str, int]:
-        model = self.noise.model
-        return {name: t._version for name, t in (*model.named_parameters(), *model.named_buffers())}
+    def _watch(self) -> None:
+        """The hooks last for one step, so that no saved or copied model carries them."""
+        model, gradients = self.noise.model, self.optimizer.gradients
+        kind = gradients.device.type
 
-    def _note_pass(self, _: Any, inputs: Any) -> None:
-        gradients = self.optimizer.gradients
-        if torch.is_grad_enabled() and not gradients.running:
-            self._passes.append((inputs, _audit.random_state(gradients.device)))
+        def before(_: Any, inputs: Any) -> None:
+            if torch.is_grad_enabled() and not gradients.running:
+                autocast = torch.get_autocast_dtype(kind), torch.is_autocast_enabled(kind)
+                self._passes.append(Pass(inputs, _audit.random_state(gradients.device), autocast))
+
+        def after(_: Any, inputs: Any, outputs: Any) -> None:
+            if torch.is_grad_enabled() and not gradients.running:
+                self._outputs = outputs
+
+        def accumulated(p: Any) -> None:
+            self._gradient_versions[id(p)] = p.grad._version
+
+        self._passes, self._gradient_versions = [], {}
+        self._hooks = [model.register_forward_pre_hook(before), model.register_forward_hook(after),
+                       *(p.register_post_accumulate_grad_hook(accumulated)
+                         for p in gradients.parameters.values())]
+
+    def _end_step(self) -> None:
+        self._drawn = self._outputs = None
+        while self._hooks:
+            self._hooks.pop().remove()
 
     def _draw(self) -> tuple[Batch, float]:
         """A batch, and its size over the expected one. Few models take an empty batch, so a spare
@@ -102,35 +133,37 @@ class Accountant:
         return batch, len(places) / self.account.batch
 
     def batches(self, steps: int) -> Iterator[Batch]:
-        """Yields (inputs, targets) for `steps` more steps, each to be used for one.
-
-        After `load_state_dict`, the same call finishes the steps that were left.
-        """
-        if not (self._left and steps == self._planned):
-            self._left = self._planned = count(steps, "steps")
-        hook = self.noise.model.register_forward_pre_hook(self._note_pass)
+        """Yields (inputs, targets) for `steps` more steps, each to be used for one."""
         try:
-            while self._left:
-                self._seen_versions = self._seen_versions or self._versions()
-                self._drawn, self._passes = self._draw(), []
-                inputs, targets = self._drawn[0]
+            for _ in range(count(steps, "steps")):
+                self.optimizer.trained()
+                self._snapshot = self._snapshot or _audit.Snapshot(
+                    self.noise.model, self.optimizer.gradients.parameters)
+                self._drawn = (inputs, targets), _ = self._draw()
+                self._watch()
                 yield inputs.clone(), targets.clone()
                 if self._drawn:
                     raise invalid("a batch was drawn, and no step was taken with it")
         finally:
-            hook.remove()
-            self._drawn = None
+            self._end_step()
 
     def _check_step(self, batch: Batch) -> None:
         gradients = self.optimizer.gradients
-        given = [inputs[0] for inputs, _ in self._passes if len(inputs) == 1]
+        given = [call.inputs[0] for call in self._passes if len(call.inputs) == 1]
         if len(self._passes) != 1 or not given or not torch.equal(given[0], batch[0].to(given[0])):
             raise invalid("the model must be called once a step, on the batch as it was drawn")
         _audit.check_layers(self.noise.model)
+        for p in gradients.parameters.values():
+            version = self._gradient_versions.get(id(p))
+            if version is not None and (p.grad is None or p.grad._version != version):
+                raise invalid("the gradient was changed after backward, as by clipping")
         # A missing zero_grad shows at the second step.
         if self.steps % AUDIT_EVERY and self.steps != 1:
             return
-        with _audit.replaying(self._passes[0][1], gradients.device):
+        _, state, autocast = self._passes[0]
+        _audit.check_loss_is_a_mean(self.noise.loss_fn, self._outputs, batch[1])
+        with _audit.replaying(state, gradients.device), torch.autocast(gradients.device.type,
+                                                                       *autocast):
             expected = gradients.of_batch(batch)
         found = [torch.zeros_like(p) if p.grad is None else p.grad
                  for p in gradients.parameters.values()]
@@ -143,6 +176,8 @@ class Accountant:
         if self.optimizer.steps != self.steps:
             raise invalid(f"the optimizer has taken {self.optimizer.steps} steps, and the "
                           f"accountant drew the batches of {self.steps}")
+        if self._snapshot:
+            self._snapshot.check()
 
     def _costs(self) -> Tensor:
         gradients = self.optimizer.gradients
@@ -157,19 +192,16 @@ class Accountant:
             raise invalid("the step has no batch from accountant.batches")
         batch, weight = self._drawn
         self._check_history()
-        versions = self._versions()
-        for name, version in self._seen_versions.items():
-            if versions.get(name) != version:
-                raise invalid(f"{name} was changed outside the optimizer")
         self._check_step(batch)
         self.account.charge(self._costs(), eta=1)
-        stepped = self.optimizer.gradients.parameters
-        self._seen_versions = {name: v + (name in stepped) for name, v in versions.items()}
-        self._drawn, self.steps, self._left = None, self.steps + 1, self._left - 1
+        self._end_step()
+        self.steps += 1
+        if self._snapshot:
+            self._snapshot.allow_step()
         return weight
 
     def bound(self, train_error: float | None = None) -> Bound:
-        """The bound of the steps so far."""
+        """The bound of the steps so far. Ask for it before you load other weights."""
         self._check_history()
         found = self.account.bounds(train_error or 0.0)
         return Bound(found.gap, found.gap_error, None if train_error is None else found.risk,
@@ -180,15 +212,13 @@ class Accountant:
         if self._drawn:
             raise Error("the batch that was drawn has not had its step yet")
         return {"format": 1, "sizes": (self.account.batch, self.account.samples),
-                "steps": (self.steps, self._left, self._planned),
-                "kl": (self.account.kl, self.account.variance),
+                "steps": self.steps, "kl": (self.account.kl, self.account.variance),
                 "generator": self.generator.get_state()}
 
     def load_state_dict(self, saved: dict[str, Any]) -> None:
         sizes = self.account.batch, self.account.samples
         if saved.get("format") != 1 or tuple(saved["sizes"]) != sizes:
             raise Error(f"this is not the state of an accountant with batch and size {sizes}")
-        self.steps, self._left, self._planned = saved["steps"]
+        self.steps, self._snapshot = saved["steps"], None
         self.account.kl, self.account.variance = saved["kl"]
         self.generator.set_state(saved["generator"].cpu())
-        self._seen_versions = {}

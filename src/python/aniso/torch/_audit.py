@@ -13,6 +13,7 @@ from ._gradients import Gradients
 
 # Two orders of summation agree far better than this, even in TF32.
 AGREEMENT = 5e-3
+NO_MEAN = "the loss of a batch is not the mean of its examples' losses"
 
 
 def invalid(cause: str) -> Error:
@@ -52,6 +53,41 @@ def check_layers(model: Any) -> None:
                           "use GroupNorm or LayerNorm")
 
 
+def check_loss_is_a_mean(loss_fn: Any, outputs: Any, targets: Tensor) -> None:
+    """On a whole batch, as weights for a rare class show in no small one."""
+    if not torch.is_tensor(outputs) or outputs.shape[:1] != targets.shape[:1]:
+        return
+    with torch.enable_grad():
+        rows = outputs.detach().to(torch.promote_types(outputs.dtype, torch.float32))
+        rows, targets = rows.requires_grad_(), targets.to(rows.device)
+        singles = [loss_fn(*pair).mean() for pair in zip(rows.split(1), targets.split(1))]
+        whole, apart = (torch.autograd.grad(loss, rows)[0]
+                        for loss in (loss_fn(rows, targets).mean(), torch.stack(singles).mean()))
+    if not agree(whole, apart):
+        raise invalid(NO_MEAN)
+
+
+class Snapshot:
+    """Notices any change of a model but an optimizer's steps, as it could carry training data."""
+
+    def __init__(self, model: Any, stepped: dict[str, Tensor]) -> None:
+        self.model, self.versions = model, {name: p._version for name, p in stepped.items()}
+        self.others = {name: t.detach().clone() for name, t in self._tensors()
+                       if name not in stepped}
+
+    def _tensors(self) -> list[tuple[str, Tensor]]:
+        return [*self.model.named_parameters(), *self.model.named_buffers()]
+
+    def check(self) -> None:
+        for name, t in self._tensors():
+            if t._version != self.versions.get(name) and not (
+                    name in self.others and torch.equal(t, self.others[name])):
+                raise invalid(f"{name} was changed outside the optimizer")
+
+    def allow_step(self) -> None:
+        self.versions = {name: version + 1 for name, version in self.versions.items()}
+
+
 def check_examples_stay_apart(gradients: Gradients, batch: Batch) -> None:
     """For eight examples: pairs a, b, c and d."""
     state = random_state(gradients.device)
@@ -73,4 +109,4 @@ def check_examples_stay_apart(gradients: Gradients, batch: Batch) -> None:
         for layer, mode in zip(layers, modes):
             layer.training = mode
     if not is_mean:
-        raise invalid("the loss of a batch is not the mean of its examples' losses")
+        raise invalid(NO_MEAN)

@@ -5,6 +5,7 @@ import math
 from collections import Counter
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor
 from torch.utils import data
@@ -22,10 +23,11 @@ class Examples:
         if isinstance(source, (data.DataLoader, data.IterableDataset, Tensor)):
             raise Error(f"{name} is a {type(source).__name__}, and must be a pair of tensors "
                         "(inputs, targets) or a Dataset that can be indexed")
-        if isinstance(source, (tuple, list)) and len(source) == 2 and torch.is_tensor(source[0]):
+        if isinstance(source, (tuple, list)) and len(source) == 2 and isinstance(
+                source[0], (Tensor, np.ndarray)):
             if len(source[0]) != len(source[1]):
                 raise Error(f"{name} has {len(source[0])} inputs and {len(source[1])} targets")
-            source = data.TensorDataset(*source)
+            source = data.TensorDataset(*map(torch.as_tensor, source))
         self.numbers = torch.arange(len(source))
         if len(self) < 2:
             raise Error(f"{name} has fewer than two examples")
@@ -48,6 +50,13 @@ class Examples:
         return self.pick(torch.randint(len(self), (size,), generator=generator,
                                        device=generator.device))
 
+    def addresses(self) -> Tensor:
+        """Equal for the same example: its place in memory, or else in its Dataset."""
+        if type(self.source) is not data.TensorDataset:
+            return self.numbers
+        inputs = self.source.tensors[0]
+        return inputs.data_ptr() + self.numbers * inputs.stride(0) * inputs.element_size()
+
     def fingerprints(self) -> Counter[bytes]:
         found: Counter[bytes] = Counter()
         for places in torch.arange(len(self)).split(READ_AT_ONCE):
@@ -60,8 +69,9 @@ class Examples:
 def shared_examples(spare: Examples, train: Examples) -> int:
     """How many spare examples are training ones, or 0 if chance explains them: inputs that take
     few values also repeat within the training set."""
-    if spare.source is train.source:
-        if same := int(torch.isin(spare.numbers, train.numbers).sum()):
+    in_memory = all(type(side.source) is data.TensorDataset for side in (spare, train))
+    if in_memory or spare.source is train.source:
+        if same := int(torch.isin(spare.addresses(), train.addresses()).sum()):
             return same
     of_spare, of_train = spare.fingerprints(), train.fingerprints()
     shared = sum(copies for key, copies in of_spare.items() if key in of_train)
