@@ -15,7 +15,7 @@ Works = dict[str, Callable[..., Methods]]
 PARAMETERS = 11330
 SIDE = 28
 DATA_SET_SIZE = 10000
-PIXELS = "pixels"
+PIXELS, NEAR = "pixels", "near"
 # The columns of metrics.csv by which two SREC runs are compared.
 SREC_COLUMNS = ("train_loss", "gradient_trace", "realised_trace", "top_share")
 UNITS: dict[str, Callable[[int], Array]] = {
@@ -28,7 +28,7 @@ UNITS: dict[str, Callable[[int], Array]] = {
 class Problem:
     """n samples, examples or draws, of dimension d. k is a rank, or the size of a group or batch.
     `units` names an entry of UNITS. A matrix has the `condition` number, or is PIXELS, or is by
-    default the covariance of 4d normal samples."""
+    default the covariance of 4d normal samples. Pairs may be NEAR."""
 
     work: str
     n: int = 0
@@ -128,10 +128,14 @@ def make_arrays(problem: Problem, data: Path) -> list[Array]:
             return [rng.standard_normal((k, n, d)) + rng.standard_normal((k, 1, d))]
         case "batch-root":
             return [covariances(rng, k, d)]
+        case "batch-kl" if problem.condition == NEAR:
+            mean, p = rng.standard_normal((k, d)), covariances(rng, k, d)
+            return [mean, p, mean + 0.01, p + 0.01 * covariances(rng, k, d)]
         case "batch-kl":
             return [a for _ in "pq" for a in (rng.standard_normal((k, d)), covariances(rng, k, d))]
         case "fid":
-            return [np.cov(rng.standard_normal((n, d)), rowvar=False) for _ in "pq"]
+            root = np.linalg.cholesky(matrix(rng, problem, data))
+            return [np.cov(root @ rng.standard_normal((d, n))) for _ in "pq"]
         case "distance":
             return [sample_covariance(rng, d, problem.units) for _ in "pq"]
         case "kl":

@@ -19,25 +19,28 @@ def gemm(problem: Problem, a: Array, b: Array) -> Methods:
     return {"NumPy matmul": lambda: np.matmul(a, b, out=product)}
 
 
-def centred_product(samples: Any) -> Any:
-    centred = samples - samples.mean(0)
+def centred_product(samples: Any, shares: Any = None) -> Any:
+    """A product with 1/n in every cell may find the mean of tall samples sooner."""
+    centred = samples - (samples.mean(0) if shares is None else shares @ samples)
     product = centred.T @ centred
     product *= 1 / (len(samples) - 1)
     return product
 
 
 def covariance(_: Problem, x: Array) -> Methods:
+    shares = np.full(len(x), 1 / len(x))
     return {"NumPy cov": lambda: np.cov(x, rowvar=False),
+            "NumPy, mean by a product": lambda: centred_product(x, shares),
             "NumPy centred product": lambda: centred_product(x)}
 
 
 def float_covariance(_: Problem, x: Array) -> Methods:
     def widened_product() -> Any:
         centred = single.astype(np.float64)
-        centred -= centred.mean(0)
+        centred -= shares @ centred
         return centred.T @ centred / (len(centred) - 1)
 
-    single = x.astype(np.float32)
+    single, shares = x.astype(np.float32), np.full(len(x), 1 / len(x))
     return {"NumPy cov": lambda: np.cov(single, rowvar=False),
             "NumPy centred product": widened_product}
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from inputs import PARAMETERS, PIXELS, SIDE, SREC_COLUMNS, Array, Problem, optimiser_problem
+from inputs import NEAR, PARAMETERS, PIXELS, SIDE, SREC_COLUMNS, Array, Problem, optimiser_problem
 
 ANISO, CURRENT, PORTABLE, EIGEN = "aniso", "aniso, current OpenBLAS", "aniso, portable", "Eigen"
 AVX2, PLAIN = "aniso, AVX2 path", "aniso, plain path"
@@ -125,9 +125,11 @@ def root_rows() -> list[Row]:
 
 def fid_rows() -> list[Row]:
     """More samples make a nearer pair, which needs the slower route and costs the peers digits."""
-    return [Row(f"fid-{d}-{n}", f"FID, d = {d}, {n:,} samples", Problem("fid", n, d),
-                targets=at_least(1.3, "torchmetrics"), rounds=3)
-            for d, n in ((1024, 4096), (1024, 32768), (2048, 8192))]
+    return [Row(f"fid-{d}-{n}-{condition}", f"FID, d = {d}, {n:,} samples, condition {condition}",
+                Problem("fid", n, d, condition=condition), targets=at_least(1.3, "torchmetrics"),
+                tolerance=1e-9, rounds=3)
+            for d, n, condition in ((1024, 4096, "1"), (1024, 4096, "1e4"), (1024, 16384, "1e4"),
+                                    (2048, 8192, "1e4"))]
 
 
 def tall_rows() -> list[Row]:
@@ -143,10 +145,13 @@ def batch_rows() -> list[Row]:
             return at_least(2.5)
         return at_least(1.4 if work == "kl" and d >= 8 else None) + at_least(3, "PyTorch")
 
-    return [Row(f"batch-{work}-{d}", f"2,000 {title}s, d = {d}",
+    rows = [Row(f"batch-{work}-{d}", f"2,000 {title}s, d = {d}",
                 Problem(f"batch-{work}", 4 * d, d, 2000), 1, targets(work, d), (EIGEN,), rounds=7,
                 curve=f"batch of {title}s")
             for work, title in TITLES.items() for d in (2, 4, 8, 16)]
+    near = Problem("batch-kl", d=8, k=2000, condition=NEAR)
+    return [*rows, Row("batch-kl-near", "2,000 KLs of near pairs, d = 8", near, also=(EIGEN,),
+                       tolerance=1e-9, rounds=7)]
 
 
 def unit_rows() -> list[Row]:

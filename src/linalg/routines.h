@@ -14,7 +14,7 @@
 void SEAM(gemm)(size_t m, size_t n, size_t k, const double *a, const double *b, int mode,
                 double *c);
 
-/* A Bᵀ into c (m×n), for a m×k and b n×k. The portable back end does not vectorise this form. */
+/* A Bᵀ into c (m×n), for a m×k and b n×k. */
 /*@ requires shape(m, k) && shape(n, k) && shape(m, n) && -1 <= mode <= 1;
     requires \valid_read(a + CELLS(m, k)) && \valid_read(b + CELLS(n, k));
     requires \valid(c + CELLS(m, n));

@@ -95,6 +95,17 @@ static void a_singular_band_has_no_proposal(trial *t) {
   EXPECT(t, !aniso_tridiagonal_root(d, bands, blank(t, d * d), blank(t, 170 * d)));
 }
 
+/* The covariance of equally common categories is a multiple of the projector I - J / d. */
+static void a_null_direction_stays_null(trial *t) {
+  size_t d = LEAST_ORDER + t->size;
+  double factor = 1 + (double)choose(t, 1000) / 1000, *a = filled(t, d * d, -factor / (double)d);
+  for (size_t i = 0; i < d; i++) a[i * d + i] += factor;
+  const double *s = power_of(t, d, a, 0.5);
+  for (size_t e = 0; e < d * d; e++) {
+    expect_ratio(t, "error / (d ε)", s[e] - a[e] / sqrt(factor), (double)d * EPS);
+  }
+}
+
 static void a_definite_root_needs_no_eigenvectors(trial *t) {
   size_t d = LEAST_ORDER + t->size;
   double *a = correlations(t, d, 10);
@@ -183,6 +194,7 @@ static void zeros_are_kept(trial *t) {
 static const property properties[] = {
     {"proposal.poles", poles_give_the_inverse_root, 16, 16, 0},
     {"proposal.singular", a_singular_band_has_no_proposal, 8, 20, 0},
+    {"proposal.null", a_null_direction_stays_null, 40, 40, 0},
     {"proposal.root", a_definite_root_needs_no_eigenvectors, 18, 120, 0},
     {"proposal.spike", large_roots_need_no_eigenvectors, 8, 433, false},
     {"proposal.chain", large_roots_need_no_eigenvectors, 8, 440, true},

@@ -5,11 +5,12 @@
 #include "linalg/scalar.h"
 
 /* Poles come in groups. The fewest serve x from FIRST_RATIO times the top of the interval, and
-   each further group divides that by GROUP_GAIN. */
+   each further group divides that by GROUP_GAIN. The most stop at 2^-38: lower down they would take
+   the rounding of a zero eigenvalue for a small one, and return its root. */
 #define POLE_GROUP 4
 #define FEWEST_GROUPS 3
-#define MOST_GROUPS 18
-#define MOST_POLES 72
+#define MOST_GROUPS 14
+#define MOST_POLES 56
 #define FIRST_RATIO 0x1p-5
 #define GROUP_GAIN 8
 
