@@ -32,8 +32,8 @@ ANISO_API size_t aniso_gaussian_workspace(size_t n, size_t d);
       (\result == ANISO_OVERFLOW && draw_overflows{Pre}(gaussian, normals, n, d));
     ensures untouched: \result != ANISO_OK ==> unchanged{Pre, Post}(draws, ix(d, n, 0)); */
 ANISO_API aniso_status aniso_gaussian_draw(size_t n, size_t d, const double *gaussian,
-                                           const double *normals, double *draws,
-                                           double *work, size_t work_size);
+                                           const double *normals, double *draws, double *work,
+                                           size_t work_size);
 
 /*@ requires GAUSSIAN_CALL(x, white, ix(d, n, 0));
     assigns *SPAN(white, ix(d, n, 0)), *SPAN(work, work_size);
@@ -44,8 +44,8 @@ ANISO_API aniso_status aniso_gaussian_draw(size_t n, size_t d, const double *gau
       (\result == ANISO_OVERFLOW && whitening_overflows{Pre}(gaussian, x, n, d));
     ensures untouched: \result != ANISO_OK ==> unchanged{Pre, Post}(white, ix(d, n, 0)); */
 ANISO_API aniso_status aniso_gaussian_whiten(size_t n, size_t d, const double *gaussian,
-                                             const double *x, double *white,
-                                             double *work, size_t work_size);
+                                             const double *x, double *white, double *work,
+                                             size_t work_size);
 
 /*@ requires GAUSSIAN_CALL(x, distances, n);
     assigns *SPAN(distances, n), *SPAN(work, work_size);
@@ -56,8 +56,8 @@ ANISO_API aniso_status aniso_gaussian_whiten(size_t n, size_t d, const double *g
       (\result == ANISO_OVERFLOW && square_overflows{Pre}(gaussian, x, n, d));
     ensures untouched: \result != ANISO_OK ==> unchanged{Pre, Post}(distances, n); */
 ANISO_API aniso_status aniso_gaussian_mahalanobis(size_t n, size_t d, const double *gaussian,
-                                                  const double *x, double *distances,
-                                                  double *work, size_t work_size);
+                                                  const double *x, double *distances, double *work,
+                                                  size_t work_size);
 
 /*@ requires GAUSSIAN_CALL(x, log_densities, n);
     assigns *SPAN(log_densities, n), *SPAN(work, work_size);

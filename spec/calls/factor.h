@@ -11,9 +11,8 @@ ANISO_API size_t aniso_factor_workspace(size_t d);
       factor_refused{Pre}(\result, d, a, precision, tolerance, work, work_size);
     ensures untouched: \result != ANISO_OK ==> unchanged{Pre, Post}(l, ix(d, d, 0)); */
 ANISO_API aniso_status aniso_cholesky_factor(size_t d, const double *a, aniso_precision precision,
-                                             double tolerance, double *l,
-                                             aniso_finding *finding, double *work,
-                                             size_t work_size);
+                                             double tolerance, double *l, aniso_finding *finding,
+                                             double *work, size_t work_size);
 
 /*@ requires FACTOR_CALL(a, log_determinant, 1);
     assigns *SPAN(log_determinant, 1), *finding, *SPAN(work, work_size);
@@ -34,6 +33,5 @@ ANISO_API aniso_status aniso_log_determinant(size_t d, const double *a, aniso_pr
       factor_refused{Pre}(\result, d, a, precision, tolerance, work, work_size);
     ensures untouched: \result != ANISO_OK ==> unchanged{Pre, Post}(r, ix(d, d, 0)); */
 ANISO_API aniso_status aniso_correlation(size_t d, const double *a, aniso_precision precision,
-                                         double tolerance, double *r,
-                                         aniso_finding *finding, double *work,
-                                         size_t work_size);
+                                         double tolerance, double *r, aniso_finding *finding,
+                                         double *work, size_t work_size);
