@@ -29,7 +29,7 @@ class Training:
         places = torch.randint(len(self.data[0]), shape)
         return [part[places] for part in self.data]
 
-    def run(self, update: Callable[[int], None]) -> Any:
+    def run(self, update: Callable[[int], object]) -> Any:
         for step in range(self.steps):
             x, y = self.pick(BATCH)
             self.model.zero_grad()
@@ -63,6 +63,9 @@ def fit(training: Training) -> tuple[Any, float]:
 
 def srec(training: Training, block: int) -> Any:
     """Draws the noise of `block` steps at once."""
+    (factor, floor), weights = fit(training), training.weights
+    draws = torch.empty(0)
+
     def update(step: int) -> None:
         nonlocal draws
         if step % block == 0:
@@ -72,7 +75,6 @@ def srec(training: Training, block: int) -> Any:
         torch._foreach_add_(weights, [part.view_as(p) for part, p in zip(parts, weights)])
         torch._foreach_add_(weights, [p.grad for p in weights], alpha=-RATE)
 
-    (factor, floor), weights, draws = fit(training), training.weights, torch.empty(0)
     return training.run(update)
 
 

@@ -7,7 +7,9 @@
 /* How many cells lie before the next cache line. Vectors that straddle two are slower. */
 /*@ assigns \nothing;
     ensures \result < 8; */
-ANISO_INLINE size_t cells_to_line(const double *x) { return (0 - (uintptr_t)x / sizeof *x) % 8; }
+ANISO_INLINE size_t cells_to_line(const double *x) {
+  return (8 - (uintptr_t)x / sizeof *x % 8) % 8;
+}
 
 /* The first `count` cells of `from` times a factor, cut or filled up with zeros to `lanes`, which
    is a constant at every call. */
