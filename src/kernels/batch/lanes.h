@@ -3,8 +3,8 @@
 #define ANISO_KERNELS_BATCH_LANES_H
 
 #include "kernels/batch/items.h"
-#include "kernels/batch/sizes.h"
 #include "kernels/common/guards.h"
+#include "spec/lane_sizes.acsl"
 #ifdef __FRAMAC__
 #include "spec/lanes.acsl"
 #endif
