@@ -70,11 +70,9 @@ PyMODINIT_FUNC PyInit__kernels(void) {
   PyObject *module = PyModule_Create(&definition);
   if (!module) return NULL;
   PyObject *enumerators = PyList_New(0), *members = PyList_New(0);
+  bool done = add(module, "ENUMERATORS", enumerators) && add(module, "MEMBERS", members);
   /* NOLINTNEXTLINE(bugprone-sizeof-expression): the size of a member that is a pointer. */
-  if (add(module, "ENUMERATORS", enumerators) && add(module, "MEMBERS", members)
-                                                     NUMBERS ENUMERATORS MEMBERS) {
-    return module;
-  }
+  if (done NUMBERS ENUMERATORS MEMBERS) return module;
   Py_DECREF(module);
   return NULL;
 }
