@@ -27,7 +27,8 @@ assert (r.files(aniso) / "py.typed").is_file()' "$2"
 git -C 'the source' init --quiet
 git -C 'the source' add --all
 git -C 'the source' -c user.name=aniso -c user.email= commit --quiet --message source
-STATIC_BLAS_LIBS=-labsent install "git+file://$scratch/the%20source" portable
+# Only the build from the checkout is optimised, to save time.
+VARIANT_FLAGS=-O0 STATIC_BLAS_LIBS=-labsent install "git+file://$scratch/the%20source" portable
 
 install './the source' openblas
 environment/bin/pip wheel --quiet --no-deps --wheel-dir packed './the source'
@@ -35,4 +36,4 @@ environment/bin/python -m build --sdist --outdir packed './the source' >build.lo
   { cat build.log; exit 1; }
 rm -rf 'the source'
 install packed/aniso-*.whl openblas
-install packed/aniso-*.tar.gz openblas
+VARIANT_FLAGS=-O0 install packed/aniso-*.tar.gz openblas
