@@ -159,7 +159,7 @@ class Presets(LabTest):
     def test_the_study_includes_the_paper_preset(self):
         paper, study = ({line.split()[1] for line in self.lab(f"list --preset {name}").splitlines()}
                         for name in ("paper", "study"))
-        self.assertEqual((len(paper), len(study)), (9 * 5 + 3, 9 * 5 + 3 + 11 * 3 + 10 + 16))
+        self.assertEqual((len(paper), len(study)), (9 * 5 + 3, 9 * 5 + 3 + 11 * 3 + 10 + 18))
         self.assertLess(paper, study)
 
     def test_runs_by_index_merge_to_what_workers_make_together(self):

@@ -18,6 +18,8 @@
     !defined(__clang__) && !defined(__FRAMAC__) && !defined(__SANITIZE_ADDRESS__) &&         \
     !defined(__SANITIZE_THREAD__) && !defined(ANISO_NO_CLONES)
 #define ANISO_FUSING __attribute__((target_clones("avx512f", "fma", "default")))
+#undef ANISO_INLINE
+#define ANISO_INLINE static inline __attribute__((always_inline))
 #else
 #define ANISO_FUSING
 #endif
