@@ -18,7 +18,7 @@ HINT = re.compile(r'''
 PLATFORM_MACROS = {
     "ANISO_LINKAGE": '(extern "C")?', "ANISO_API": "ANISO_LINKAGE", "ANISO_INLINE": "static inline",
     "ANISO_VECTORIZED": "", "ANISO_INDEPENDENT": "", "ANISO_ROLLED": "", "ANISO_UNROLLED": "",
-    "ANISO_FUSING": "",
+    "ANISO_FUSING": "", "ANISO_FUSED": "static inline",
     "ANISO_MAX_ORDER": "32768|4096", "ANISO_MAX_CELLS": "281474976710656|16777216",
     "LIMITS": '"[^"]*"'}
 SWITCH = re.compile(r"ifn?def (__FRAMAC__|CONCLUSIONS_ONLY|ANISO_IEEE|ANISO_ROUNDING)")

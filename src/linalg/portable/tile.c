@@ -18,10 +18,10 @@
     !defined(__clang__) && !defined(__FRAMAC__) && !defined(__SANITIZE_ADDRESS__) &&         \
     !defined(__SANITIZE_THREAD__) && !defined(ANISO_NO_CLONES)
 #define ANISO_FUSING __attribute__((target_clones("avx512f", "fma", "default")))
-#undef ANISO_INLINE
-#define ANISO_INLINE static inline __attribute__((always_inline))
+#define ANISO_FUSED static inline __attribute__((always_inline))
 #else
 #define ANISO_FUSING
+#define ANISO_FUSED static inline
 #endif
 
 #ifdef ANISO_ROUNDING
@@ -47,7 +47,7 @@ double fl_multiply_add(double x, double y, double sum);
 
 /*@ assigns \nothing;
     ensures STORES_SUM(mode, cell, sum, \result); */
-ANISO_INLINE double store_sum(int mode, double cell, double sum) {
+ANISO_FUSED double store_sum(int mode, double cell, double sum) {
   return mode == ANISO_STORE ? sum : mode > 0 ? fl_add(cell, sum) : fl_sub(cell, sum);
 }
 
@@ -67,9 +67,9 @@ ANISO_INLINE double store_sum(int mode, double cell, double sum) {
     ensures kept: kept_around{Pre, Post}(c, m, n, i, i + height, j, j + width);
     ensures tile: \forall integer p, q; i <= p < i + height && j <= q < j + width ==>
       TOOK_PANELS(p, q); */
-ANISO_INLINE void update_tile(size_t terms, const double *left, const double *right, size_t top,
-                              size_t first, size_t i, size_t j, size_t height, size_t width,
-                              int mode, size_t m, size_t n, double *c) {
+ANISO_FUSED void update_tile(size_t terms, const double *left, const double *right, size_t top,
+                             size_t first, size_t i, size_t j, size_t height, size_t width,
+                             int mode, size_t m, size_t n, double *c) {
   double sum[TILE_ROWS][TILE_COLUMNS];
   /*@ loop invariant 0 <= r <= TILE_ROWS;
       loop invariant \forall integer u, v; IN_TILE(u, v) && u < r ==> is_zero(sum[u][v]);
@@ -150,9 +150,9 @@ ANISO_INLINE void update_tile(size_t terms, const double *left, const double *ri
     ensures kept: kept_around{Pre, Post}(c, m, n, i, i + height, j, j + width);
     ensures tile: \forall integer p, q; i <= p < i + height && j <= q < j + width ==>
       TOOK_PANELS(p, q); */
-ANISO_INLINE void update_any_tile(size_t terms, const double *left, const double *right, size_t top,
-                                  size_t first, size_t i, size_t j, size_t height, size_t width,
-                                  int mode, size_t m, size_t n, double *c) {
+ANISO_FUSED void update_any_tile(size_t terms, const double *left, const double *right, size_t top,
+                                 size_t first, size_t i, size_t j, size_t height, size_t width,
+                                 int mode, size_t m, size_t n, double *c) {
   if (height == TILE_ROWS && width == TILE_COLUMNS)
     update_tile(terms, left, right, top, first, i, j, TILE_ROWS, TILE_COLUMNS, mode, m, n, c);
   else
