@@ -37,7 +37,7 @@ static bool diagonalise(size_t d, const double *s, double factor, double *dd, do
   bool mixed = has_mixed_units(d, s);
   aniso_copy_scaled(cells(d, d), s, factor, dd);
   /*@ assert scaled: \forall integer i, j; 0 <= i < d && 0 <= j < d ==>
-        AT(dd, d, i, j) == times(factor, \at(AT(s, d, i, j), Pre)); */
+        AT(dd, d, i, j) == in_scale(factor, \at(AT(s, d, i, j), Pre)); */
   bool converged =
       mixed ? aniso_portable_eigen(d, dd, true, v, work) : aniso_eigen(d, dd, false, v, work);
   //@ assert kept: unchanged{Pre, Here}(s, d, d);

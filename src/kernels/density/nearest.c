@@ -45,7 +45,7 @@ static void symmetric_part(size_t d, const double *a, double *s) {
 }
 
 /*@ assigns \nothing;
-    ensures \result == (diagonal ? lifted(times(factor, cell), d) : times(factor, cell)); */
+    ensures \result == (diagonal ? lifted(in_scale(factor, cell), d) : in_scale(factor, cell)); */
 ANISO_INLINE double lift(double factor, double cell, double d, bool diagonal) {
   return diagonal ? factor * cell * (1 + d * 0x1p-49) + 0x1p-1074 : factor * cell;
 }
