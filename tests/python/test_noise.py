@@ -63,6 +63,10 @@ def test_kls_and_bounds():
     assert kls["iso"] == pytest.approx(aniso.step_kl(3 * np.trace(SIGMA), **STEP), rel=0.03)
     assert min(kls, key=kls.get) == "srec" and len(kls) == 4
     assert np.isfinite(aniso.cross_validate(G, 2, 0.1, 20, sigma=1, kl="prior")["fixed-prior"])
+    gaps = G[300:] - G[:300].mean(0)
+    cost = aniso.Noise.fit(G[:300], "srec", 2).cost(gaps).mean()
+    judged = aniso.cross_validate(G[:300], 2, **STEP, sigma=1, held_out=G[300:])
+    assert judged["srec"] == pytest.approx(aniso.step_kl(cost, **STEP)) and len(judged) == 5
     spread = 0.01 * 380 / (20 * 399) * np.trace(SIGMA)
     expected = -0.95 * 0.1 * np.sum(G.mean(0)**2) + (spread + 2) / 2
     assert aniso.descent_bound(G, 2, 0.1, 20, 1) == pytest.approx(expected)

@@ -7,7 +7,7 @@ import numpy as np
 from . import _kernels as c
 from ._native import Error, check, choice, count, positive, struct, tolerance_of
 from ._noise import SHAPES, fit_of, fitted, gradients_of, step_of
-from ._operand import Operand, places, vector
+from ._operand import Operand, align, places, vector
 from ._refusal import refusal
 
 DIRECTIONS = {"posterior": c.POSTERIOR_FROM_PRIOR, "prior": c.PRIOR_FROM_POSTERIOR}
@@ -46,9 +46,10 @@ def poisson_step_kl(cost: Any, eta: float, batch: int, samples: int,
 
 def cross_validate(g: Any, trace: float, eta: float, batch: int, samples: int | None = None, *,
                    rank: int | None = None, sigma: float | None = None, kl: str = "greedy",
-                   tolerance: float | None = None) -> dict[str, float]:
+                   held_out: Any = None, tolerance: float | None = None) -> dict[str, float]:
     """The KL of one step under each shape of noise, judged on gradients that did not shape it.
 
+    Those are each fifth of `g` in turn, or the rows of `held_out`.
     `sigma` adds a fixed prior, whose two KLs `kl` may choose: "posterior" or "prior".
     """
     rows, column = gradients_of(g), choice(kl, "kl", KLS)
@@ -56,13 +57,22 @@ def cross_validate(g: Any, trace: float, eta: float, batch: int, samples: int | 
         raise Error(f"kl={kl!r} is that of a fixed prior, which needs sigma")
     (n, d), fit = rows.values.shape, fit_of(rows.dense(), rank, "validated")
     step = step_of(eta, batch, n if samples is None else samples, sigma or 0)
-    kls = np.empty((len(SHAPES), len(KLS)))
-    if status := c.cross_validate(n, d, rows.values, fit, tolerance_of(tolerance), step,
-                                  positive(trace, "trace"), kls,
-                                  c.cross_validate_workspace(n, d, fit)):
+    kls, trace = np.empty((len(SHAPES), len(KLS))), positive(trace, "trace")
+    shapes = {name: shape for name, shape in SHAPES.items() if sigma or name != "fixed-prior"}
+    if held_out is not None:
+        others = gradients_of(held_out, "held_out")
+        align(rows.coordinates(), others)
+        sampler, _work = fitted(rows, fit, tolerance)
+        for shape in shapes.values():
+            check(c.sampler_shape_for_prior(sampler, step, trace) if shape == c.NOISE_FIXED_PRIOR
+                  else c.sampler_shape(sampler, shape, trace), "g")
+            if status := c.sampler_kls(sampler, step, len(others.values), others.dense().values,
+                                       kls[shape]):
+                raise refusal(status, (), others)
+    elif status := c.cross_validate(n, d, rows.values, fit, tolerance_of(tolerance), step, trace,
+                                    kls, c.cross_validate_workspace(n, d, fit)):
         raise refusal(status, (), rows)
-    return {name: float(kls[shape, column]) for name, shape in SHAPES.items()
-            if sigma or name != "fixed-prior"}
+    return {name: float(kls[shape, column]) for name, shape in shapes.items()}
 
 
 def descent_bound(g: Any, trace: float, eta: float, batch: int, smoothness: float,

@@ -6,7 +6,7 @@ import numpy as np
 
 from . import _kernels as c
 from ._native import Array, Error, check_order, choice, count, tolerance_of
-from ._operand import DOUBLE, Operand, batch_of, places
+from ._operand import DOUBLE, Operand, batch_of, is_ready_matrix, places
 from ._refusal import batch_refusal, refusal
 from ._samples import covariance_of, in_place, weights_of
 
@@ -46,6 +46,12 @@ def cov(x: Any, ddof: int = _Default(1), weights: Any = None, shrink: str | None
     `weights` (..., n) are NumPy's `aweights`. `shrink` is "ledoit-wolf" or "oas", as in
     scikit-learn, and divides by n. With `return_error`, also a proved bound on each cell's error.
     """
+    if weights is None and shrink is None and not return_error and is_ready_matrix(x):
+        n, d = x.shape
+        if size := c.covariance_workspace(n, d):
+            result = np.empty((d, d))
+            if not c.covariance(n, d, x, count(ddof, "ddof"), result, size):
+                return result
     samples = Operand(x, "x", 2)
     values, w = samples.values, weights_of(weights, samples)
     n, d = values.shape[-2:]

@@ -174,10 +174,15 @@ class Operand:
         return self.form.from_numpy(values) if hasattr(self.form, "from_numpy") else values
 
 
+def is_ready_matrix(a: Any) -> bool:
+    """Whether a kernel takes it as it is. A small call then saves most of its time by making no
+    Operand."""
+    return type(a) is np.ndarray and a.ndim == 2 and a.dtype is DOUBLE and a.flags.carray
+
+
 def exact_order(a: Any) -> int:
-    """The order of one matrix of exact doubles that a kernel takes as it is, and otherwise 0.
-    With such arguments a small call saves most of its time by making no Operand."""
-    if type(a) is not np.ndarray or a.ndim != 2 or a.dtype is not DOUBLE or not a.flags.carray:
+    """The order of a ready square matrix whose doubles are no widened floats, and otherwise 0."""
+    if not is_ready_matrix(a):
         return 0
     d, columns = a.shape
     return d if d == columns and not c.cell_rounding(d * d, a, DOUBLE_BITS) else 0
