@@ -184,8 +184,8 @@ def exact_order(a: Any) -> int:
     """The order of a ready square matrix whose doubles are no widened floats, and otherwise 0."""
     if not is_ready_matrix(a):
         return 0
-    d, columns = a.shape
-    return d if d == columns and not c.cell_rounding(d * d, a, DOUBLE_BITS) else 0
+    d: int = len(a)
+    return d if d == a.shape[1] and not c.cell_rounding(d * d, a, DOUBLE_BITS) else 0
 
 
 def is_ready_mean(a: Any, d: int) -> bool:
