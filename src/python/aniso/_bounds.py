@@ -6,7 +6,7 @@ import numpy as np
 
 from . import _kernels as c
 from ._native import Error, check, choice, count, positive, struct, tolerance_of
-from ._noise import SHAPES, fit_of, fitted, gradients_of, step_of
+from ._noise import SHAPES, fit_of, fitted, give_shape, gradients_of, step_of
 from ._operand import Operand, align, places, vector
 from ._refusal import refusal
 
@@ -64,8 +64,7 @@ def cross_validate(g: Any, trace: float, eta: float, batch: int, samples: int | 
         align(rows.coordinates(), others)
         sampler, _work = fitted(rows, fit, tolerance)
         for shape in shapes.values():
-            check(c.sampler_shape_for_prior(sampler, step, trace) if shape == c.NOISE_FIXED_PRIOR
-                  else c.sampler_shape(sampler, shape, trace), "g")
+            give_shape(sampler, shape, trace, step)
             if status := c.sampler_kls(sampler, step, len(others.values), others.dense().values,
                                        kls[shape]):
                 raise refusal(status, (), others)

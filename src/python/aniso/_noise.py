@@ -49,12 +49,18 @@ def fitted(g: Operand, fit: Any, tolerance: float | None) -> tuple[Any, Array]:
     return sampler, work
 
 
+def give_shape(sampler: Any, shape: int, trace: float, step: Any) -> None:
+    """Only the fixed prior's noise needs the step."""
+    check(c.sampler_shape_for_prior(sampler, step, trace) if shape == c.NOISE_FIXED_PRIOR
+          else c.sampler_shape(sampler, shape, trace), "g")
+
+
 class Noise:
     """A zero-mean Gaussian whose covariance C needs no d×d matrix. Make one with `Noise.fit`."""
 
     d: int
     rank: int
-    _columns: Any
+    _columns: Operand
 
     @staticmethod
     def fit(g: Any, shape: str = "srec", trace: float = 1.0, rank: int | None = None, *,
@@ -86,13 +92,12 @@ class Noise:
             fit = fit_of(rows, rank, "none" if shape == "iso" else floor)
             fit["extent"] = c.FIT_AXES if shape in ("iso", "diagonal") else c.FIT_DIRECTIONS
             sampler, work = fitted(rows, fit, tolerance)
-            if eta is None or batch is None or sigma is None:
-                check(c.sampler_shape(sampler, kind, trace), "g")
-            else:
+            step = None
+            if eta is not None and batch is not None and sigma is not None:
                 step = step_of(eta, batch, len(rows.values) if samples is None else samples, sigma)
-                check(c.sampler_shape_for_prior(sampler, step, trace), "g")
+            give_shape(sampler, kind, trace, step)
             noise = (DiagonalNoise if sampler["diagonal"] else SpectralNoise)(sampler, work)
-        noise._columns = rows.coordinates("the noise") if rows.form else None
+        noise._columns = rows.coordinates("the noise")
         return noise
 
     def sample(self, size: int | Sequence[int] | None = None, rng: Any = None) -> Any:
@@ -102,16 +107,15 @@ class Noise:
         m = math.prod(batch)
         z, draws = generator.standard_normal((m, self.rank)), generator.standard_normal((m, self.d))
         check(self._draw(z, draws), "the noise")
-        draws = draws.reshape(*batch, self.d)
-        return self._columns.table(draws) if self._columns else draws
+        return self._columns.table(draws.reshape(*batch, self.d))
 
     def cost(self, g: Any) -> Any:
         """gᵀC⁻¹g for each gradient in `g` (..., d), taken as it is and not centred."""
         rows = Operand(g, "g", 2 if np.ndim(g) > 1 else 1)
-        align((self._columns or Operand(np.empty(self.d), "the noise", 1)).coordinates(), rows)
-        costs = np.empty(rows.dense().values.shape[:-1])
-        if status := self._cost(rows.values.reshape(-1, self.d), costs.reshape(-1)):
-            raise refusal(status, (), Operand(rows.values.reshape(-1, self.d), "g", 2))
+        align(self._columns.coordinates(), rows)
+        costs, flat = np.empty(rows.values.shape[:-1]), rows.dense().values.reshape(-1, self.d)
+        if status := self._cost(flat, costs.reshape(-1)):
+            raise refusal(status, (), Operand(flat, "g", 2))
         return rows.for_rows(costs)
 
     def _draw(self, z: Array, draws: Array) -> int:
@@ -147,7 +151,7 @@ class SpectralNoise(Noise):
         result = np.empty((self.d, self.d))
         check(c.noise_dense(self.d, self.rank, *self._parts(), result,
                             c.noise_dense_workspace(self.d, self.rank)), "the noise")
-        return self._columns.matrix(result) if self._columns else result
+        return self._columns.matrix(result)
 
     def _draw(self, z: Array, draws: Array) -> int:
         return int(c.noise_draw(len(z), self.d, self.rank, *self._parts(), z, draws, draws,
@@ -173,8 +177,7 @@ class DiagonalNoise(Noise):
     def cov(self) -> Any:
         """C itself."""
         check_order(self.d, "the noise")
-        result = np.diag(self.levels)
-        return self._columns.matrix(result) if self._columns else result
+        return self._columns.matrix(np.diag(self.levels))
 
     def _draw(self, z: Array, draws: Array) -> int:
         return int(c.noise_draw_diagonal(len(draws), self.d, self._levels(), draws, draws))
