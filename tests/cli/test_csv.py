@@ -1,4 +1,5 @@
 """CSV as people and their programs save it."""
+import contextlib
 import math
 import os
 import random
@@ -379,7 +380,12 @@ class Csv(ProgramTest):
             time.sleep(1.1)
             process.communicate(CLEAN.encode() * 10000)
         self.assertEqual(process.returncode, 0)
-        self.assertRegex(os.read(screen, 4096), rb"^(reading: \d+ MB\x1b\[K\r)+\x1b\[K$")
+        shown = b""
+        # A terminal hands over its text in pieces, and ends it with an error.
+        with contextlib.suppress(OSError):
+            while piece := os.read(screen, 4096):
+                shown += piece
+        self.assertRegex(shown, rb"^(reading: \d+ MB\x1b\[K\r)+\x1b\[K$")
 
     def test_unreadable_files(self):
         self.assert_refused("cov missing.csv", "cannot read missing.csv: No such file")
