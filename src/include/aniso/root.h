@@ -11,7 +11,7 @@
 #include "aniso/precision.h"
 #ifdef __FRAMAC__
 #include "spec/distance.acsl"
-#include "spec/power.acsl"
+#include "spec/power_support.acsl"
 #endif
 
 /* Serves roots and powers: about 4 d² doubles. */
@@ -66,7 +66,11 @@ ANISO_API aniso_status aniso_sqrt_rounded(size_t d, const double *a, aniso_preci
       is_power_of_repair(result, a, d, power, 0.0);
     ensures repair_overflows: \result == ANISO_OVERFLOW && power > 0 ==>
       power_overflows(a, d, power, tolerance_for(tolerance, d)) ||
-      power_of_repair_overflows(a, d, power, 0.0); */
+      power_of_repair_overflows(a, d, power, 0.0);
+    ensures support: \result == ANISO_OK && power <= 0 && tolerance < 0 ==>
+      is_pseudo_power(result, a, d, power, 0.0, (aniso_finding *)\null);
+    ensures support_overflows: \result == ANISO_OVERFLOW && power <= 0 && tolerance < 0 ==>
+      pseudo_power_overflows(a, d, power, 0.0, (aniso_finding *)\null); */
 ANISO_API aniso_status aniso_power(size_t d, const double *a, double power, double tolerance,
                                    double *result, double *work, size_t work_size);
 
@@ -84,7 +88,11 @@ ANISO_API aniso_status aniso_power(size_t d, const double *a, double power, doub
       is_power_of_repair(result, a, d, power, precision.rounding + precision.leeway);
     ensures repair_overflows: \result == ANISO_OVERFLOW && power > 0 ==>
       power_overflows(a, d, power, tolerance_for(tolerance, d)) ||
-      power_of_repair_overflows(a, d, power, precision.rounding + precision.leeway); */
+      power_of_repair_overflows(a, d, power, precision.rounding + precision.leeway);
+    ensures support: \result == ANISO_OK && power <= 0 && tolerance < 0 ==>
+      is_pseudo_power(result, a, d, power, precision.rounding + precision.leeway, finding);
+    ensures support_overflows: \result == ANISO_OVERFLOW && power <= 0 && tolerance < 0 ==>
+      pseudo_power_overflows(a, d, power, precision.rounding + precision.leeway, finding); */
 ANISO_API aniso_status aniso_power_rounded(size_t d, const double *a, aniso_precision precision,
                                            double power, double tolerance, double *result,
                                            aniso_finding *finding, double *work, size_t work_size);

@@ -4,10 +4,13 @@
 #include "kernels/matrix/checked.h"
 #include "kernels/matrix/decompose.h"
 #include "kernels/matrix/raise.h"
+#include "kernels/matrix/ranking.h"
 #include "kernels/precision/admit.h"
+#include "kernels/precision/cells.h"
 #ifdef __FRAMAC__
 #define CONCLUSIONS_ONLY
 #include "proofs/lemmas/matrix/decomposed.acsl"
+#include "proofs/lemmas/matrix/ranking.acsl"
 #include "proofs/lemmas/precision/repair.acsl"
 #endif
 
@@ -15,116 +18,87 @@ size_t aniso_power_workspace(size_t d) {
   return order_fits(d) ? cells(d, d) + mend_work_size(d) + 1 : 0;
 }
 
-/* The root of an eigenvalue, beside the deviations along its direction, row p of v. */
-/*@ requires order(d) && p < d && \valid_read(SQUARE(v, d)) && \valid_read(SPAN(deviations, d));
-    assigns \nothing; */
-static double prominence(size_t d, const double *v, size_t p, const double *deviations,
-                         double root) {
-  double reach = 0, on_constants = 0;
-  /*@ loop invariant 0 <= i <= d;
-      loop assigns i, reach, on_constants;
-      loop variant d - i; */
-  for (size_t i = 0; i < d; i++) {
-    double component = v[idx(d, d, p, i)];
-    reach = greater(reach, real_abs(component) * deviations[i]);
-    if (deviations[i] <= 0) on_constants += component * component;
-  }
-  return on_constants < 0.5 ? root / reach : 0;
-}
-
-/*@ logic integer ranking_work(integer d) = 2 * d; */
-
-/* Zeroes all but `rank` roots. In mixed units, rounding's are not the smallest but the least
-   prominent. */
-/*@ requires order(d) && \valid_read(SQUARE(a, d)) && \valid_read(SQUARE(v, d));
-    requires \valid(SPAN(roots, d)) && \valid(SPAN(work, ranking_work(d)));
-    assigns *SPAN(roots, d), *SPAN(work, ranking_work(d)); */
-static void keep_support(size_t d, const double *a, const double *v, size_t rank, double *roots,
-                         double *work) {
-  double *deviations = work, *scores = work + d;
-  /*@ loop invariant 0 <= i <= d;
-      loop assigns i, *SPAN(deviations, d);
-      loop variant d - i; */
-  for (size_t i = 0; i < d; i++) deviations[i] = real_sqrt(real_abs(a[idx(d, d, i, i)]));
-  /*@ loop invariant 0 <= p <= d;
-      loop assigns p, *SPAN(scores, d);
-      loop variant d - p; */
-  for (size_t p = 0; p < d; p++) scores[p] = prominence(d, v, p, deviations, roots[p]);
-  /*@ loop invariant 0 <= p <= d;
-      loop assigns p, *SPAN(roots, d);
-      loop variant d - p; */
-  for (size_t p = 0; p < d; p++) {
-    size_t ahead = 0;
-    /*@ loop invariant 0 <= ahead <= q <= d;
-        loop assigns q, ahead;
-        loop variant d - q; */
-    for (size_t q = 0; q < d; q++)
-      if (scores[q] > scores[p]) ahead++;
-    if (ahead >= rank) roots[p] = 0;
-  }
-}
-
-#define ROOM SQUARE(dd, d), SQUARE(v, d), SPAN(roots, d), SPAN(levels, d), SPAN(work, eigen_work(d))
+#define ROOM                                                                   \
+  SQUARE(dd, d), SQUARE(v, d), SPAN(roots, d), SPAN(kept, d), SPAN(levels, d), \
+      SPAN(work, eigen_work(d))
 #define ARRAYS \
-  (order(d) && \valid_read(SQUARE(a, d)) && \valid(SQUARE(result, d)) &&         \
-   \valid(SQUARE(dd, d)) && \valid(SQUARE(v, d)) && \valid(SPAN(roots, d)) &&    \
-   \valid(SPAN(levels, d)) && \valid(SPAN(work, eigen_work(d))) &&               \
+  (order(d) && \valid_read(SQUARE(a, d)) && \valid(SQUARE(result, d)) &&                   \
+   \valid(SQUARE(dd, d)) && \valid(SQUARE(v, d)) && \valid(SPAN(roots, d)) &&              \
+   \valid(SPAN(kept, d)) && \valid(SPAN(levels, d)) && \valid(SPAN(work, eigen_work(d))) && \
    \separated(SQUARE(a, d), SQUARE(result, d), ROOM))
 
+/* The levels of the directions on the support, divided by the factor that is returned. */
+/*@ requires order(d) && scale > 0 && \valid_read(SQUARE(a, d)) && \valid_read(SQUARE(dd, d));
+    requires \valid_read(SQUARE(v, d)) && \valid_read(SPAN(roots, d));
+    requires \valid(SPAN(kept, d)) && \valid(SPAN(levels, d));
+    requires \separated(\union(SQUARE(a, d), SQUARE(dd, d), SQUARE(v, d), SPAN(roots, d)),
+                        SPAN(kept, d), SPAN(levels, d));
+    requires zero_or_roots(roots, d, scale * scale, dd);
+    assigns *SPAN(kept, d), *SPAN(levels, d);
+    ensures \result > 0 && all_at_least(levels, d, 0.0);
+    ensures levels: \forall integer p; 0 <= p < d ==>
+      is_level(with_room(\result, levels[p]), kept_root{Pre}(a, v, roots, d, rank, p), power); */
+static double raise_support(size_t d, const double *a, double power, double scale, size_t rank,
+                            const double *dd, const double *v, const double *roots, double *kept,
+                            double *levels) {
+  aniso_keep_support(d, a, v, roots, rank, kept, levels);
+  //@ ghost Kept:;
+  //@ assert values: unchanged{Pre, Here}(dd, d, d);
+  /*@ assert some: \forall integer p; 0 <= p < d ==>
+        is_zero(kept[p]) || kept[p] == \at(roots[p], Pre); */
+  double room = aniso_raise_levels(d, dd, scale, kept, power, levels);
+  //@ assert kept: unchanged{Kept, Here}(kept, d);
+  return room;
+}
+
 /*@ requires ARRAYS && scale > 0;
-    requires whole ==> decomposes(v, roots, a, d, tolerance);
-    requires whole ==> zero_or_roots(roots, d, scale * scale, dd);
-    assigns *SQUARE(result, d), *SQUARE(dd, d), *SPAN(levels, d), *SPAN(work, eigen_work(d));
+    requires decomposes(v, roots, a, d, tolerance) && zero_or_roots(roots, d, scale * scale, dd);
+    assigns *SQUARE(result, d), *SQUARE(dd, d), *SPAN(kept, d), *SPAN(levels, d),
+            *SPAN(work, eigen_work(d));
     ensures symmetric: \result ==> symmetric(result, d);
     ensures semidefinite: \result ==> no_negative_form(result, d);
-    ensures value: \result && whole ==> is_spectral_power(result, a, d, power, tolerance);
-    ensures overflow: !\result && whole ==> power_overflows(a, d, power, tolerance);
+    ensures value: \result ==> is_ranked_power(result, a, d, power, tolerance, rank);
+    ensures overflow: !\result ==> ranked_power_overflows(a, d, power, tolerance, rank);
     ensures untouched: !\result ==> unchanged{Pre, Post}(result, ix(d, d, 0)); */
-static bool recompose(size_t d, double power, double scale, const double *v, const double *roots,
-                      double *result, double *dd, double *levels, double *work)
-/*@ ghost (const double *a, double tolerance, bool whole) */ {
-  double room = aniso_raise_levels(d, dd, scale, roots, power, levels);
+static bool recompose(size_t d, const double *a, double power, double scale, size_t rank,
+                      const double *v, const double *roots, double *result, double *dd,
+                      double *kept, double *levels, double *work) /*@ ghost (double tolerance) */ {
+  double room = raise_support(d, a, power, scale, rank, dd, v, roots, kept, levels);
   //@ ghost Raised:;
-  //@ assert a_before: unchanged{Pre, Here}(a, ix(d, d, 0));
-  //@ assert v_before: unchanged{Pre, Here}(v, ix(d, d, 0));
-  //@ assert roots_before: unchanged{Pre, Here}(roots, d);
-  //@ assert before: same_decomposition{Pre, Here}(v, roots, a, d);
   bool fits = aniso_assemble_in_range(d, v, levels, room, result, dd, work);
-  //@ assert a_after: unchanged{Raised, Here}(a, ix(d, d, 0));
-  //@ assert v_after: unchanged{Raised, Here}(v, ix(d, d, 0));
-  //@ assert roots_after: unchanged{Raised, Here}(roots, d);
+  //@ assert a_kept: unchanged{Pre, Here}(a, ix(d, d, 0));
+  //@ assert v_kept: unchanged{Pre, Here}(v, ix(d, d, 0));
+  //@ assert roots_kept: unchanged{Pre, Here}(roots, d);
   //@ assert levels: unchanged{Raised, Here}(levels, d);
-  //@ assert after: same_decomposition{Raised, Here}(v, roots, a, d);
-  //@ assert powers: whole ==> are_levels(levels, room, roots, d, power);
-  /*@ assert through: whole ==>
-        power_through(fits ? result : work, a, d, power, tolerance, v, roots, levels, room); */
-  //@ assert found: whole ==> is_spectral_power(fits ? result : work, a, d, power, tolerance);
+  //@ assert decomposition: same_decomposition{Pre, Here}(v, roots, a, d);
+  //@ assert ranking: same_ranking{Pre, Here}(a, v, roots, d);
+  /*@ assert through: ranked_through(fits ? result : work, a, v, roots, d, power, tolerance, rank,
+                                     levels, room); */
+  //@ assert found: is_ranked_power(fits ? result : work, a, d, power, tolerance, rank);
   return fits;
 }
 
 /*@ requires ARRAYS && tolerance >= 0 && cut >= 0;
-    assigns *SQUARE(result, d), *SQUARE(dd, d), *SQUARE(v, d), *SPAN(roots, d), *SPAN(levels, d),
-            *SPAN(work, eigen_work(d));
+    assigns *SQUARE(result, d), *SQUARE(dd, d), *SQUARE(v, d), *SPAN(roots, d), *SPAN(kept, d),
+            *SPAN(levels, d), *SPAN(work, eigen_work(d));
     ensures symmetric: \result == ANISO_OK ==> symmetric(result, d);
     ensures semidefinite: \result == ANISO_OK ==> no_negative_form(result, d);
-    ensures value: \result == ANISO_OK && rank >= d ==>
-      is_spectral_power(result, a, d, power, tolerance);
-    ensures overflow: \result == ANISO_OVERFLOW && rank >= d ==>
-      power_overflows(a, d, power, tolerance);
+    ensures value: \result == ANISO_OK ==> is_ranked_power(result, a, d, power, tolerance, rank);
+    ensures overflow: \result == ANISO_OVERFLOW ==>
+      ranked_power_overflows(a, d, power, tolerance, rank);
     ensures untouched: \result != ANISO_OK ==> unchanged{Pre, Post}(result, ix(d, d, 0));
     ensures cause: \result != ANISO_OK ==>
       \result == ANISO_NOT_CONVERGED || \result == ANISO_OVERFLOW ||
       (\result == ANISO_INDEFINITE && indefinite_beyond(a, d, tolerance)); */
 static aniso_status raise_to(size_t d, const double *a, double power, double tolerance, double cut,
                              size_t rank, double *result, double *dd, double *v, double *roots,
-                             double *levels, double *work) {
+                             double *kept, double *levels, double *work) {
   double scale = aniso_prescale(d, a);
   aniso_status status = aniso_decompose(d, a, tolerance, cut, scale, dd, v, roots, work);
   if (status != ANISO_OK) return status;
   //@ assert roots: zero_or_roots(roots, d, scale * scale, dd);
-  if (rank < d) keep_support(d, a, v, rank, roots, work);
-  bool fits = recompose(d, power, scale, v, roots, result, dd, levels, work)
-      /*@ ghost (a, tolerance, rank >= d) */;
+  bool fits = recompose(d, a, power, scale, rank, v, roots, result, dd, kept, levels, work)
+      /*@ ghost (tolerance) */;
   return fits ? ANISO_OK : ANISO_OVERFLOW;
 }
 
@@ -132,12 +106,17 @@ static aniso_status raise_to(size_t d, const double *a, double power, double tol
 /*@ requires order(d) && tolerance >= 0 && cut >= 0 && \valid_read(SQUARE(a, d));
     requires \valid(SQUARE(result, d)) && \valid(SPAN(work, mend_work(d)));
     requires \separated(SQUARE(a, d), SQUARE(result, d), SPAN(work, mend_work(d)));
+    requires definite ==> rank >= d;
     assigns *SQUARE(result, d), *SPAN(work, mend_work(d));
     ensures symmetric: \result == ANISO_OK ==> symmetric(result, d);
     ensures semidefinite: \result == ANISO_OK ==> no_negative_form(result, d);
     ensures value: \result == ANISO_OK && rank >= d ==> is_power(result, a, d, power, tolerance);
     ensures overflow: \result == ANISO_OVERFLOW && rank >= d ==>
       power_overflows(a, d, power, tolerance);
+    ensures ranked: \result == ANISO_OK && rank < d ==>
+      is_ranked_power(result, a, d, power, tolerance, rank);
+    ensures ranked_overflow: \result == ANISO_OVERFLOW ==>
+      ranked_power_overflows(a, d, power, tolerance, rank);
     ensures untouched: \result != ANISO_OK ==> unchanged{Pre, Post}(result, ix(d, d, 0));
     ensures cause: \result != ANISO_OK ==>
       \result == ANISO_NOT_CONVERGED || \result == ANISO_OVERFLOW ||
@@ -148,8 +127,26 @@ static aniso_status raise_quickest(size_t d, const double *a, double power, doub
   if (definite && power == 0.5 && aniso_checked_root(d, a, result, work)) return ANISO_OK;
   if (definite && power == -0.5 && aniso_checked_inverse_root(d, a, result, work)) return ANISO_OK;
   //@ assert spared: unchanged{Pre, Here}(result, ix(d, d, 0));
-  double *dd = work, *v = dd + cells(d, d), *roots = v + cells(d, d), *levels = roots + d;
-  return raise_to(d, a, power, tolerance, cut, rank, result, dd, v, roots, levels, levels + d);
+  double *dd = work, *v = dd + cells(d, d), *roots = v + cells(d, d), *kept = roots + d;
+  double *levels = kept + d;
+  return raise_to(d, a, power, tolerance, cut, rank, result, dd, v, roots, kept, levels,
+                  levels + d);
+}
+
+/* The eigensolver's proposal for the support is held to the distance that the contracts promise. */
+/*@ requires order(d) && \valid_read(SQUARE(mended, d)) && \valid_read(SQUARE(a, d));
+    assigns \nothing;
+    ensures \result ==>
+      is_repair(mended, a, d, flawed ? cut_coarseness(coarseness, d) : coarseness); */
+static bool stays_close(size_t d, const double *mended, const double *a, double coarseness,
+                        bool flawed) {
+  if (d == 0) return false;
+  size_t widest = aniso_widest_coordinate(d, a);
+  double wider = flawed ? coarseness + 0x1p-13 / (double)d : coarseness;
+  double variance = a[idx(d, d, widest, widest)];
+  double limit = (0x1p-24 + 16 * (double)d * wider) * variance + 0x1p-1050;
+  //@ assert limit == repair_limit(wider, d, variance);
+  return aniso_cells_are_close(d, mended, a, limit);
 }
 
 aniso_status aniso_power_rounded(size_t d, const double *a, aniso_precision precision, double power,
@@ -163,6 +160,10 @@ aniso_status aniso_power_rounded(size_t d, const double *a, aniso_precision prec
   aniso_mending admitted = aniso_admit(d, a, precision, tolerance,
                                        power > 0 ? MEND_ONLY : MEND_SUPPORT, finding, mended, rest);
   if (admitted.status != ANISO_OK) return admitted.status;
+  if (power <= 0 && admitted.finding.repaired &&
+      !stays_close(d, mended, a, precision.rounding + precision.leeway,
+                   admitted.finding.flaw != ANISO_FLAW_NONE))
+    return ANISO_NOT_CONVERGED;
   //@ ghost Admitted:;
   bool by_rank = tolerance < 0 && (power <= 0 || admitted.finding.rank == d);
   double cut = by_rank ? 0 : power > 0 ? aniso_rounding_share(d) : tolerance;
@@ -172,6 +173,13 @@ aniso_status aniso_power_rounded(size_t d, const double *a, aniso_precision prec
   //@ assert input: unchanged{Admitted, Here}(a, d, d);
   //@ assert repair: unchanged{Admitted, Here}(mended, d, d);
   //@ assert kept: both_unchanged{Admitted, Here}(mended, a, d);
+  /*@ assert supported:
+        is_as_ruled(admitted.finding.repaired ? mended : a, a, d,
+                     precision.rounding + precision.leeway); */
+  //@ assert rank: tolerance < 0 ==> reports_rank(finding, d, admitted.finding.rank);
+  /*@ assert raised: status == ANISO_OK && tolerance < 0 && power <= 0 ==>
+        pseudo_power_through(result, admitted.finding.repaired ? mended : a, d, power,
+                             admitted.finding.rank); */
   /* A repair is semidefinite, so an eigensolver that denies it has failed. */
   return admitted.finding.repaired && status == ANISO_INDEFINITE ? ANISO_NOT_CONVERGED : status;
 }
