@@ -7,6 +7,7 @@
 #include "aniso.h"
 #include "kernels/candidate/shift.h"
 #include "kernels/certificate/least.h"
+#include "linalg/layout.h"
 #include "support/catalogue.h"
 #include "support/exact.h"
 #include "support/runner.h"
@@ -139,6 +140,18 @@ static void least_holds_and_is_tight(trial *t) {
                order(d * d) * (EPS * size + (size ? 16 * TINY : DBL_MIN)));
 }
 
+static void rough_least_holds_and_is_within_half(trial *t) {
+  size_t d = t->size + 1;
+  double *a = roomy_matrix(t, d);
+  if (choose(t, 3) == 0) corrupt(t, d, a);
+  aniso_mirror_lower(d, a);
+  eigenpairs e = exact_eigenpairs(t, d, a);
+  wide least = least_of(&e), size = largest_of(d * d, widen(t, d * d, a));
+  double bound = aniso_bound_least(d, a, true, blank(t, aniso_least_eigenvalue_workspace(d)));
+  EXPECT(t, bound <= least);
+  EXPECT(t, bound >= fminl(least, least / 2) - 0x1p-35L * size - order(32 * d * d) * DBL_MIN);
+}
+
 static void least_holds_for_any_candidate(trial *t) {
   size_t d = t->size + 1;
   double *a = roomy_matrix(t, d), *l = blank(t, d * d);
@@ -166,6 +179,19 @@ static void root_bound_holds(trial *t) {
   if (t->variant) corrupt(t, d, choose(t, 3) ? root : a);
   eigenpairs e = exact_eigenpairs(t, d, a);
   EXPECT(t, true_error(t, &e, root) <= error_bound(t, d, a, root));
+}
+
+/* Orders beyond the reach of MPFR. The root has small integers, so its square is exact. */
+static void a_large_root_is_covered_tightly(trial *t) {
+  size_t d = 32 + t->size, rank = 1 + choose(t, d);
+  double *exact = gram_of(t, rank, d, integer_basis(t, rank, d)), lift = choose_int(t, 0, 3);
+  for (size_t i = 0; i < d; i++) exact[i * d + i] += lift;
+  double *a = gram_of(t, d, d, exact), *root = copy_of(t, d * d, exact);
+  wide top = largest_of(d * d, widen(t, d * d, a)), gap = order(d * d) * EPS * top;
+  EXPECT(t, error_bound(t, d, a, root) <= (lift > 0 ? 1.1 * gap / lift : 2 * sqrtl(d * gap)));
+  corrupt(t, d, root);
+  wide error = error_bound(t, d, a, root);
+  for (size_t e = 0; e < d * d; e++) EXPECT(t, fabsl((wide)root[e] - exact[e]) <= error);
 }
 
 /* S² = A exactly, so only the least eigenvalue of S can tell that it is the wrong root. */
@@ -266,11 +292,13 @@ static void a_flushing_worker_does_no_harm(trial *t) {
 
 static const property properties[] = {
     {"least.holds", least_holds_and_is_tight, 5, 12, 0},
+    {"least.rough", rough_least_holds_and_is_within_half, 5, 12, 0},
     {"least.corrupted", least_holds_for_any_candidate, 5, 9, 0},
     {"least.positive", least_is_positive_at_condition_1e11, 12, 40, 0},
     {"least.refusals", bad_calls_are_refused, 0, 0, 0},
     {"root_error.holds", root_bound_holds, 6, 17, 0},
     {"root_error.corrupted", root_bound_holds, 6, 9, 1},
+    {"root_error.large", a_large_root_is_covered_tightly, 9, 100, 0},
     {"root_error.wrong_sign", a_root_with_a_wrong_sign_is_covered, 0, 0, 0},
     {"root_error.tight_at_1e2", root_bound_is_tight, 0, 0, 0},
     {"root_error.tight_at_1e8", root_bound_is_tight, 0, 0, 1},

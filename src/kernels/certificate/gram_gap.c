@@ -7,6 +7,7 @@
 #include "linalg/portable/portable.h"
 #ifdef __FRAMAC__
 #define CONCLUSIONS_ONLY
+#include "proofs/lemmas/certificate/gap_squares.acsl"
 #include "proofs/lemmas/certificate/gram_sizes.acsl"
 #include "proofs/lemmas/linalg/frames.acsl"
 #endif
@@ -26,61 +27,84 @@ ANISO_INLINE double rough_gap(double x, double y, double g, double c) {
   return rough;
 }
 
-/* At least |(x + y) / 2 - exact - c|, for a g that is within `radius` of `exact`. */
-/*@ assigns \nothing;
-    ensures \forall real exact; in_range(\result) ==> in_range(radius) && in_range(g) &&
-      (mag(g - exact) <= radius ==> mag(mean_gap(x, y, exact, c)) <= \result); */
-ANISO_INLINE double cell_gap(double x, double y, double g, double c, double radius) {
-  double rough = rough_gap(x, y, g, c), reach = add_up(rough, add_up(radius, 0x1p-1069));
-  double bound = mul_up(reach, 0x1.0000000000004p0);
-  /*@ assert \forall real exact; in_range(bound) && mag(g - exact) <= radius ==>
-        reaches_gap(x, y, g, c, exact, radius, rough, bound); */
-  return bound;
-}
-
+/* Adds the square of scale·x, where `rough` is nearly |x|. The last factor makes up for every
+   rounding, and with 2^-500 added none of them underflows. */
 /*@ requires scale >= 0;
     assigns \nothing;
-    ensures \forall real squares, x; holds_squares(sum, scale, squares) && bounds_size(bound, x) ==>
-      holds_squares(\result, scale, mac(squares, x, x)); */
-ANISO_INLINE double add_square(double sum, double scale, double bound) {
-  double scaled = mul_up(bound, scale), next = add_up(sum, mul_up(scaled, scaled));
-  //@ assert adds_square(sum, scale, bound, scaled, next);
+    ensures \forall real x; nearly_bounds(rough, x) ==> gains_square(sum, \result, scale, x); */
+ANISO_INLINE double add_square(double sum, double scale, double rough) {
+  double scaled = fl_mul(magnitude(rough), scale), padded = fl_add(scaled, 0x1p-500);
+  double square = fl_mul(padded, padded), more = fl_add(sum, square);
+  double next = fl_mul(more, 0x1.000000000008p0);
+  //@ assert in_range(next) ==> pads(mag(rough), scale, scaled, padded);
+  //@ assert in_range(next) && sum >= 0 ==> accumulates(sum, padded, square, more, next);
+  //@ assert adds_square(sum, scale, rough, padded, next);
   return next;
 }
 
-#define LINE(k) gap_line(a, l, n, c, i, k)
+#define NEAR_GRAM                                                                      \
+  (order(n) && \valid_read(SQUARE(a, n)) && \valid_read(SQUARE(g, n)) && scale >= 0 && \
+   near_gram(g, l, n, radius))
 
-/* The squares of the gap's cells in units of 1 / scale, for a g that is near L Lᵀ. */
-/*@ requires order(n) && \valid_read(SQUARE(a, n)) && \valid_read(SQUARE(g, n)) && scale >= 0;
-    requires in_range(radius) ==> \forall integer p, q; 0 <= q <= p < n &&
-      in_range(AT(g, n, p, q)) ==> mag(AT(g, n, p, q) - row_dot(l, l, n, p, q, n)) <= radius;
+/*@ requires NEAR_GRAM && j <= i < n && shift == (i == j ? c : 0.0);
     assigns \nothing;
-    ensures holds_squares(\result, scale, gap_block(a, l, n, c, n)); */
-static double gap_squares(size_t n, const double *a, const double *g, double c, double radius,
-                          double scale) /*@ ghost (const double *l) */ {
-  double block = 0;
-  /*@ loop invariant 0 <= i <= n && holds_squares(block, scale, gap_block(a, l, n, c, i));
-      loop assigns i, block;
+    ensures gains_square(sum, \result, scale, gap_entry(a, l, n, c, i, j)); */
+ANISO_INLINE double add_cell(double sum, size_t n, const double *a, const double *g, size_t i,
+                             size_t j, double shift, double radius, double scale)
+/*@ ghost (const double *l, double c) */ {
+  size_t e = idx(n, n, i, j);
+  double x = a[e], y = a[idx(n, n, j, i)], rough = rough_gap(x, y, g[e], shift);
+  double reach = add_up(radius, 0x1p-1068), bound = fl_add(rough, reach);
+  /*@ assert in_range(bound) ==>
+        reaches_gap(x, y, g[e], shift, row_dot(l, l, n, i, j, n), radius, rough, reach, bound); */
+  //@ assert nearly_bounds(bound, gap_entry(a, l, n, c, i, j));
+  return add_square(sum, scale, bound);
+}
+
+/* Sums kept side by side, since the compiler will not reorder a single one. */
+#define LANES 8
+#define UP_TO(i, j)                                                                        \
+  parts_hold(lane[0], lane[1], lane[2], lane[3], lane[4], lane[5], lane[6], lane[7], rest, \
+             in_units(gap_triangle(a, l, n, c, i, j), scale))
+
+/* The squares of the gap's lower triangle in units of 1 / scale, for a g that is near L Lᵀ. */
+/*@ requires NEAR_GRAM;
+    assigns \nothing;
+    ensures holds_squares(\result, scale, gap_triangle(a, l, n, c, n, 0)); */
+ANISO_VECTORIZED static double gap_squares(size_t n, const double *a, const double *g, double c,
+                                           double radius, double scale)
+/*@ ghost (const double *l) */ {
+  double lane[LANES] = {0}, rest = 0;
+  /*@ loop invariant 0 <= i <= n && UP_TO(i, 0);
+      loop assigns i, lane[0 .. LANES - 1], rest;
       loop variant n - i; */
   for (size_t i = 0; i < n; i++) {
-    double left = 0, row = 0;
-    /*@ loop invariant 0 <= j <= i + 1 && holds_squares(row, scale, LINE(j));
-        loop invariant left: j > 0 ==> holds_squares(left, scale, LINE(j - 1));
-        loop assigns j, left, row;
-        loop variant i + 1 - j; */
-    for (size_t j = 0; j <= i; j++) {
-      size_t e = idx(n, n, i, j);
-      double bound = cell_gap(a[e], a[idx(n, n, j, i)], g[e], i == j ? c : 0, radius);
-      //@ assert cell: bounds_size(bound, gap_entry(a, l, n, c, i, j));
-      left = row;
-      row = add_square(row, scale, bound);
+    size_t j = 0;
+    /*@ loop invariant 0 <= j <= i && UP_TO(i, j);
+        loop assigns j, lane[0 .. LANES - 1];
+        loop variant i - j; */
+    for (; i - j >= LANES; j += LANES) {
+      /*@ loop invariant 0 <= k <= LANES && UP_TO(i, j + k);
+          loop assigns k, lane[0 .. LANES - 1];
+          loop variant LANES - k; */
+      ANISO_ROLLED
+      for (size_t k = 0; k < LANES; k++) {
+        //@ assert triangle_grows(a, l, n, c, i, j + k, scale);
+        lane[k] = add_cell(lane[k], n, a, g, i, j + k, 0, radius, scale) /*@ ghost (l, c) */;
+      }
     }
-    double both = add_up(left, row), next = add_up(block, both);
-    //@ assert adds_sums(left, LINE(i), row, LINE(i + 1), scale, both);
-    //@ assert adds_sums(block, gap_block(a, l, n, c, i), both, LINE(i) + LINE(i + 1), scale, next);
-    block = next;
+    /*@ loop invariant 0 <= j <= i + 1 && UP_TO(i, j);
+        loop assigns j, rest;
+        loop variant i + 1 - j; */
+    for (; j <= i; j++) {
+      //@ assert triangle_grows(a, l, n, c, i, j, scale);
+      rest = add_cell(rest, n, a, g, i, j, i == j ? c : 0, radius, scale) /*@ ghost (l, c) */;
+    }
+    //@ assert gap_triangle(a, l, n, c, i + 1, 0) == gap_triangle(a, l, n, c, i, j);
   }
-  return block;
+  double first = add_up(add_up(lane[0], lane[1]), add_up(lane[2], lane[3]));
+  double second = add_up(add_up(lane[4], lane[5]), add_up(lane[6], lane[7]));
+  return add_up(add_up(first, second), rest);
 }
 
 /*@ requires order(n) && \valid_read(SQUARE(g, n));
@@ -132,9 +156,12 @@ double aniso_gram_gap(size_t n, const double *a, const double *l, double c, doub
   //@ assert factor: unchanged{Pre, Here}(l, n, n);
   /*@ assert same: \forall integer p, q; 0 <= q <= p < n ==>
         row_dot(l, l, n, p, q, n) == EXACT(p, q); */
+  //@ assert near: near_gram(gram, l, n, radius);
   double scale = magnitude(aniso_guess_unit(cells(n, n), a, larger(top, magnitude(c))));
   double sum = gap_squares(n, a, gram, c, radius, scale) /*@ ghost (l) */;
-  double root = aniso_sqrt_up(sum), gap = div_up(root, scale);
-  //@ assert in_range(gap) ==> takes_root(sum, scale, gap_block(a, l, n, c, n), root, gap);
+  double both = add_up(sum, sum), root = aniso_sqrt_up(both), gap = div_up(root, scale);
+  /*@ assert in_range(gap) ==>
+        mirrors(gap_triangle(a, l, n, c, n, 0), gap_block(a, l, n, c, n), scale, sum, both); */
+  //@ assert in_range(gap) ==> takes_root(both, scale, gap_block(a, l, n, c, n), root, gap);
   return gap;
 }

@@ -3,6 +3,7 @@
    2006); here the residual is measured, so the factor need not be trusted. */
 #include "kernels/certificate/least.h"
 
+#include "kernels/candidate/rough_shift.h"
 #include "kernels/candidate/shift.h"
 #include "kernels/certificate/gram_gap.h"
 #include "kernels/certificate/outward.h"
@@ -19,8 +20,9 @@ double aniso_check_least(size_t n, const double *a, const double *l, double c, d
   return least;
 }
 
-double aniso_bound_least(size_t n, const double *a, double *work) {
-  double *l = work, *rest = work + cells(n, n), shift = aniso_guess_shift(n, a, l, rest);
+double aniso_bound_least(size_t n, const double *a, bool rough, double *work) {
+  double *l = work, *rest = work + cells(n, n);
+  double shift = rough ? aniso_guess_rough_shift(n, a, l, rest) : aniso_guess_shift(n, a, l, rest);
   //@ assert input: unchanged{Pre, Here}(a, n, n);
   return aniso_check_least(n, a, l, shift, rest);
 }
@@ -38,7 +40,7 @@ aniso_status aniso_least_eigenvalue(size_t d, const double *a, double *least, do
   status = unless_overlapping(status, least, 1, a, cells(d, d));
   if (!least) status = ANISO_NULL_POINTER;
   if (status != ANISO_OK) return status;
-  double bound = aniso_bound_least(d, a, work);
+  double bound = aniso_bound_least(d, a, false, work);
   if (!is_finite(bound)) return ANISO_NO_BOUND;
   *least = bound;
   return ANISO_OK;

@@ -12,11 +12,11 @@
     ensures below: in_range(\result) ==> eigenvalues_at_least{Pre}(a, n, \result); */
 double aniso_check_least(size_t n, const double *a, const double *l, double c, double *gram);
 
-/* The same, with candidates of its own. */
+/* The same, with candidates of its own. `rough` ones are cheaper, and suit a symmetric matrix. */
 /*@ requires order(n) && \valid_read(SQUARE(a, n)) && \valid(SPAN(work, least_work(n)));
     requires \separated(SQUARE(a, n), SPAN(work, least_work(n)));
     assigns work[0 .. least_work(n) - 1];
     ensures below: in_range(\result) ==> eigenvalues_at_least{Pre}(a, n, \result); */
-double aniso_bound_least(size_t n, const double *a, double *work);
+double aniso_bound_least(size_t n, const double *a, bool rough, double *work);
 
 #endif

@@ -14,6 +14,9 @@
 #include "proofs/lemmas/certificate/root_steps.acsl"
 #endif
 
+/* From this order on, a σ that is up to half too small is worth the eigensolver that it saves. */
+#define ROUGH_ORDER 32
+
 /*@ assigns \nothing;
     ensures in_range(\result) ==> in_range(least) && in_range(r) &&
       \result >= flat_drift(least, r); */
@@ -45,10 +48,36 @@ static double symmetric_error(size_t n, const double *a, const double *s, double
   //@ assert input: unchanged{Pre, Here}(a, n, n) && unchanged{Pre, Here}(s, n, n);
   //@ assert symmetric(s, n) && cells_near{Pre, Here}(s, s, n, 0.0);
   //@ ghost Squared:;
-  double least = aniso_bound_least(n, s, work), error = drift_bound(n, gap, least);
+  double least = aniso_bound_least(n, s, n >= ROUGH_ORDER, work);
+  double error = drift_bound(n, gap, least);
   //@ assert in_range(error) ==> proves_root{Squared}(s, a, n, gap, least, error);
   //@ assert in_range(error) ==> moved_root{Pre, Squared}(s, s, a, n, error, 0.0, error);
   return error;
+}
+
+/*@ requires order(n) && \valid_read(SQUARE(s, n)) && all_finite(s, ix(n, n, 0));
+    assigns \nothing;
+    ensures \result ==> symmetric(s, n); */
+ANISO_VECTORIZED static bool equals_transpose(size_t n, const double *s) {
+  /*@ loop invariant 0 <= i <= n;
+      loop invariant rows: \forall integer p, q; 0 <= q < p < i ==>
+        AT(s, n, p, q) == AT(s, n, q, p);
+      loop assigns i;
+      loop variant n - i; */
+  for (size_t i = 0; i < n; i++) {
+    size_t unequal = 0;
+    /*@ loop invariant 0 <= j <= i && 0 <= unequal <= 2 * j;
+        loop invariant cells: unequal == 0 ==>
+          \forall integer q; 0 <= q < j ==> AT(s, n, i, q) == AT(s, n, q, i);
+        loop assigns j, unequal;
+        loop variant i - j; */
+    for (size_t j = 0; j < i; j++) {
+      double x = s[idx(n, n, i, j)], y = s[idx(n, n, j, i)];
+      unequal += (size_t)fl_less(x, y) + (size_t)fl_less(y, x);
+    }
+    if (unequal > 0) return false;
+  }
+  return true;
 }
 
 #define ROUGHLY(p, q) (least_rounded(AT(s, n, p, q) - AT(s, n, q, p)) <= worst)
@@ -114,7 +143,8 @@ aniso_status aniso_root_error(size_t d, const double *a, const double *root, dou
   status = unless_overlapping(status, error, 1, root, cells(d, d));
   if (!error) status = ANISO_NULL_POINTER;
   if (status != ANISO_OK) return status;
-  double bound = any_error(d, a, root, work);
+  double bound =
+      equals_transpose(d, root) ? symmetric_error(d, a, root, work) : any_error(d, a, root, work);
   if (!is_finite(bound)) return ANISO_NO_BOUND;
   *error = bound;
   return ANISO_OK;
