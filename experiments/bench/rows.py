@@ -113,12 +113,15 @@ def dense_rows(cores: int) -> list[Row]:
 def root_rows() -> list[Row]:
     """Other spectra, where the peers' small eigenvalues set the tolerance, and the inverse."""
     def row(work: str, d: int, condition: str, tolerance: float) -> Row:
-        matrix = "Fashion-MNIST's pixels" if condition == PIXELS else f"condition {condition}"
-        return Row(f"{work}-{d}-{condition}", f"{work.replace('-', ' ')}, d = {d}, {matrix}",
+        named = {PIXELS: "Fashion-MNIST's pixels", "": "a covariance of 4d samples"}
+        matrix = named.get(condition, f"condition {condition}")
+        return Row(f"{work}-{d}-{condition or 'samples'}",
+                   f"{work.replace('-', ' ')}, d = {d}, {matrix}",
                    Problem(work, d=d, condition=condition), also=(EIGEN,) if d <= 256 else (),
                    tolerance=tolerance, rounds=5)
 
     return [*(row("root", d, condition, 1e-10) for condition in ("10", "1e8") for d in (64, 1024)),
+            *(row("root", d, "", 1e-10) for d in (8, 1024)),
             row("root", SIDE * SIDE, PIXELS, 1e-10),
             *(row("inverse-root", d, "1e4", 1e-10) for d in (64, 1024))]
 

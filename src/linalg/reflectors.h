@@ -40,9 +40,12 @@ void aniso_portable_tridiagonalize(size_t n, double *a, double largest, double *
 void aniso_reflect_factor(size_t n, double *a, const double *tau, const double *l, double *x,
                           double *work);
 
+/* The lower triangle of x becomes that of Q J L J Qᵀ, where J reverses the coordinates and L is the
+   symmetric matrix whose lower triangle is l's. That is quickest where L is nearly a band. The
+   reflectors are used up. Returns false, with all as it was, if a factor is the quicker way. */
 /*@ requires REFLECTION_ARRAYS;
     assigns *SQUARE(a, n), *SQUARE(x, n), *SPAN(work, reflection_work(n)); */
-void aniso_portable_reflect_factor(size_t n, double *a, const double *tau, const double *l,
-                                   double *x, double *work);
+bool aniso_reflect_both_sides(size_t n, double *a, const double *tau, const double *l, double *x,
+                              double *work);
 
 #endif

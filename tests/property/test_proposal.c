@@ -4,20 +4,23 @@
 
 #include "aniso.h"
 #include "kernels/matrix/poles.h"
+#include "kernels/matrix/rational.h"
 #include "kernels/matrix/zolotarev.h"
 #include "support/catalogue.h"
 #include "support/oracle.h"
 #include "support/runner.h"
 
-enum { LEAST_ORDER = 16, LARGEST_INVERTED = 128, ROWS_CHECKED = 6 };
+enum { LEAST_ORDER = 8, LARGEST_INVERTED = 128, ROWS_CHECKED = 6 };
 
 static int eigenproblems, proposals, factorisations, failing_factorisation;
 /* What multiplies the last column of a proposed factor. */
 static double distortion = 1;
+/* Unless it is 0, a proposed factor is replaced by its root times this. */
+static double root_multiple;
 
 bool __real_aniso_eigen(size_t n, double *a, bool relative, double *v, double *work);
 bool __real_aniso_cholesky(size_t n, const double *a, double *l);
-bool __real_aniso_propose_root(size_t d, const double *a, double *x, double *work);
+proposal __real_aniso_propose_root(size_t d, const double *a, double *work);
 
 bool __wrap_aniso_eigen(size_t n, double *a, bool relative, double *v, double *work) {
   eigenproblems++;
@@ -28,11 +31,18 @@ bool __wrap_aniso_cholesky(size_t n, const double *a, double *l) {
   return __real_aniso_cholesky(n, a, l) && ++factorisations != failing_factorisation;
 }
 
-bool __wrap_aniso_propose_root(size_t d, const double *a, double *x, double *work) {
-  if (!__real_aniso_propose_root(d, a, x, work)) return false;
-  proposals++;
-  for (size_t i = 0; i < d; i++) x[i * d + d - 1] *= distortion;
-  return true;
+proposal __wrap_aniso_propose_root(size_t d, const double *a, double *work) {
+  proposal made = __real_aniso_propose_root(d, a, work);
+  proposals += made != NO_PROPOSAL;
+  if (made != PROPOSED_FACTOR) return made;
+  for (size_t i = 0; i < d; i++) work[i * d + d - 1] *= distortion;
+  if (root_multiple == 0) return made;
+  for (size_t e = 0; e < d * d; e++) {
+    double sum = 0;
+    for (size_t k = 0; k < d; k++) sum += work[k * d + e / d] * work[k * d + e % d];
+    work[d * d + e] = e % d <= e / d ? root_multiple * sum : NAN;
+  }
+  return PROPOSED_ROOT;
 }
 
 /* At times in place, or through aniso_sqrt. */
@@ -46,6 +56,7 @@ static double *power_of(trial *t, size_t d, const double *a, double power) {
           ? aniso_sqrt(d, input, ANISO_DEFAULT_TOLERANCE, result, WORK(t, size))
           : aniso_power(d, input, power, ANISO_DEFAULT_TOLERANCE, result, WORK(t, size));
   distortion = 1;
+  root_multiple = 0;
   failing_factorisation = 0;
   EXPECT_OK(t, status);
   EXPECT(t, is_symmetric(d, result));
@@ -157,6 +168,16 @@ static void a_spoilt_proposal_is_turned_down(trial *t) {
   EXPECT(t, proposals == 1 && eigenproblems == 1);
 }
 
+/* The negative of the root has the same square. */
+static void a_proposed_root_must_be_the_semidefinite_one(trial *t) {
+  static const double factors[] = {1, -1, 1 + 1e-11};
+  size_t d = LEAST_ORDER + t->size;
+  double *a = correlations(t, d, 2), factor = factors[choose(t, COUNT(factors))];
+  root_multiple = factor;
+  expect_power(t, d, a, choose(t, 2) ? 0.5 : -0.5);
+  EXPECT(t, proposals == 1 && eigenproblems == (factor != 1));
+}
+
 /* The first is the rule's, the second the proposal's and the third the inverse's. */
 static void a_failed_factorisation_falls_back(trial *t) {
   size_t d = LEAST_ORDER + t->size;
@@ -195,13 +216,14 @@ static const property properties[] = {
     {"proposal.poles", poles_give_the_inverse_root, 16, 16, 0},
     {"proposal.singular", a_singular_band_has_no_proposal, 8, 20, 0},
     {"proposal.null", a_null_direction_stays_null, 40, 40, 0},
-    {"proposal.root", a_definite_root_needs_no_eigenvectors, 18, 120, 0},
-    {"proposal.spike", large_roots_need_no_eigenvectors, 8, 433, false},
-    {"proposal.chain", large_roots_need_no_eigenvectors, 8, 440, true},
-    {"proposal.powers", half_powers_match_svd, 10, 114, 0},
+    {"proposal.root", a_definite_root_needs_no_eigenvectors, 26, 128, 0},
+    {"proposal.spike", large_roots_need_no_eigenvectors, 8, 441, false},
+    {"proposal.chain", large_roots_need_no_eigenvectors, 8, 448, true},
+    {"proposal.powers", half_powers_match_svd, 18, 122, 0},
     {"proposal.spoilt", a_spoilt_proposal_is_turned_down, 4, 20, 0},
+    {"proposal.whole", a_proposed_root_must_be_the_semidefinite_one, 4, 20, 0},
     {"proposal.unfactored", a_failed_factorisation_falls_back, 2, 10, 0},
-    {"proposal.gate", proposals_pass_or_are_not_made, 10, 60, 0},
+    {"proposal.gate", proposals_pass_or_are_not_made, 18, 68, 0},
     {"proposal.zeros", zeros_are_kept, 10, 30, 0},
 };
 

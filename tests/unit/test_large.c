@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "aniso.h"
-#include "linalg/linalg.h"
+#include "linalg/polar.h"
 #include "support/catalogue.h"
 #include "support/cmocka.h"
 #include "support/runner.h"
@@ -90,6 +90,51 @@ static void graded_root_of_a_large_matrix(trial *t) {
   expect_ratio(t, "graded (S² − A) / (d ε)", graded_error(d, square, widen(t, d * d, a)), d * EPS);
 }
 
+/* a := H a H, for the reflection along `count` ones from `first` on. A power of two keeps it exact. */
+static void reflect_exactly(size_t d, size_t first, size_t count, double *a) {
+  for (size_t along = 1, across = d, side = 0; side < 2; side++, along = d, across = 1)
+    for (double *line = a + first * along, *end = line + d * across; line != end; line += across) {
+      double sum = 0;
+      for (size_t i = 0; i < count; i++) sum += line[i * along];
+      for (size_t i = 0; i < count; i++) line[i * along] -= 2 * sum / (double)count;
+    }
+}
+
+/* Matrices with the same eigenvectors are as far apart as their roots' eigenvalues. */
+static void far_distance_of_large_matrices(trial *t) {
+  static const size_t orders[] = {255, 256, 265, 289};
+  for (size_t k = 0; k < COUNT(orders); k++) {
+    size_t d = order_for_backend(orders[k]), count = (size_t)1 << ilogb((double)d);
+    double *pair[] = {filled(t, d * d, 0), filled(t, d * d, 0)}, square = 0, distance = NAN;
+    for (size_t i = 0; i < d; i++) {
+      double root = (double)(50 + random_below(t, 900)), step = floor(root / 5) * (i % 2 ? 1 : -1);
+      pair[0][i * d + i] = root * root;
+      pair[1][i * d + i] = (root + step) * (root + step);
+      square += step * step;
+    }
+    for (size_t m = 0; m < 4; m++) reflect_exactly(d, m / 2 * (d - count), count, pair[m % 2]);
+    EXPECT_OK(t, aniso_distance(d, NULL, pair[0], NULL, pair[1], ANISO_DEFAULT_TOLERANCE, &distance,
+                                WORK(t, aniso_distance_workspace(d))));
+    wide traces = trace_of(d, widen(t, d * d, pair[0])) + trace_of(d, widen(t, d * d, pair[1]));
+    expect_ratio(t, "error / (ε √tr)", distance - sqrtl(square), EPS * sqrtl(traces));
+  }
+}
+
+/* Two bands of ones have the singular values 2 cos(kπ / (2n + 1)). A far distance multiplies the
+   error of their sum by up to 32, so the roundings must average out. */
+static void singular_values_do_not_drift(trial *t) {
+  size_t n = order_for_backend(600);
+  double *m = filled(t, n * n, 0), *values = blank(t, n);
+  wide wanted = 0;
+  for (size_t i = 0; i < n; i++) {
+    m[i * n + i] = m[i * n + (i ? i - 1 : 0)] = 1;
+    wanted += 2 * cosl((i + 1) * acosl(-1) / (2 * n + 1));
+  }
+  EXPECT(t, aniso_singular_values(n, m, values, blank(t, polar_work_size(n))));
+  expect_ratio(t, "relative error / (ε / 4√n)", sum_of(n, values) / wanted - 1,
+               EPS / (4 * sqrtl(n)));
+}
+
 /* Only dense matrices stop at ANISO_MAX_ORDER: three rows of any length have a spectrum. */
 static void spectrum_of_long_rows(trial *t) {
   size_t d = 3 * ANISO_MAX_ORDER + 1, rank;
@@ -105,10 +150,9 @@ static void spectrum_of_long_rows(trial *t) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      SINGLE_TRIAL(eigenvalues_in_two_stages),
-      SINGLE_TRIAL(panels_on_two_threads),
-      SINGLE_TRIAL(graded_root_of_a_large_matrix),
-      SINGLE_TRIAL(spectrum_of_long_rows),
+      SINGLE_TRIAL(eigenvalues_in_two_stages),     SINGLE_TRIAL(panels_on_two_threads),
+      SINGLE_TRIAL(graded_root_of_a_large_matrix), SINGLE_TRIAL(far_distance_of_large_matrices),
+      SINGLE_TRIAL(singular_values_do_not_drift),  SINGLE_TRIAL(spectrum_of_long_rows),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -102,8 +102,8 @@ ANISO_API size_t aniso_distance_workspace(size_t d);
 
 /* The Bures-Wasserstein distance of N(mean_p, cov_p) and N(mean_q, cov_q). Its square is the
    Fréchet distance of FID. A null mean is zero. Equal Gaussians are at distance 0 exactly, and
-   for nearly equal ones the error is relative to the distance, times the conditioning. From
-   d = 48, a definite pair that is far apart takes a quicker route, which errs by about 2e-14. */
+   for nearly equal ones the error is relative to the distance, times the conditioning. A far
+   pair from d = 48 takes a quicker route, which errs by 1e-15 as a rule and at times by 1e-14. */
 /*@ behavior promise:
     ensures nonnegative: \result == ANISO_OK ==> is_nonnegative(*distance) && finite(*distance);
     ensures value: \result == ANISO_OK && pair_as_given{Pre}(cov_p, cov_q, d, tolerance) ==>

@@ -1,6 +1,7 @@
-/* rational.c proposes a factor X of the root. Whatever X is, S = XᵀX is semidefinite, and it is
-   the root if its square is A. The inverse root is then S⁻¹, through S's Cholesky factor: a check
-   of S A S - I would cost more, and rounding alone fails it from a condition number of 1e4. */
+/* rational.c proposes a factor X of the root, or the root, whose Cholesky factor is then X.
+   Whatever X is, S = XᵀX is semidefinite, and it is the root if its square is A. The inverse root
+   is then S⁻¹, through S's Cholesky factor: a check of S A S - I would cost more, and rounding
+   alone fails it from a condition number of 1e4. */
 #include "kernels/matrix/checked.h"
 
 #include "kernels/common/arrays.h"
@@ -12,7 +13,7 @@
 #include "proofs/lemmas/matrix/root_moved.acsl"
 #endif
 
-#define LEAST_ORDER 16
+#define LEAST_ORDER 8
 /* Beyond this order the eigenvectors can give the inverse root sooner. */
 #define LARGEST_INVERTED 128
 
@@ -32,19 +33,51 @@ static void form_gram(size_t d, const double *x, double *s) {
   //@ assert held: holds_lower_gram{Pre, Here}(s, x, d);
 }
 
+#define SQUARES(p, q, r) \
+  (order(d) && \valid(SQUARE(p, d)) && \valid(SQUARE(q, d)) && \valid(SQUARE(r, d)) && \
+   \separated(SQUARE(p, d), SQUARE(q, d), SQUARE(r, d)))
+
+/* Completes s from its lower triangle. */
+/*@ requires SQUARES(s, x, l);
+    assigns *SQUARE(s, d), *SQUARE(x, d), *SQUARE(l, d);
+    ensures \result ==> symmetric(s, d) && is_gram(s, x, d); */
+static bool factor_root(size_t d, double *s, double *x, double *l) {
+  aniso_mirror_lower(d, s);
+  //@ ghost Mirrored:;
+  if (!aniso_cholesky(d, s, l)) return false;
+  //@ ghost Factored:;
+  aniso_transpose(d, d, l, x);
+  //@ assert kept: unchanged{Mirrored, Here}(s, d, d);
+  //@ assert symmetric: symmetric(s, d);
+  //@ assert held: holds_transposed_factor{Factored, Here}(s, x, l, d);
+  return true;
+}
+
+/*@ requires order(d) && d >= 8 && \valid_read(SQUARE(a, d)) && \valid(SPAN(work, mend_work(d)));
+    requires \separated(SQUARE(a, d), SPAN(work, mend_work(d)));
+    assigns *SPAN(work, mend_work(d));
+    ensures \result ==> symmetric(S, d) && is_gram(S, X, d); */
+static bool find_candidate(size_t d, const double *a, double *work) {
+  double *x = work, *s = x + cells(d, d);
+  proposal made = aniso_propose_root(d, a, work);
+  if (made != PROPOSED_FACTOR)
+    return made == PROPOSED_ROOT && factor_root(d, s, x, s + cells(d, d));
+  form_gram(d, x, s);
+  return true;
+}
+
 /*@ requires order(d) && \valid_read(SQUARE(a, d)) && \valid(SPAN(work, mend_work(d)));
     requires \separated(SQUARE(a, d), SPAN(work, mend_work(d)));
     assigns *SPAN(work, mend_work(d));
     ensures gram: \result ==> symmetric(S, d) && is_gram(S, X, d);
     ensures square: \result ==> squares_to(S, a, d, 0.0); */
 static bool find_root(size_t d, const double *a, double *work) {
-  double *x = work, *s = x + cells(d, d);
-  if (d < LEAST_ORDER || !aniso_propose_root(d, a, x, s)) return false;
-  form_gram(d, x, s);
+  double *s = work + cells(d, d);
+  if (d < LEAST_ORDER || !find_candidate(d, a, work)) return false;
   //@ ghost Formed:;
   bool close = aniso_squares_back(d, a, s, s + cells(d, d));
   //@ assert root: unchanged{Formed, Here}(s, d, d);
-  //@ assert factor: moved_beside{Formed, Here}(s, s, x, d);
+  //@ assert factor: moved_beside{Formed, Here}(s, s, X, d);
   //@ assert input: moved_beside{Formed, Here}(s, s, a, d);
   return close;
 }
@@ -72,10 +105,6 @@ static void set_identity(size_t d, double *x) {
       loop variant d - i; */
   for (size_t i = 0; i < d; i++) x[idx(d, d, i, i)] = 1;
 }
-
-#define SQUARES(p, q, r) \
-  (order(d) && \valid(SQUARE(p, d)) && \valid(SQUARE(q, d)) && \valid(SQUARE(r, d)) && \
-   \separated(SQUARE(p, d), SQUARE(q, d), SQUARE(r, d)))
 
 /* result = (L Lᵀ)⁻¹. */
 /*@ requires SQUARES(l, x, result) && lower_triangular(l, d) && positive_diagonal(l, d);

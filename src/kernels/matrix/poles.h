@@ -8,7 +8,7 @@
 
 /* Proposes the lower triangle of J T^½ J, where J reverses the coordinates. `bands` holds d cells
    of T's diagonal, and then those beside it. Returns false if T is too near a singular matrix. */
-/*@ requires order(d) && d >= 16 && \valid_read(SPAN(bands, 2 * d)) && \valid(SQUARE(root, d));
+/*@ requires order(d) && d >= 8 && \valid_read(SPAN(bands, 2 * d)) && \valid(SQUARE(root, d));
     requires \valid(SPAN(work, poles_work(d)));
     requires \separated(SQUARE(root, d), SPAN(work, poles_work(d)));
     assigns *SQUARE(root, d), *SPAN(work, poles_work(d)); */

@@ -1,6 +1,6 @@
 /* The root without eigenvectors. Reduce A = Q T Qᵀ to tridiagonal form, and sum shifted inverses of
-   T to its root (poles.c). With a Cholesky factor U Uᵀ of that, A^½ is (Q U) (Q U)ᵀ. Nothing is
-   proved of the values: checked.c judges them. */
+   T to its root (poles.c). A^½ is Q T^½ Qᵀ or, with a Cholesky factor U Uᵀ of T^½, (Q U) (Q U)ᵀ.
+   Nothing is proved of the values: checked.c judges them. */
 #include "kernels/matrix/rational.h"
 
 #include "kernels/common/arrays.h"
@@ -39,19 +39,22 @@ ANISO_VECTORIZED static double lower_squares(size_t d, const double *a, double *
     requires \separated(SQUARE(a, d), SPAN(work, d));
     assigns *SPAN(work, d); */
 static bool suits(size_t d, const double *a, diagonal_range range, double *work) {
-  double below = lower_squares(d, a, work), most = 4 * (double)d * range.least;
+  double below = lower_squares(d, a, work);
+  double most = lesser((double)d / 4, 4) * (double)d * range.least;
   return below > 0 && 2 * below + range.squares <= most * most;
 }
 
-bool aniso_propose_root(size_t d, const double *a, double *x, double *work) {
-  double *reflectors = work, *bands = reflectors + cells(d, d), *l = bands + 3 * d,
-         *rest = l + cells(d, d);
+proposal aniso_propose_root(size_t d, const double *a, double *work) {
+  double *x = work, *s = x + cells(d, d), *rest = s + cells(d, d);
+  double *bands = rest + 200 * d, *tau = bands + 2 * d, *reflectors = tau + d;
   diagonal_range range = aniso_diagonal_range(d, a);
-  if (!is_moderate(range) || !suits(d, a, range, rest)) return false;
+  if (!is_moderate(range) || !suits(d, a, range, rest)) return NO_PROPOSAL;
   aniso_copy(cells(d, d), a, reflectors);
   aniso_mirror_lower(d, reflectors);
-  aniso_tridiagonalize(d, reflectors, range.largest, bands, l);
-  if (!aniso_tridiagonal_root(d, bands, x, rest) || !aniso_cholesky(d, x, l)) return false;
-  aniso_reflect_factor(d, reflectors, bands + 2 * d, l, x, rest);
-  return true;
+  aniso_tridiagonalize(d, reflectors, range.largest, bands, s);
+  if (!aniso_tridiagonal_root(d, bands, x, rest)) return NO_PROPOSAL;
+  if (aniso_reflect_both_sides(d, reflectors, tau, x, s, rest)) return PROPOSED_ROOT;
+  if (!aniso_cholesky(d, x, s)) return NO_PROPOSAL;
+  aniso_reflect_factor(d, reflectors, tau, s, x, rest);
+  return PROPOSED_FACTOR;
 }

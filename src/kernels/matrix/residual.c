@@ -57,8 +57,13 @@ static void take_deviations(size_t d, const double *a, double *deviations) {
   }
 }
 
+/*@ requires order(d);
+    assigns \nothing;
+    ensures is_slight(\result, d); */
+static double residual_share(size_t d) { return (double)d * 0x1p-52 * (d < 16 ? (double)d : 16); }
+
 bool aniso_squares_back(size_t d, const double *a, const double *s, double *work) {
-  double *square = work, *deviations = work + cells(d, d), noise = (double)d * 0x1p-48;
+  double *square = work, *deviations = work + cells(d, d), noise = residual_share(d);
   aniso_syrk_rows(d, d, s, ANISO_STORE, square);
   //@ ghost Squared:;
   //@ assert first: unchanged{Pre, Here}(a, d, d);
@@ -67,7 +72,7 @@ bool aniso_squares_back(size_t d, const double *a, const double *s, double *work
   //@ assert square: unchanged{Squared, Here}(square, d, d);
   bool close = cells_match(d, a, square, deviations, noise);
   /*@ assert cells: close ==> \forall integer p, q; 0 <= q <= p < d ==>
-        is_close(row_dot{Pre}(s, s, d, p, q, d) - \at(AT(a, d, p, q), Pre), d,
+        is_close(row_dot{Pre}(s, s, d, p, q, d) - \at(AT(a, d, p, q), Pre), d, noise,
                  \at(AT(a, d, p, p), Pre), \at(AT(a, d, q, q), Pre), deviations[p],
                  deviations[q]); */
   //@ assert small: close ==> has_small_residual{Pre}(s, a, d);

@@ -7,9 +7,9 @@
 #include "spec/root.acsl"
 #endif
 
-/* Whether each cell of S² - A is within 16·d·ε·√(aᵢᵢ aⱼⱼ). From order 16 on, that is within what
-   the eigenvectors promise with no tolerance. */
-/*@ requires order(d) && d >= 16 && \valid_read(SQUARE(a, d)) && \valid_read(SQUARE(s, d));
+/* Whether each cell of S² - A is within min(d, 16)·d·ε·√(aᵢᵢ aⱼⱼ), and so within what the
+   eigenvectors promise with no tolerance. */
+/*@ requires order(d) && \valid_read(SQUARE(a, d)) && \valid_read(SQUARE(s, d));
     requires \valid(SPAN(work, ix(d, d, 0) + d)) && symmetric(s, d);
     requires \separated(\union(SQUARE(a, d), SQUARE(s, d)), SPAN(work, ix(d, d, 0) + d));
     assigns *SPAN(work, ix(d, d, 0) + d);

@@ -1,4 +1,4 @@
-/* The polar factor and the singular values, through LAPACKE's singular value decomposition. */
+/* The polar factor, through LAPACKE's singular value decomposition. */
 #include "linalg/polar.h"
 
 #include <lapacke.h>
@@ -22,14 +22,5 @@ bool aniso_polar(size_t n, double *m, double *work) {
                           order, values + 9 * n, (4 * order + 71) * order, integers);
   aniso_leave_blas();
   aniso_gemm(n, n, n, right, left, ANISO_STORE, m);
-  return info == 0;
-}
-
-bool aniso_singular_values(size_t n, double *m, double *values, double *work) {
-  if (!aniso_enter_blas()) return aniso_portable_singular_values(n, m, values, work);
-  lapack_int order = (lapack_int)n;
-  lapack_int info = LAPACKE_dgesvd_work(LAPACK_COL_MAJOR, 'N', 'N', order, order, m, order, values,
-                                        NULL, 1, NULL, 1, work, 80 * order);
-  aniso_leave_blas();
   return info == 0;
 }

@@ -5,8 +5,9 @@
 
 #include <cblas.h>
 #include <lapacke.h>
+#include <math.h>
+#include <string.h>
 
-#include "linalg/layout.h"
 #include "linalg/openblas/entry.h"
 #include "linalg/reflectors.h"
 
@@ -41,26 +42,34 @@ void aniso_tridiagonalize(size_t n, double *a, double largest, double *bands, do
   aniso_leave_blas();
 }
 
+/* A block of reflectors is I - H T Hᵀ. H stays in a, where ones and zeros overwrite its top. */
+static void form_block(int n, int length, int count, const double *tau, double *h, double *t) {
+  LAPACKE_dlaset_work(LAPACK_COL_MAJOR, 'U', count, count, 0, 1, h, n);
+  cblas_dsyrk(CblasColMajor, CblasUpper, CblasTrans, count, length, 1, h, n, 0, t, count);
+  for (int j = 0; j < count; j++) {
+    double *column = t + j * count;
+    cblas_dtrmv(CblasColMajor, CblasUpper, CblasNoTrans, CblasNonUnit, j, t, count, column, 1);
+    cblas_dscal(j, -tau[j], column, 1);
+    column[j] = tau[j];
+  }
+}
+
 /* dormtr's work, v := Q v for the reflectors that are left in a, without its transposed copies.
-   Each block of reflectors is I - H T Hᵀ. `work` holds (n + 2 block) × block cells. In a
-   `triangle`, column j ends with j zeros. */
-static void apply_reflectors(int n, double *a, const double *tau, bool triangle, double *v,
-                             double *work) {
+   `work` holds (n + 2 block) × block cells. */
+static void apply_reflectors(int n, double *a, const double *tau, double *v, double *work) {
   int block = reflector_block(n);
   double *t = work + (size_t)block * (size_t)n, *kept = t + (size_t)block * (size_t)block;
   for (int first = (n - 2) / block * block; first >= 0; first -= block) {
     int length = n - 1 - first, count = length < block ? length : block;
-    int width = triangle ? length : n;
     double *h = a + (size_t)first * (size_t)(n + 1) + 1, *rows = v + first + 1;
-    LAPACKE_dlarft_work(LAPACK_COL_MAJOR, 'F', 'C', length, count, h, n, tau + first, t, count);
     LAPACKE_dlacpy_work(LAPACK_COL_MAJOR, 'U', count, count, h, n, kept, count);
-    LAPACKE_dlaset_work(LAPACK_COL_MAJOR, 'U', count, count, 0, 1, h, n);
-    cblas_dgemm(CblasColMajor, CblasTrans, CblasNoTrans, count, width, length, 1, h, n, rows, n, 0,
+    form_block(n, length, count, tau + first, h, t);
+    cblas_dgemm(CblasColMajor, CblasTrans, CblasNoTrans, count, n, length, 1, h, n, rows, n, 0,
                 work, count);
-    cblas_dtrmm(CblasColMajor, CblasLeft, CblasUpper, CblasNoTrans, CblasNonUnit, count, width, 1,
-                t, count, work, count);
-    cblas_dgemm(CblasColMajor, CblasNoTrans, CblasNoTrans, length, width, count, -1, h, n, work,
-                count, 1, rows, n);
+    cblas_dtrmm(CblasColMajor, CblasLeft, CblasUpper, CblasNoTrans, CblasNonUnit, count, n, 1, t,
+                count, work, count);
+    cblas_dgemm(CblasColMajor, CblasNoTrans, CblasNoTrans, length, n, count, -1, h, n, work, count,
+                1, rows, n);
     LAPACKE_dlacpy_work(LAPACK_COL_MAJOR, 'U', count, count, kept, count, h, n);
   }
 }
@@ -74,18 +83,67 @@ bool aniso_solve_reduced(int n, double *a, double *v, double *work) {
   lapack_int info = LAPACKE_dstedc_work(LAPACK_COL_MAJOR, 'I', n, values, beside, v, n, rest,
                                         n * (n + 5), (lapack_int *)integers, 6 * n);
   for (int i = 0; i < n; i++) values[i] = -values[i];
-  apply_reflectors(n, a, tau, false, v, rest);
+  apply_reflectors(n, a, tau, v, rest);
   return info == 0;
 }
 
-void aniso_reflect_factor(size_t n, double *a, const double *tau, const double *l, double *x,
-                          double *work) {
-  if (n <= PORTABLE_REFLECTION || !aniso_enter_blas()) {
-    aniso_portable_reflect_factor(n, a, tau, l, x, work);
-    return;
+/* The upper triangle of J R J, without the cells that rounding would hide. */
+static void reverse_band(size_t n, const double *r, double *s) {
+  memset(s, 0, cells(n, n) * sizeof *s);
+  for (size_t i = 0; i < n; i++) {
+    double hidden = 0x1p-60 * r[i * n + i];
+    for (size_t j = 0; j <= i; j++)
+      if (!(fabs(r[i * n + j]) < hidden)) s[(n - 1 - j) * n + n - 1 - i] = r[i * n + j];
   }
-  aniso_transpose(n, n, l, x);
-  for (size_t j = 0; j < n; j++) cblas_dswap((int)n / 2, x + j * n, 1, x + j * n + (n + 1) / 2, -1);
-  apply_reflectors((int)n, a, tau, true, x, work);
+}
+
+/* The first row, if it is before `top`, in which one of so many columns is not zero. */
+static int first_row_in_use(int n, int count, const double *columns, int top) {
+  for (const double *column = columns; count > 0; count--, column += n) {
+    int i = 0;
+    while (i < top && column[i] == 0) i++;
+    top = i;
+  }
+  return top;
+}
+
+/* Takes a block of reflectors to both sides of the last `length` rows and columns. Those columns
+   start at `top` with `above` rows that are turned from the right alone. */
+static void reflect_corner(int n, int length, int count, int above, const double *h,
+                           const double *t, double *top, double *work) {
+  double *corner = top + above, *y = work, *y_corner = y + above;
+  double *z = y + (size_t)count * (size_t)n;
+  cblas_dgemm(CblasColMajor, CblasNoTrans, CblasNoTrans, above, count, length, 1, top, n, h, n, 0,
+              y, n);
+  cblas_dsymm(CblasColMajor, CblasLeft, CblasUpper, length, count, 1, corner, n, h, n, 0, y_corner,
+              n);
+  cblas_dtrmm(CblasColMajor, CblasRight, CblasUpper, CblasTrans, CblasNonUnit, above + length,
+              count, 1, t, count, y, n);
+  cblas_dgemm(CblasColMajor, CblasNoTrans, CblasTrans, above, length, count, -1, y, n, h, n, 1, top,
+              n);
+  cblas_dgemm(CblasColMajor, CblasTrans, CblasNoTrans, count, count, length, 1, h, n, y_corner, n,
+              0, z, count);
+  cblas_dtrmm(CblasColMajor, CblasLeft, CblasUpper, CblasNoTrans, CblasNonUnit, count, count, 1, t,
+              count, z, count);
+  cblas_dgemm(CblasColMajor, CblasNoTrans, CblasNoTrans, length, count, count, -0.5, h, n, z, count,
+              1, y_corner, n);
+  cblas_dsyr2k(CblasColMajor, CblasUpper, CblasNoTrans, length, count, -1, h, n, y_corner, n, 1,
+               corner, n);
+}
+
+bool aniso_reflect_both_sides(size_t n, double *a, const double *tau, const double *l, double *x,
+                              double *work) {
+  if (n <= PORTABLE_REFLECTION || !aniso_enter_blas()) return false;
+  reverse_band(n, l, x);
+  int order = (int)n, block = reflector_block(order), top = order;
+  for (int first = (order - 2) / block * block; first >= 0; first -= block) {
+    int length = order - 1 - first, count = length < block ? length : block;
+    double *h = a + (size_t)first * (n + 1) + 1, *columns = x + (size_t)(first + 1) * n;
+    top = first_row_in_use(order, count, columns, top < first + 1 ? top : first + 1);
+    form_block(order, length, count, tau + first, h, work);
+    reflect_corner(order, length, count, first + 1 - top, h, work, columns + top,
+                   work + block * block);
+  }
   aniso_leave_blas();
+  return true;
 }

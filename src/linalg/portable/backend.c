@@ -65,7 +65,11 @@ void aniso_tridiagonalize(size_t n, double *a, double largest, double *bands, do
   aniso_portable_tridiagonalize(n, a, largest, bands, work);
 }
 
-void aniso_reflect_factor(size_t n, double *a, const double *tau, const double *l, double *x,
-                          double *work) {
-  aniso_portable_reflect_factor(n, a, tau, l, x, work);
+/* In plain loops, aniso_reflect_factor and a product are as quick. */
+/* NOLINTBEGIN(readability-non-const-parameter): the other back end writes to them. */
+bool aniso_reflect_both_sides(size_t n, double *a, const double *tau, const double *l, double *x,
+                              double *work) {
+  (void)n, (void)a, (void)tau, (void)l, (void)x, (void)work;
+  return false;
 }
+/* NOLINTEND(readability-non-const-parameter) */

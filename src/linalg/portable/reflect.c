@@ -72,8 +72,8 @@ ANISO_VECTORIZED static void reflect_columns(size_t n, size_t first, const doubl
   }
 }
 
-void aniso_portable_reflect_factor(size_t n, double *a, const double *tau, const double *l,
-                                   double *x, double *work) {
+void aniso_reflect_factor(size_t n, double *a, const double *tau, const double *l, double *x,
+                          double *work) {
   /*@ loop invariant 0 <= k <= n;
       loop assigns k, *SQUARE(a, n);
       loop variant n - k; */
