@@ -114,6 +114,8 @@ COVERED := $(BUILD)/coverage
 COVERAGE_FLAGS := --coverage -fprofile-abs-path -DANISO_NO_CLONES -DTESTS_COUNTED \
   $$(if $$(findstring experiments/,$$@),-fprofile-update=atomic)
 
+# Unoptimised, the portable suites are ten times slower, and reach little that the others do not.
+coverage: export ANISO_PORTABLE_CASES = $(or $(CASES),50)
 coverage: ## measure what the tests reach, and fail if it is too little
 	@mkdir -p $(COVERED) && find $(COVERED) -name '*.gcda' -delete
 	@ANISO_VARIANT=coverage $(MAKE) test BUILD=$(COVERED) CC=gcc CFLAGS='-O0 -g' \

@@ -93,6 +93,8 @@ def runner_of(path):
 def run_suite(path):
     # The suites already fill the cores; a test of threading sets its own count.
     environment = {"OPENBLAS_NUM_THREADS": "1", **os.environ, "CMOCKA_MESSAGE_OUTPUT": "stdout"}
+    if path.endswith("-portable") and "ANISO_PORTABLE_CASES" in environment:
+        environment["ANISO_CASES"] = environment["ANISO_PORTABLE_CASES"]
     start = time.monotonic()
     run = subprocess.run(
         [*runner_of(path), os.path.abspath(path)],
