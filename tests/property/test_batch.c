@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "aniso.h"
+#include "kernels/batch/proposal.h"
 #include "support/catalogue.h"
 #include "support/exact.h"
 #include "support/oracle.h"
@@ -116,6 +117,30 @@ static void roots_match_the_single_kernel(trial *t) {
     EXPECT(t, same_bits(square, in_place + k * square, statuses[k] == ANISO_OK ? root : item));
     if (statuses[k] == ANISO_OK) expect_as_good_a_root(t, d, item, root, single);
     if (statuses[k] != ANISO_OK) EXPECT(t, is_blank(t, square, root));
+  }
+}
+
+/* A wrong proposal would only cost time, so it is judged here, before the check. The lanes of a
+   group take different routes, and different numbers of poles. */
+static void proposals_are_roots(trial *t) {
+  size_t d = t->size + 1, square = d * d;
+  double *a = blank(t, GROUP * square), *b = blank(t, (size_t)3 * GROUP_CELLS);
+  for (size_t l = 0; l < GROUP; l++) {
+    double *item = a + l * square, *y = normals(t, square), shared = choose(t, 2) ? 0 : 8;
+    wide *gram = row_products(t, d, d, d, widen(t, square, y), widen(t, square, y));
+    wide lift = order(d) * choose_decades(t, -5, 2);
+    for (size_t e = 0; e < square; e++) gram[e] += shared * order(d) + (e % (d + 1) ? 0 : lift);
+    memcpy(item, narrow(t, square, gram), square * sizeof *a);
+    if (!choose(t, 4)) change_units(d, item, choose_units(t, d, 4));
+  }
+  aniso_propose_roots(d, a, 0x1p-48, b);
+  for (size_t l = 0; l < GROUP; l++) {
+    double *columns = blank(t, square);
+    for (size_t e = 0; e < square; e++) columns[e] = b[spot_of(e % d, e / d, l)];
+    wide *cells = widen(t, square, columns);
+    double *root = narrow(t, square, row_products(t, d, d, d, cells, cells));
+    expect_ratio(t, "cell of the residual / (d ε)", residual_of(t, d, a + l * square, root, true),
+                 order(d) * EPS);
   }
 }
 
@@ -234,6 +259,7 @@ static void a_faulty_call_writes_no_status(trial *t) {
 
 static const property properties[] = {
     {"batch.roots", roots_match_the_single_kernel, 8, 17, 0},
+    {"batch.proposals", proposals_are_roots, 15, 15, 0},
     {"batch.kls", kls_match_the_single_kernel, 6, 17, 0},
     {"batch.covariances", covariances_match_the_single_kernel, 6, 17, 0},
     {"batch.faults", a_faulty_call_writes_no_status, 2, 2, 0},

@@ -8,34 +8,6 @@
 #include "kernels/batch/jacobi.h"
 
 #define MOST_SWEEPS 16
-/* Nearer to singular than this, the single kernel decides which eigenvalues are rounding. */
-#define NOISE 0x1p-44
-
-/*@ requires d <= LANE_ORDER && p < d && q < d && \valid_read(GROUP(w)) && \valid(SPAN(dots, LANES));
-    assigns *SPAN(dots, LANES); */
-ANISO_INLINE void multiply_rows(size_t d, const double *w, size_t p, size_t q, double *dots) {
-  double sum[LANES];
-  /*@ loop invariant 0 <= l <= LANES;
-      loop assigns l, sum[0 .. LANES - 1];
-      loop variant LANES - l; */
-  ANISO_ROLLED
-  for (size_t l = 0; l < LANES; l++) sum[l] = w[spot_of(p, 0, l)] * w[spot_of(q, 0, l)];
-  /*@ loop invariant 1 <= t <= d;
-      loop assigns t, sum[0 .. LANES - 1];
-      loop variant d - t; */
-  for (size_t t = 1; t < d; t++) {
-    /*@ loop invariant 0 <= l <= LANES;
-        loop assigns l, sum[0 .. LANES - 1];
-        loop variant LANES - l; */
-    ANISO_ROLLED
-    for (size_t l = 0; l < LANES; l++) sum[l] += w[spot_of(p, t, l)] * w[spot_of(q, t, l)];
-  }
-  /*@ loop invariant 0 <= l <= LANES;
-      loop assigns l, *SPAN(dots, LANES);
-      loop variant LANES - l; */
-  ANISO_ROLLED
-  for (size_t l = 0; l < LANES; l++) dots[l] = sum[l];
-}
 
 /*@ requires d <= LANE_ORDER && p < d && q < d && \valid(GROUP(w));
     requires \valid_read(SPAN(cosines, LANES)) && \valid_read(SPAN(sines, LANES));
@@ -43,14 +15,8 @@ ANISO_INLINE void multiply_rows(size_t d, const double *w, size_t p, size_t q, d
 ANISO_INLINE void rotate_rows(size_t d, double *w, size_t p, size_t q, const double *cosines,
                               const double *sines) {
   double c[LANES], s[LANES];
-  /*@ loop invariant 0 <= l <= LANES;
-      loop assigns l, c[0 .. LANES - 1], s[0 .. LANES - 1];
-      loop variant LANES - l; */
-  ANISO_ROLLED
-  for (size_t l = 0; l < LANES; l++) {
-    c[l] = cosines[l];
-    s[l] = sines[l];
-  }
+  copy_cell(cosines, c);
+  copy_cell(sines, s);
   /*@ loop invariant 0 <= t <= d;
       loop assigns t, *GROUP(w);
       loop variant d - t; */
@@ -93,15 +59,11 @@ ANISO_INLINE row_pair pair_of(size_t d, size_t round, size_t k) {
 ANISO_INLINE void sweep(size_t d, double *w, double *active) {
   double squares[LANE_ORDER * LANES], cosines[LANES * LANES], sines[LANES * LANES], excess[LANES];
   double slight = (double)d * (double)d * 0x1p-102;
-  /*@ loop invariant 0 <= l <= LANES;
-      loop assigns l, excess[0 .. LANES - 1];
-      loop variant LANES - l; */
-  ANISO_ROLLED
-  for (size_t l = 0; l < LANES; l++) excess[l] = 0;
+  fill_cells(LANES, 0, excess);
   /*@ loop invariant 0 <= p <= d;
       loop assigns p, ANGLES;
       loop variant d - p; */
-  for (size_t p = 0; p < d; p++) multiply_rows(d, w, p, p, squares + LANES * p);
+  for (size_t p = 0; p < d; p++) multiply_rows(d, ROW_OF(w, p), ROW_OF(w, p), squares + LANES * p);
   /*@ loop invariant 0 <= round <= d;
       loop assigns round, *GROUP(w), excess[0 .. LANES - 1], ANGLES;
       loop variant d - round; */
@@ -113,7 +75,7 @@ ANISO_INLINE void sweep(size_t d, double *w, double *active) {
         loop variant pairs - k; */
     for (size_t k = 0; k < pairs; k++) {
       row_pair rows = pair_of(d, round, k);
-      multiply_rows(d, w, rows.p, rows.q, sines + LANES * k);
+      multiply_rows(d, ROW_OF(w, rows.p), ROW_OF(w, rows.q), sines + LANES * k);
     }
     /*@ loop invariant 0 <= k <= pairs;
         loop assigns k, excess[0 .. LANES - 1], ANGLES;
@@ -155,71 +117,39 @@ ANISO_INLINE void sweep(size_t d, double *w, double *active) {
   for (size_t l = 0; l < LANES; l++) active[l] = 0.5 - with_sign_of(0.5, 0 - excess[l]);
 }
 
-/*@ requires \valid_read(SPAN(active, LANES));
-    assigns \nothing; */
-ANISO_INLINE bool any_active(const double *active) {
-  return ((active[0] + active[1]) + (active[2] + active[3])) +
-             ((active[4] + active[5]) + (active[6] + active[7])) >
-         0;
-}
-
-/*@ requires 0 < d <= LANE_ORDER && \valid(GROUP(w)) && \valid_read(SPAN(slack, LANES));
+/*@ requires 0 < d <= LANE_ORDER && \valid_read(LANE_CELL(chosen)) && \valid(GROUP(w));
     assigns *GROUP(w); */
-ANISO_VECTORIZED static void orthogonalise(size_t d, double *w, const double *slack) {
-  double sound[LANES], active[LANES], scale[LANES];
-  /*@ loop invariant 0 <= l <= LANES;
-      loop assigns l, sound[0 .. LANES - 1], active[0 .. LANES - 1];
-      loop variant LANES - l; */
-  ANISO_ROLLED
-  for (size_t l = 0; l < LANES; l++) active[l] = sound[l] = 0.5 + with_sign_of(0.5, slack[l]);
+ANISO_VECTORIZED static void orthogonalise(size_t d, const double *chosen, double *w) {
+  double active[LANES], scale[LANES];
+  /* Without its first column, Bᵀ B is the root of no definite matrix. */
+  if (!any_lane(chosen)) {
+    /*@ loop invariant 0 <= p <= d;
+        loop assigns p, *GROUP(w);
+        loop variant d - p; */
+    for (size_t p = 0; p < d; p++) fill_cells(LANES, 0, ROW_OF(w, p));
+    return;
+  }
+  copy_cell(chosen, active);
   /*@ loop invariant 0 <= p <= d;
       loop assigns p, *GROUP(w);
       loop variant d - p; */
-  for (size_t p = 0; p < d; p++) {
-    /*@ loop invariant 0 <= t <= p;
-        loop assigns t, *GROUP(w);
-        loop variant p - t; */
-    for (size_t t = 0; t < p; t++) {
-      /*@ loop invariant 0 <= l <= LANES;
-          loop assigns l, *GROUP(w);
-          loop variant LANES - l; */
-      ANISO_ROLLED
-      for (size_t l = 0; l < LANES; l++) w[spot_of(p, t, l)] = 0;
-    }
-  }
-  /* One rotation is all that two rows need. */
-  size_t sweeps = d > 2 ? MOST_SWEEPS : 1;
+  for (size_t p = 0; p < d; p++) fill_cells(LANES * p, 0, ROW_OF(w, p));
   /*@ loop assigns sweeps, *GROUP(w), active[0 .. LANES - 1];
       loop variant sweeps; */
-  for (; sweeps > 0 && any_active(active); sweeps--) sweep(d, w, active);
+  for (size_t sweeps = MOST_SWEEPS; sweeps > 0 && any_lane(active); sweeps--) sweep(d, w, active);
   /*@ loop invariant 0 <= p <= d;
       loop assigns p, *GROUP(w), scale[0 .. LANES - 1];
       loop variant d - p; */
   for (size_t p = 0; p < d; p++) {
-    multiply_rows(d, w, p, p, scale);
+    multiply_rows(d, ROW_OF(w, p), ROW_OF(w, p), scale);
     /*@ loop invariant 0 <= l <= LANES;
         loop assigns l, scale[0 .. LANES - 1];
         loop variant LANES - l; */
     ANISO_ROLLED
     for (size_t l = 0; l < LANES; l++)
-      scale[l] = sound[l] / real_sqrt(real_sqrt(real_abs(scale[l])));
-    /*@ loop invariant 0 <= t <= d;
-        loop assigns t, *GROUP(w);
-        loop variant d - t; */
-    for (size_t t = 0; t < d; t++) {
-      /*@ loop invariant 0 <= l <= LANES;
-          loop assigns l, *GROUP(w);
-          loop variant LANES - l; */
-      ANISO_ROLLED
-      for (size_t l = 0; l < LANES; l++) w[spot_of(p, t, l)] *= scale[l];
-    }
+      scale[l] = chosen[l] / real_sqrt(real_sqrt(real_abs(scale[l])));
+    scale_row(d, scale, ROW_OF(w, p));
   }
 }
 
-void aniso_propose_roots(size_t d, const double *a, double asymmetry, double *b) {
-  double slack[LANES] = {0};
-  lane_limits limits = {asymmetry, 0, NOISE};
-  aniso_factor_lanes(d, a, b);
-  aniso_screen_lanes(d, a, b, limits, slack);
-  orthogonalise(d, b, slack);
-}
+void aniso_jacobi_lanes(size_t d, const double *chosen, double *w) { orthogonalise(d, chosen, w); }

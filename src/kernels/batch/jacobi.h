@@ -1,13 +1,13 @@
-/* Proposes the roots of a group. Nothing is assumed of the result. */
+/* Proposes the roots of a group by rotations. Nothing is assumed of the result. */
 #ifndef ANISO_KERNELS_BATCH_JACOBI_H
 #define ANISO_KERNELS_BATCH_JACOBI_H
 
-#include "kernels/batch/lanes.h"
+#include "kernels/batch/lane_rows.h"
 
-/* Stores B, for Bᵀ B to be the root. It is of no use for a matrix that is not plainly definite. */
-/*@ requires READABLE_GROUP(a) && \valid(GROUP(b));
-    requires \separated(SPAN(a, MATRICES(LANES, d)), GROUP(b));
-    assigns *GROUP(b); */
-void aniso_propose_roots(size_t d, const double *a, double asymmetry, double *b);
+/* Turns the factors of aniso_factor_lanes into B, for Bᵀ B to be the root. A lane that is not
+   chosen gets a B that fails the check. */
+/*@ requires 0 < d <= LANE_ORDER && \valid_read(LANE_CELL(chosen)) && \valid(GROUP(w));
+    assigns *GROUP(w); */
+void aniso_jacobi_lanes(size_t d, const double *chosen, double *w);
 
 #endif

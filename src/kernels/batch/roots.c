@@ -1,6 +1,6 @@
-/* A batch of square roots. Jacobi's method proposes those of a group of small matrices, and each
+/* A batch of square roots. Those of small matrices are proposed a group at a time, and each
    that fails its check goes to the single kernel. */
-#include "kernels/batch/jacobi.h"
+#include "kernels/batch/proposal.h"
 #include "kernels/batch/root_check.h"
 #include "kernels/common/misuse.h"
 #include "kernels/precision/admit.h"
