@@ -15,7 +15,7 @@
 /* Clears the first BAND rows and columns of a corner of order `left`, but for an upper band. */
 static void clear_panels(int n, int left, double *corner, double *work) {
   int rest = left - BAND, count = rest < BAND ? rest : BAND;
-  double *t = work, *rows = t + BAND * BAND, *spare = rows + (size_t)BAND * (size_t)n;
+  double *t = work, *rows = t + (size_t)BAND * BAND, *spare = rows + (size_t)BAND * (size_t)n;
   double *right = corner + (size_t)BAND * (size_t)n;
   LAPACKE_dgeqrt3_work(LAPACK_COL_MAJOR, left, BAND, corner, n, t, BAND);
   LAPACKE_dlarfb_work(LAPACK_COL_MAJOR, 'L', 'T', 'F', 'C', left, rest, BAND, corner, n, t, BAND,

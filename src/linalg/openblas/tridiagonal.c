@@ -5,19 +5,12 @@
 
 #include <cblas.h>
 #include <lapacke.h>
-#include <math.h>
-#include <string.h>
 
 #include "linalg/openblas/entry.h"
 #include "linalg/reflectors.h"
 
-/* Up to these orders the portable routines are faster. */
+/* Up to this order the portable routine is faster. */
 #define PORTABLE_REDUCTION 448
-#define PORTABLE_REFLECTION 320
-
-/* How many reflectors are handled at once. LAPACK's 32 is too many for a small matrix, and too few
-   to keep the products of a large one at full speed. */
-static int reflector_block(int n) { return n < 16 ? n : n <= 256 ? 16 : n <= 512 ? 32 : 64; }
 
 static void reduce_by_blocks(int n, double *a, double *bands, double *work) {
   double *beside = bands + n, *tau = beside + n;
@@ -42,12 +35,11 @@ void aniso_tridiagonalize(size_t n, double *a, double largest, double *bands, do
   aniso_leave_blas();
 }
 
-/* A block of reflectors is I - H T Hᵀ. H stays in a, where ones and zeros overwrite its top. */
-static void form_block(int n, int length, int count, const double *tau, double *h, double *t) {
+void aniso_form_block(int n, int length, int count, const double *tau, double *h, double *t) {
   LAPACKE_dlaset_work(LAPACK_COL_MAJOR, 'U', count, count, 0, 1, h, n);
   cblas_dsyrk(CblasColMajor, CblasUpper, CblasTrans, count, length, 1, h, n, 0, t, count);
   for (int j = 0; j < count; j++) {
-    double *column = t + j * count;
+    double *column = t + (size_t)j * (size_t)count;
     cblas_dtrmv(CblasColMajor, CblasUpper, CblasNoTrans, CblasNonUnit, j, t, count, column, 1);
     cblas_dscal(j, -tau[j], column, 1);
     column[j] = tau[j];
@@ -63,7 +55,7 @@ static void apply_reflectors(int n, double *a, const double *tau, double *v, dou
     int length = n - 1 - first, count = length < block ? length : block;
     double *h = a + (size_t)first * (size_t)(n + 1) + 1, *rows = v + first + 1;
     LAPACKE_dlacpy_work(LAPACK_COL_MAJOR, 'U', count, count, h, n, kept, count);
-    form_block(n, length, count, tau + first, h, t);
+    aniso_form_block(n, length, count, tau + first, h, t);
     cblas_dgemm(CblasColMajor, CblasTrans, CblasNoTrans, count, n, length, 1, h, n, rows, n, 0,
                 work, count);
     cblas_dtrmm(CblasColMajor, CblasLeft, CblasUpper, CblasNoTrans, CblasNonUnit, count, n, 1, t,
@@ -85,65 +77,4 @@ bool aniso_solve_reduced(int n, double *a, double *v, double *work) {
   for (int i = 0; i < n; i++) values[i] = -values[i];
   apply_reflectors(n, a, tau, v, rest);
   return info == 0;
-}
-
-/* The upper triangle of J R J, without the cells that rounding would hide. */
-static void reverse_band(size_t n, const double *r, double *s) {
-  memset(s, 0, cells(n, n) * sizeof *s);
-  for (size_t i = 0; i < n; i++) {
-    double hidden = 0x1p-60 * r[i * n + i];
-    for (size_t j = 0; j <= i; j++)
-      if (!(fabs(r[i * n + j]) < hidden)) s[(n - 1 - j) * n + n - 1 - i] = r[i * n + j];
-  }
-}
-
-/* The first row, if it is before `top`, in which one of so many columns is not zero. */
-static int first_row_in_use(int n, int count, const double *columns, int top) {
-  for (const double *column = columns; count > 0; count--, column += n) {
-    int i = 0;
-    while (i < top && column[i] == 0) i++;
-    top = i;
-  }
-  return top;
-}
-
-/* Takes a block of reflectors to both sides of the last `length` rows and columns. Those columns
-   start at `top` with `above` rows that are turned from the right alone. */
-static void reflect_corner(int n, int length, int count, int above, const double *h,
-                           const double *t, double *top, double *work) {
-  double *corner = top + above, *y = work, *y_corner = y + above;
-  double *z = y + (size_t)count * (size_t)n;
-  cblas_dgemm(CblasColMajor, CblasNoTrans, CblasNoTrans, above, count, length, 1, top, n, h, n, 0,
-              y, n);
-  cblas_dsymm(CblasColMajor, CblasLeft, CblasUpper, length, count, 1, corner, n, h, n, 0, y_corner,
-              n);
-  cblas_dtrmm(CblasColMajor, CblasRight, CblasUpper, CblasTrans, CblasNonUnit, above + length,
-              count, 1, t, count, y, n);
-  cblas_dgemm(CblasColMajor, CblasNoTrans, CblasTrans, above, length, count, -1, y, n, h, n, 1, top,
-              n);
-  cblas_dgemm(CblasColMajor, CblasTrans, CblasNoTrans, count, count, length, 1, h, n, y_corner, n,
-              0, z, count);
-  cblas_dtrmm(CblasColMajor, CblasLeft, CblasUpper, CblasNoTrans, CblasNonUnit, count, count, 1, t,
-              count, z, count);
-  cblas_dgemm(CblasColMajor, CblasNoTrans, CblasNoTrans, length, count, count, -0.5, h, n, z, count,
-              1, y_corner, n);
-  cblas_dsyr2k(CblasColMajor, CblasUpper, CblasNoTrans, length, count, -1, h, n, y_corner, n, 1,
-               corner, n);
-}
-
-bool aniso_reflect_both_sides(size_t n, double *a, const double *tau, const double *l, double *x,
-                              double *work) {
-  if (n <= PORTABLE_REFLECTION || !aniso_enter_blas()) return false;
-  reverse_band(n, l, x);
-  int order = (int)n, block = reflector_block(order), top = order;
-  for (int first = (order - 2) / block * block; first >= 0; first -= block) {
-    int length = order - 1 - first, count = length < block ? length : block;
-    double *h = a + (size_t)first * (n + 1) + 1, *columns = x + (size_t)(first + 1) * n;
-    top = first_row_in_use(order, count, columns, top < first + 1 ? top : first + 1);
-    form_block(order, length, count, tau + first, h, work);
-    reflect_corner(order, length, count, first + 1 - top, h, work, columns + top,
-                   work + block * block);
-  }
-  aniso_leave_blas();
-  return true;
 }
