@@ -17,6 +17,7 @@ ANISO_INLINE double real_sqrt(double x) { return sqrt(x); }
 ANISO_INLINE double real_log(double x) { return log(x); }
 ANISO_INLINE double real_pow(double x, double power) { return pow(x, power); }
 ANISO_INLINE double fl_multiply_add(double x, double y, double sum) { return sum + x * y; }
+ANISO_INLINE double fl_fused(double x, double y, double sum) { return fma(x, y, sum); }
 ANISO_INLINE double plus_infinity(void) { return (double)INFINITY; }
 
 ANISO_INLINE double log_ratio(double x, double y) {

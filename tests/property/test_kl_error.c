@@ -17,6 +17,7 @@
 #include "kernels/certificate/excess.h"
 #include "kernels/certificate/kl_enclosure.h"
 #include "kernels/certificate/logarithm.h"
+#include "kernels/certificate/whitening.h"
 
 typedef struct {
   size_t d;
@@ -107,9 +108,10 @@ static void near_pairs_get_a_relative_bound(trial *t) {
 }
 
 /* An unrelated matrix, the covariance of samples from Q, or a multiple of Q. */
-static double *target_partner(trial *t, size_t d, const double *q, double condition) {
+static double *target_partner(trial *t, size_t d, const double *q, matrix_kind kind,
+                              double condition) {
   size_t form = choose(t, 3), n = 100;
-  if (form == 0) return catalogue_matrix(t, d, MATRIX_GEOMETRIC, condition);
+  if (form == 0) return catalogue_matrix(t, d, kind, condition);
   if (form == 1)
     return narrow(t, d * d, exact_covariance(t, n, d, samples_from(t, n, d, q), NULL, 1));
   double *multiple = copy_of(t, d * d, q);
@@ -118,17 +120,55 @@ static double *target_partner(trial *t, size_t d, const double *q, double condit
 }
 
 /* A third of the KLs lie near 1/32, where one enclosure takes over from the other. */
-static void kernel_is_bounded_within_the_target(trial *t) {
+static void expect_the_target(trial *t, matrix_kind kind) {
   size_t d = 12, range = choose(t, 3);
   double condition = pow(10, t->variant), target = t->variant == 2 ? 1e-11 : 1e-4;
-  pair g = {.d = d, .q = catalogue_matrix(t, d, MATRIX_GEOMETRIC, condition)};
-  g.p = target_partner(t, d, g.q, condition);
+  pair g = {.d = d, .q = catalogue_matrix(t, d, kind, condition)};
+  g.p = target_partner(t, d, g.q, kind, condition);
   double size = range == 1 ? choose_decades(t, -1.3, -0.3) : choose_decades(t, -10, 1);
   double step = fmin(1, size / (double)sqrtl(true_kl(t, &g)));
   for (size_t e = 0; e < d * d && range > 0; e++) g.p[e] = g.q[e] + step * (g.p[e] - g.q[e]);
   if (choose(t, 3) == 0) choose_means(t, d, choose_decades(t, -8, 0), &g.mean_p, &g.mean_q);
   wide wanted = true_kl(t, &g);
   EXPECT(t, covering_bound(t, &g, kernel_kl(t, &g), wanted) < target * wanted);
+}
+
+static void kernel_is_bounded_within_the_target(trial *t) {
+  expect_the_target(t, MATRIX_GEOMETRIC);
+}
+
+static void clusters_are_bounded_within_the_target(trial *t) {
+  static const matrix_kind kinds[] = {MATRIX_TWO_CLUSTERS, MATRIX_ONE_LARGE, MATRIX_TWO_CLUSTERS,
+                                      MATRIX_ONE_SMALL};
+  expect_the_target(t, kinds[choose(t, COUNT(kinds))]);
+}
+
+/* The last row of W A is zero before the diagonal, but for rounding. */
+static void cancelling_cells_are_enclosed(trial *t) {
+  size_t d = t->size + 2, i = d - 1, j = choose(t, i);
+  double *a = catalogue_matrix(t, d, MATRIX_ONE_LARGE, 1e12), *w = blank(t, d * d);
+  if (choose(t, 2)) change_units(d, a, choose_units(t, d, 400));
+  aniso_guess_whitening(d, a, w, blank(t, d * d));
+  enclosure cell = aniso_enclose_half_cell(d, w, a, i, j);
+  mpfr_ptr miss = exact_copy(t, 1, &cell.value), row = exact_copy(t, d, w + i * d);
+  wide size = 0;
+  for (size_t k = 0; k < d; k++) {
+    mpfr_mul_d(row + k, row + k, j <= k ? a[k * d + j] : a[j * d + k], NEAREST);
+    mpfr_sub(miss, miss, row + k, NEAREST);
+    size += fabsl(mpfr_get_ld(row + k, NEAREST));
+  }
+  EXPECT(t, fabsl(mpfr_get_ld(miss, MPFR_RNDA)) <= cell.radius);
+  if (size > 0x1p11L * order(d) * sqrtl(a[j * d + j])) EXPECT(t, cell.radius < 1e-6L * EPS * size);
+}
+
+static void fused_products_round_once(trial *t) {
+  double x = normal(t) * choose_decades(t, -170, 150), y = normal(t) * choose_decades(t, -170, 150);
+  double sum = -x * y * (choose(t, 2) ? 1 : choose_decades(t, -20, 5));
+  mpfr_ptr exact = exact_copy(t, 1, &x);
+  mpfr_mul_d(exact, exact, y, NEAREST);
+  mpfr_add_d(exact, exact, sum, NEAREST);
+  EXPECT(t, fl_fused(x, y, sum) == mpfr_get_d(exact, NEAREST));
+  EXPECT(t, !isfinite(fl_fused(INFINITY, 0, sum)) && !isfinite(fl_fused(x, y, NAN)));
 }
 
 static void wrong_values_are_covered(trial *t) {
@@ -273,6 +313,10 @@ static const property properties[] = {
     {"kl_error.near", near_pairs_get_a_relative_bound, 7, 40, 0},
     {"kl_error.condition_1e2", kernel_is_bounded_within_the_target, 0, 0, 2},
     {"kl_error.condition_1e10", kernel_is_bounded_within_the_target, 0, 0, 10},
+    {"kl_error.clusters_1e2", clusters_are_bounded_within_the_target, 0, 0, 2},
+    {"kl_error.clusters_1e10", clusters_are_bounded_within_the_target, 0, 0, 10},
+    {"kl_error.cancelling", cancelling_cells_are_enclosed, 12, 40, 0},
+    {"kl_error.fused", fused_products_round_once, 0, 0, 0},
     {"kl_error.wrong_value", wrong_values_are_covered, 7, 20, 0},
     {"kl_error.catalogue", any_pair_is_covered_or_refused, 7, 20, 0},
     {"kl_error.indefinite", indefinite_pairs_get_no_bound, 7, 20, 0},

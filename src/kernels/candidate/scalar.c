@@ -9,3 +9,8 @@ double aniso_guess_root(double x) { return real_sqrt(greater(x, 0) + 0x1p-1066) 
 double aniso_guess_unit(size_t count, const double *x, double other) {
   return unit_scale(greater(aniso_largest_magnitude(count, x), greater(other, 0x1p-1022)));
 }
+
+int64_t aniso_guess_multiple(double x, double unit) {
+  double ratio = x / unit;
+  return real_abs(ratio) < 0x1p62 ? (int64_t)ratio : 0;
+}

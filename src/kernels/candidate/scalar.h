@@ -3,6 +3,7 @@
 #define ANISO_KERNELS_CANDIDATE_SCALAR_H
 
 #include <stddef.h>
+#include <stdint.h>
 
 /* A little more than the root of x, or of 0 for a negative x. */
 /*@ assigns \nothing; */
@@ -12,5 +13,9 @@ double aniso_guess_root(double x);
 /*@ requires \valid_read(x + (0 .. count - 1));
     assigns \nothing; */
 double aniso_guess_unit(size_t count, const double *x, double other);
+
+/* About x / unit, if that is below 2^62. */
+/*@ assigns \nothing; */
+int64_t aniso_guess_multiple(double x, double unit);
 
 #endif

@@ -27,6 +27,12 @@ enclosure aniso_ball_sum(enclosure a, enclosure b);
       ENCLOSES(\result, mac(s, x, y)); */
 enclosure aniso_ball_mac(enclosure sum, enclosure a, enclosure b);
 
+/* The same for an exact factor, whose zero radius would make slow subnormal numbers. */
+/*@ assigns \nothing;
+    ensures \forall real s, x; ENCLOSES(sum, s) && ENCLOSES(a, x) ==>
+      ENCLOSES(\result, mac(s, x, y)); */
+enclosure aniso_ball_axpy(enclosure sum, enclosure a, double y);
+
 /*@ predicate lies_within(real x, real nearby, real distance) = mag(x - nearby) <= distance; */
 
 /*@ assigns \nothing;

@@ -10,12 +10,20 @@ typedef struct {
 
 #define ENCLOSES(e, exact) encloses((e).value, (e).radius, exact)
 
+/* One more term, which one rounding gave. */
+/*@ assigns \nothing;
+    ensures \forall real exact, x; ENCLOSES(sum, exact) && (in_range(term) ==> near(term, x)) ==>
+      ENCLOSES(\result, exact + x); */
+ANISO_INLINE enclosure plus_rounded(enclosure sum, double term) {
+  double value = fl_add(sum.value, term);
+  return (enclosure){value, add_up(sum.radius, add_up(slack(term), slack(value)))};
+}
+
 /* One more term of a sum of products of doubles. */
 /*@ assigns \nothing;
     ensures \forall real exact; ENCLOSES(sum, exact) ==> ENCLOSES(\result, mac(exact, x, y)); */
 ANISO_INLINE enclosure enclosed_mac(enclosure sum, double x, double y) {
-  double term = fl_mul(x, y), value = fl_add(sum.value, term);
-  return (enclosure){value, add_up(sum.radius, add_up(slack(term), slack(value)))};
+  return plus_rounded(sum, fl_mul(x, y));
 }
 
 /*@ assigns \nothing;

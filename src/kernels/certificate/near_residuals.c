@@ -26,7 +26,7 @@ static enclosure half_change(size_t n, const double *w, const double *p, const d
   for (size_t t = 0; t <= i; t++) {
     size_t e = j <= t ? idx(n, n, t, j) : idx(n, n, j, t);
     enclosure change = aniso_ball_difference(exactly(p[e]), exactly(q[e]));
-    sum = aniso_ball_mac(sum, change, exactly(w[idx(n, n, i, t)]));
+    sum = aniso_ball_axpy(sum, change, w[idx(n, n, i, t)]);
     /*@ assert terms_subtract(half_sandwich(w, p, n, i, j, t), half_sandwich(w, q, n, i, j, t),
                               p[e], q[e], AT(w, n, i, t)); */
   }
@@ -75,7 +75,7 @@ static enclosure residual_cell(size_t n, const double *w, const double *g, const
       loop assigns t, sum;
       loop variant j + 1 - t; */
   for (size_t t = 0; t <= j; t++) {
-    sum = aniso_ball_mac(sum, (enclosure){row[t], row[n + t]}, exactly(w[idx(n, n, j, t)]));
+    sum = aniso_ball_axpy(sum, (enclosure){row[t], row[n + t]}, w[idx(n, n, j, t)]);
     /*@ assert terms_subtract(sandwich_sum(w, p, n, i, j, t), sandwich_sum(w, q, n, i, j, t),
           half_sandwich(w, p, n, i, t, i + 1), half_sandwich(w, q, n, i, t, i + 1),
           AT(w, n, j, t)); */

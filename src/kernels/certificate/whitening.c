@@ -11,16 +11,6 @@
 #define MATRICES (order(n) && \valid_read(SQUARE(w, n)) && \valid_read(SQUARE(a, n)))
 #define HELD(state, c) encloses(row[c], row[n + (c)], half_sandwich{state}(w, a, n, i, c, i + 1))
 
-enclosure aniso_enclose_half_cell(size_t n, const double *w, const double *a, size_t i, size_t j) {
-  enclosure sum = exactly(0);
-  /*@ loop invariant 0 <= t <= i + 1 && ENCLOSES(sum, half_sandwich(w, a, n, i, j, t));
-      loop assigns t, sum;
-      loop variant i + 1 - t; */
-  for (size_t t = 0; t <= i; t++)
-    sum = enclosed_mac(sum, w[idx(n, n, i, t)], a[j <= t ? idx(n, n, t, j) : idx(n, n, j, t)]);
-  return sum;
-}
-
 /*@ requires MATRICES && i < n && \valid(SPAN(row, 2 * n));
     requires \separated(SPAN(row, 2 * n), \union(SQUARE(w, n), SQUARE(a, n)));
     assigns *SPAN(row, 2 * n);
@@ -50,7 +40,7 @@ static enclosure sandwich_cell(size_t n, const double *w, const double *row, siz
       loop assigns t, sum;
       loop variant j + 1 - t; */
   for (size_t t = 0; t <= j; t++)
-    sum = aniso_ball_mac(sum, (enclosure){row[t], row[n + t]}, exactly(w[idx(n, n, j, t)]));
+    sum = aniso_ball_axpy(sum, (enclosure){row[t], row[n + t]}, w[idx(n, n, j, t)]);
   return sum;
 }
 
