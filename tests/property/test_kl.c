@@ -246,13 +246,13 @@ static void different_supports_give_infinity(trial *t) {
   EXPECT(t, kl_of(t, &g) == INFINITY);
 }
 
-/* Whatever ranks the rule proposes, no direction of the support is dropped. */
-static void ranks_that_are_too_low_are_raised(trial *t) {
+/* Whatever ranks the rule proposes, no direction of the support is dropped, and none is added. */
+static void wrong_ranks_are_corrected(trial *t) {
   size_t d = t->size + 1, rank = 1 + choose(t, d);
   pair g = integer_pair(t, rank), image = affine_image(t, &g, d, integer_basis(t, rank, d));
   if (pair_condition(t, &image, rank) > 1e4) skip_trial(t);
-  support_margins within = margins_by_rule(d, ANISO_DEFAULT_TOLERANCE, 0, noise_of_doubles(d));
-  size_t proposed_p = choose(t, rank), proposed_q = choose_up_to(t, rank);
+  support_margins within = margins_by_rule(d, ANISO_DEFAULT_TOLERANCE, 0, noise_of_doubles(d), 0);
+  size_t proposed_p = choose(t, rank), proposed_q = choose_up_to(t, d);
   double kl = NAN;
   EXPECT_OK(t, aniso_kl_singular(d, image.mean_p, image.p, proposed_p, image.mean_q, image.q,
                                  proposed_q, within, &kl, NULL, blank(t, aniso_kl_workspace(d))));
@@ -315,7 +315,7 @@ static const property properties[] = {
     {"kl.shared_support", shared_support_gives_the_kl_within_it, 10, 70, 0},
     {"kl.rounded_support", rounded_support_is_still_shared, 10, 70, 0},
     {"kl.other_support", different_supports_give_infinity, 10, 70, 0},
-    {"kl.low_proposal", ranks_that_are_too_low_are_raised, 10, 40, 0},
+    {"kl.wrong_proposal", wrong_ranks_are_corrected, 10, 40, 0},
     {"kl_diagonal.mpfr", diagonal_matches_mpfr, 10, 1100, 0},
     {"kl_diagonal.other_support", diagonal_supports_must_agree, 20, 1100, 0},
 };

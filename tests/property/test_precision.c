@@ -294,6 +294,26 @@ static void cut_decimals_are_excused(trial *t) {
   EXPECT(t, expect_verdict(t, d, a, precision, ANISO_OK).rank >= rank - (d < 6));
 }
 
+/* Blocks [1 c; c 1] have the eigenvalues 1 ± c. One just over 16·d·ε counts, unless the eigenvalue
+   of another block is so negative, though within rounding, that four times it is larger. */
+static void a_negative_eigenvalue_raises_the_threshold(trial *t) {
+  size_t d = t->size + 12;
+  double *a = narrow(t, d * d, wide_identity(t, d)), noise = 16 * (double)d * DBL_EPSILON;
+  bool raised = choose(t, 2);
+  a[1] = a[d] = 1 - 1.3 * noise;
+  a[2 * d + 3] = a[3 * d + 2] = 1 + (raised ? 0.4 : 0.2) * noise;
+  aniso_finding finding;
+  EXPECT_OK(t, aniso_inspect(d, a, EXACT, &finding, WORK(t, aniso_inspect_workspace(d))));
+  EXPECT(t, !finding.repaired && finding.rank == d - 1 - raised);
+}
+
+static void exact_ranks_are_found(trial *t) {
+  size_t d = t->size + 1, rank = choose_up_to(t, d);
+  double *a = gram_of(t, rank, d, integer_basis(t, rank, d));
+  if (equilibrated_condition(t, d, a, rank) > 1e11) skip_trial(t);
+  EXPECT(t, expect_verdict(t, d, a, EXACT, ANISO_OK).rank == rank);
+}
+
 /* The leading direction of the inverse lies where the variances are small. */
 static void inverses_keep_every_direction(trial *t) {
   size_t d = t->size + 2;
@@ -353,6 +373,7 @@ static void a_cut_matrix_shares_its_own_support(trial *t) {
   double q[] = {0.0003, 0.0199, -0.0062, 0.0199, 1.4021, -0.4403, -0.0062, -0.4403, 0.1382};
   aniso_precision cut = {.leeway = 0.01, .absolute = 5e-5};
   EXPECT(t, kl_of(t, 3, NULL, p, p, cut, ANISO_SUPPORTS_SAME) == 0);
+  kl_of(t, 3, p + 3, p, p, cut, ANISO_SUPPORTS_SAME);
   kl_of(t, 3, NULL, p, q, cut, ANISO_SPANS_DIFFER);
 }
 
@@ -392,6 +413,8 @@ static const property properties[] = {
     {"precision.posterior", posteriors_are_accepted, 12, 40, 0},
     {"precision.decimals", cut_decimals_are_excused, 8, 30, 0},
     {"precision.own_support", a_cut_matrix_shares_its_own_support, 0, 0, 0},
+    {"precision.negative", a_negative_eigenvalue_raises_the_threshold, 8, 30, 0},
+    {"precision.exact_rank", exact_ranks_are_found, 4, 30, 0},
     {"precision.inverse", inverses_keep_every_direction, 10, 70, 0},
     {"precision.tolerance", a_tolerance_replaces_the_rule, 8, 30, 0},
     {"precision.loose", a_loose_tolerance_joins_no_supports, 0, 0, 0},

@@ -68,7 +68,7 @@ static void a_failed_iteration_is_reported(trial *t) {
 }
 
 enum { ROWS = 12, WIDTH = 4 };
-enum { FIT, CROSS_VALIDATE, INSPECT_SINGULAR, INVERT_SINGULAR, REPAIR, COMPOSITES };
+enum { FIT, CROSS_VALIDATE, INSPECT, INVERT_SINGULAR, REPAIR, COMPOSITES };
 
 /* The calls that iterate on behalf of a fit, or of the rule for rank. */
 static aniso_status call_composite(trial *t, int which, const double *x) {
@@ -76,7 +76,7 @@ static aniso_status call_composite(trial *t, int which, const double *x) {
   aniso_sampler sampler;
   aniso_finding finding;
   double *out = blank(t, (size_t)ANISO_NOISE_SHAPES * ANISO_KLS);
-  double a[] = {1, 1, 1, which == REPAIR ? 1 - 1e-10 : 1};
+  double a[] = {1, 1, 1, which == INVERT_SINGULAR ? 1 : 1 - 1e-10};
   if (which == FIT) {
     return aniso_sampler_fit(&sampler, ROWS, WIDTH, x, fit, ANISO_DEFAULT_TOLERANCE,
                              WORK(t, aniso_sampler_workspace(ROWS, WIDTH, fit, 0)));
@@ -86,7 +86,7 @@ static aniso_status call_composite(trial *t, int which, const double *x) {
     return aniso_cross_validate(ROWS, WIDTH, x, fit, ANISO_DEFAULT_TOLERANCE, step, 1, out,
                                 WORK(t, aniso_cross_validate_workspace(ROWS, WIDTH, fit)));
   }
-  if (which == INSPECT_SINGULAR)
+  if (which == INSPECT)
     return aniso_inspect(2, a, (aniso_precision){0}, &finding, WORK(t, aniso_inspect_workspace(2)));
   return aniso_power(2, a, -1, ANISO_DEFAULT_TOLERANCE, out, WORK(t, aniso_power_workspace(2)));
 }

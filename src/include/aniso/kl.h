@@ -29,23 +29,27 @@ ANISO_API size_t aniso_kl_workspace(size_t d);
    rank is raised until as many coordinates leave at most √t + 16·d·t of any variance unexplained.
    Two supports of equal rank are the same if they, and the means, agree within √t, in units of
    correlation. A matrix may miss the other's span by what it leaves unexplained as well. The KL is
-   then taken within the support.
+   then that of the coordinates that span the support. Where cells were rounded, the choice of those
+   shows in the KL: it prefers the ones that kept most digits, and does not hang on last bits.
 
    With a `tolerance` of your own:
    - A matrix is ANISO_ASYMMETRIC if some |a_ij - a_ji| exceeds tolerance·√|a_ii a_jj|. Otherwise
      its lower triangle is used.
    - Both ranks are full if each Cholesky pivot exceeds √tolerance times its diagonal cell.
-     Otherwise a rank is the number of pivots above `tolerance` in the pivoted Cholesky
-     factorisation of the correlations, where a variance that is not positive has the largest's unit.
+     Otherwise a pivoted Cholesky factorisation of the correlations runs until no pivot is above
+     `tolerance`, and gives the rank. A variance that is not positive has the largest's unit.
    - Correlations may exceed 1, the remainder 0 and the supports differ by 64·(tolerance + d·ε).
+     Two matrices that are semidefinite up to the rounding of doubles are never ANISO_INDEFINITE.
 
-   The value is proved over the reals for a pair that is plainly of full rank. For another that
-   needs no repair, a finite value is proved to be that of coordinates which leave no more than the
-   share above unexplained. An infinite one has a proved cause: two such sets of coordinates of
-   unequal size, a miss of a span or a constant, or a singular marginal. This leaves out pairs
-   in which one variance of a coordinate is over 2^2000 times the other, which may be 0.
-   That the ranks are no higher than needed, that supports which differ never pass for the same,
-   and the KL of a repaired pair are only tested: the clause `repaired` does not limit the share. */
+   The value is proved over the reals for a pair that is plainly of full rank. For another, a finite
+   value is proved to be 0 for equal Gaussians, or that of coordinates which leave no more than the
+   share above unexplained, and without the last of which more than `tolerance`, or 16·ε, is left.
+   An infinite one has a proved cause: two such sets of coordinates of unequal size, a miss of a
+   span or a constant, or a singular marginal. After a repair this holds of the repaired matrices,
+   with t at most four times what the rule excuses; it says little once the share nears 1.
+   Only tested are that the rank is that of the eigenvalues, that supports which differ never pass
+   for the same, and pairs in which one variance of a coordinate is over 2^2000 times the other,
+   which may be 0. */
 /*@ behavior promise:
     ensures value: \result == ANISO_OK && full_rank_pair{Pre}(cov_p, cov_q, d, tolerance) ==>
       is_kl(*kl, d, mean_p, cov_p, mean_q, cov_q);
@@ -55,7 +59,7 @@ ANISO_API size_t aniso_kl_workspace(size_t d);
       kl_on_support(\result, *kl, d, mean_p, cov_p, mean_q, cov_q, tolerance,
                     support_limit(d, tolerance, 0.0));
     ensures repaired:
-      kl_of_admitted(\result, *kl, d, mean_p, cov_p, 0.0, mean_q, cov_q, 0.0, tolerance);
+      kl_of_admitted(\result, *kl, d, mean_p, cov_p, 0.0, mean_q, cov_q, 0.0, tolerance, 0.0, 0.0);
     ensures nonnegative: \result == ANISO_OK ==> is_nonnegative(*kl); */
 ANISO_API aniso_status aniso_kl(size_t d, const double *mean_p, const double *cov_p,
                                 const double *mean_q, const double *cov_q, double tolerance,
@@ -74,7 +78,9 @@ ANISO_API aniso_status aniso_kl(size_t d, const double *mean_p, const double *co
                     support_limit(d, tolerance, \max(precision_p.rounding, precision_q.rounding)));
     ensures repaired: kl_of_admitted(\result, *kl, d,
       mean_p, cov_p, precision_p.rounding + precision_p.leeway,
-      mean_q, cov_q, precision_q.rounding + precision_q.leeway, tolerance);
+      mean_q, cov_q, precision_q.rounding + precision_q.leeway, tolerance,
+      \max(precision_p.rounding, precision_q.rounding),
+      \max(precision_p.absolute, precision_q.absolute));
     ensures nonnegative: \result == ANISO_OK ==> is_nonnegative(*kl); */
 ANISO_API aniso_status aniso_kl_rounded(size_t d, const double *mean_p, const double *cov_p,
                                         aniso_precision precision_p, const double *mean_q,

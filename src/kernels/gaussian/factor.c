@@ -1,5 +1,6 @@
 #include "kernels/gaussian/factor.h"
 
+#include "linalg/layout.h"
 #include "linalg/linalg.h"
 #ifdef __FRAMAC__
 #define CONCLUSIONS_ONLY
@@ -47,6 +48,11 @@ ANISO_VECTORIZED static void rescale(size_t n, const double *a, const double *un
       scaled[cell] = apply_units(a[cell], unit, units[j]);
     }
   }
+}
+
+void aniso_rescale(size_t n, const double *a, const double *units, double *scaled) {
+  rescale(n, a, units, scaled);
+  aniso_mirror_lower(n, scaled);
 }
 
 /*@ requires order(n) && \valid_read(SQUARE(a, n)) && \valid_read(SQUARE(l, n));

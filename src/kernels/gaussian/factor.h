@@ -12,6 +12,16 @@ ANISO_INLINE double apply_units(double cell, double row_unit, double column_unit
   return cell * row_unit * column_unit;
 }
 
+/* The symmetric matrix that a's lower triangle stands for, in other units. */
+/*@ requires order(n) && \valid_read(SQUARE(a, n)) && \valid_read(SPAN(units, n));
+    requires \valid(SQUARE(scaled, n));
+    requires \separated(\union(SQUARE(a, n), SPAN(units, n)), SQUARE(scaled, n));
+    assigns *SQUARE(scaled, n);
+    ensures symmetric(scaled, n);
+    ensures \forall integer i, j; 0 <= j <= i < n ==>
+      AT(scaled, n, i, j) == \old(with_units(AT(a, n, i, j), units[i], units[j])); */
+void aniso_rescale(size_t n, const double *a, const double *units, double *scaled);
+
 /* Chooses the units, and factors the lower triangles of p and q in them. Returns false at a pivot
    that does not exceed `margin` times its diagonal cell. */
 /*@ requires order(n) && \valid_read(SQUARE(p, n)) && \valid_read(SQUARE(q, n)) &&

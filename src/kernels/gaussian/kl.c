@@ -9,6 +9,9 @@
 #include "kernels/gaussian/full_rank.h"
 #include "kernels/gaussian/singular.h"
 #include "kernels/precision/allowance.h"
+#include "kernels/precision/ceiling.h"
+#include "kernels/precision/cells.h"
+#include "kernels/precision/correlations.h"
 #include "kernels/precision/pair.h"
 #ifdef __FRAMAC__
 #define CONCLUSIONS_ONLY
@@ -25,6 +28,7 @@
 #define ON_SUPPORT(p, q, tolerance, limit) \
   kl_on_support(\result, *kl, d, mean_p, p, mean_q, q, tolerance, limit)
 #define ROUNDING \max(precision_p.rounding, precision_q.rounding)
+#define ABSOLUTE \max(precision_p.absolute, precision_q.absolute)
 #define COARSENESS(precision) ((precision).rounding + (precision).leeway)
 #define EXACT (precision_p.rounding == 0 && precision_q.rounding == 0)
 
@@ -34,6 +38,17 @@ size_t aniso_kl_workspace(size_t d) { return order_fits(d) ? 9 * cells(d, d) + 5
     assigns \nothing;
     ensures \result == \sqrt(tolerance); */
 static double pivot_margin(double tolerance) { return real_sqrt(tolerance); }
+
+/* Whether a is semidefinite up to the rounding of doubles. The pivots need not show it: under a
+   tolerance near 0 the last ones may be rounding, and dividing by them magnifies the remainder. */
+/*@ requires order(d) && \valid_read(SQUARE(a, d)) && \valid(SPAN(work, mend_work(d)));
+    requires \separated(SQUARE(a, d), SPAN(work, mend_work(d)));
+    assigns *SPAN(work, mend_work(d));
+    ensures plain_covariance{Pre}(a, d) ==> \result; */
+static bool is_semidefinite(size_t d, const double *a, double *work) {
+  return aniso_has_sound_variances(d, a) &&
+         aniso_correlations_are_definite(d, a, noise_of_doubles(d) / 2, work);
+}
 
 /*@ requires ARGUMENTS(route_work(d)) && tolerance >= 0;
     assigns *kl, *SPAN(work, route_work(d)), *supports;
@@ -55,12 +70,17 @@ static aniso_status by_tolerance(size_t d, const double *mean_p, const double *c
   double margin = pivot_margin(tolerance);
   aniso_status status = aniso_kl_full_rank(d, mean_p, cov_p, mean_q, cov_q, margin, 0, kl, work);
   if (status != ANISO_INDEFINITE) return status;
+  //@ assert declined: pair_unchanged{Pre, Here}(cov_p, cov_q, d);
+  bool accepted = is_semidefinite(d, cov_p, work);
+  //@ assert tried: pair_unchanged{Pre, Here}(cov_p, cov_q, d);
+  accepted = accepted && is_semidefinite(d, cov_q, work);
   return aniso_kl_singular(d, mean_p, cov_p, d, mean_q, cov_q, d,
-                           margins_by_tolerance(d, tolerance), kl, supports, work);
+                           margins_by_tolerance(d, tolerance, accepted), kl, supports, work);
 }
 
 /* For two matrices that the rule has admitted, and their ranks. */
 /*@ requires ARGUMENTS(route_work(d)) && are_margins(within, d) && within.tolerance < 0;
+    requires within.accepted;
     assigns *kl, *SPAN(work, route_work(d)), *supports;
     ensures value: \result == ANISO_OK && rank_p == rank_q == d && PROVED_PAIR(within.tolerance) ==>
       is_kl(*kl, d, mean_p, cov_p, mean_q, cov_q);
@@ -89,6 +109,28 @@ static aniso_status by_ranks(size_t d, const double *mean_p, const double *cov_p
 static double highest_noise(size_t d, aniso_precision precision_p, aniso_precision precision_q) {
   double rounding = greater(precision_p.rounding, precision_q.rounding);
   return greater(noise_of_doubles(d), 2 * rounding * real_sqrt((double)d));
+}
+
+/* The margins for an admitted pair. No repair raises the threshold beyond what the rule excuses, and
+   holding it to that lets the contracts name a limit. */
+/*@ requires order(d) && \valid_read(SQUARE(cov_p, d)) && \valid_read(SQUARE(cov_q, d));
+    requires tolerance < 0;
+    assigns \nothing;
+    ensures are_margins(\result, d) && \result.tolerance == tolerance && \result.accepted;
+    ensures given: !repaired ==> \result.remainder == support_limit(d, tolerance, ROUNDING);
+    ensures limit: is_limit(\result.remainder, cov_p, cov_q, d, tolerance, ROUNDING, ABSOLUTE); */
+static support_margins admitted_margins(size_t d, const double *cov_p, aniso_precision precision_p,
+                                        const double *cov_q, aniso_precision precision_q,
+                                        double tolerance, bool repaired, double noise) {
+  double rounding = greater(precision_p.rounding, precision_q.rounding);
+  double absolute = greater(precision_p.absolute, precision_q.absolute);
+  double ceiling = highest_noise(d, precision_p, precision_q);
+  if (repaired) {
+    double most = greater(aniso_repair_noise(d, cov_p, rounding, absolute),
+                          aniso_repair_noise(d, cov_q, rounding, absolute));
+    ceiling = greater(ceiling, lesser(noise, most));
+  }
+  return margins_by_rule(d, tolerance, noise, ceiling, absolute);
 }
 
 /*@ requires finding == \null || \valid(finding);
@@ -131,7 +173,8 @@ static aniso_status without_judging(size_t d, const double *mean_p, const double
     ensures singular: pair_as_given{Pre}(cov_p, cov_q, d, tolerance) ==>
       ON_SUPPORT(cov_p, cov_q, tolerance, support_limit(d, tolerance, ROUNDING));
     ensures repaired: kl_of_admitted(\result, *kl, d, mean_p, cov_p, COARSENESS(precision_p),
-                                     mean_q, cov_q, COARSENESS(precision_q), tolerance);
+                                     mean_q, cov_q, COARSENESS(precision_q), tolerance, ROUNDING,
+                                     ABSOLUTE);
     ensures nonnegative: \result == ANISO_OK ==> is_nonnegative(*kl);
     ensures cause: \result != ANISO_OK ==> kl_refused{Pre}(\result, cov_p, cov_q, d, tolerance);
     ensures untouched: \result != ANISO_OK ==> *kl == \old(*kl); */
@@ -159,16 +202,20 @@ static aniso_status by_rule(size_t d, const double *mean_p, const double *cov_p,
   //@ assert q_judged: unchanged{Declined, Here}(cov_q, ix(d, d, 0));
   //@ assert cells: pair_unchanged{Declined, Here}(cov_p, cov_q, d);
   //@ assert route: route_kept{Declined, Here}(cov_p, cov_q, d, tolerance);
-  if (admitted.repaired_p || admitted.repaired_q) ceiling = greater(ceiling, admitted.noise);
-  status = by_ranks(d, mean_p, admitted.repaired_p ? mended_p : cov_p, admitted.rank_p, mean_q,
-                    admitted.repaired_q ? mended_q : cov_q, admitted.rank_q,
-                    margins_by_rule(d, tolerance, admitted.noise, ceiling), kl, supports, rest);
+  support_margins within =
+      admitted_margins(d, cov_p, precision_p, cov_q, precision_q, tolerance,
+                       admitted.repaired_p || admitted.repaired_q, admitted.noise);
+  status =
+      by_ranks(d, mean_p, admitted.repaired_p ? mended_p : cov_p, admitted.rank_p, mean_q,
+               admitted.repaired_q ? mended_q : cov_q, admitted.rank_q, within, kl, supports, rest);
   //@ assert given_p: unchanged{Admitted, Here}(cov_p, ix(d, d, 0));
   //@ assert given_q: unchanged{Admitted, Here}(cov_q, ix(d, d, 0));
   //@ assert mended_p: unchanged{Admitted, Here}(mended_p, ix(d, d, 0));
   //@ assert mended_q: unchanged{Admitted, Here}(mended_q, ix(d, d, 0));
   //@ assert p_kept: both_unchanged{Admitted, Here}(mended_p, cov_p, d);
   //@ assert q_kept: both_unchanged{Admitted, Here}(mended_q, cov_q, d);
+  //@ assert pair: pair_unchanged{Admitted, Here}(cov_p, cov_q, d);
+  //@ assert limit: is_limit(within.remainder, cov_p, cov_q, d, tolerance, ROUNDING, ABSOLUTE);
   /*@ assert p_admitted:
         stands_for(admitted.repaired_p ? mended_p : cov_p, cov_p, d, COARSENESS(precision_p)); */
   /*@ assert q_admitted:

@@ -12,6 +12,8 @@ typedef struct {
   double distance;  /* by which a mean may */
   double steady;    /* how closely two constants agree, relatively */
   double remainder; /* the share of a variance that the pivots may leave unexplained */
+  double cut;       /* the error of a cell that was cut to some decimals, in its own units */
+  bool accepted;    /* both matrices are known to be covariances */
 } support_margins;
 
 /*@ predicate are_margins(support_margins within, integer n) =
@@ -23,25 +25,26 @@ typedef struct {
 /*@ requires order(n) && tolerance >= 0;
     assigns \nothing;
     ensures are_margins(\result, n);
-    ensures \result.tolerance == tolerance && \result.remainder == tolerance; */
-static inline support_margins margins_by_tolerance(size_t n, double tolerance) {
+    ensures \result.tolerance == tolerance && \result.remainder == tolerance;
+    ensures \result.accepted == accepted; */
+static inline support_margins margins_by_tolerance(size_t n, double tolerance, bool accepted) {
   double noise = tolerance + (double)n * ANISO_EPSILON;
-  support_margins within = {tolerance, noise, 64 * noise, 0, 0, tolerance};
+  support_margins within = {tolerance, noise, 64 * noise, 0, 0, tolerance, 0, accepted};
   return within;
 }
 
 /* For the rule's threshold of rank, and a `ceiling` on it that the contracts can name. */
 /*@ requires order(n) && tolerance < 0 && ceiling >= 0;
     assigns \nothing;
-    ensures are_margins(\result, n);
+    ensures are_margins(\result, n) && \result.accepted;
     ensures \result.tolerance == tolerance && \result.remainder == remainder_limit(n, ceiling); */
 static inline support_margins margins_by_rule(size_t n, double tolerance, double threshold,
-                                              double ceiling) {
+                                              double ceiling, double cut) {
   double exact = noise_of_doubles(n), noise = greater(threshold, exact);
   double root = greater(real_sqrt(noise), real_sqrt(exact));
   double remainder = real_sqrt(ceiling) + 16 * (double)n * ceiling;
-  support_margins within = {tolerance, noise + (double)n * ANISO_EPSILON, root, root, exact,
-                            remainder};
+  support_margins within = {
+      tolerance, noise + (double)n * ANISO_EPSILON, root, root, exact, remainder, cut, true};
   return within;
 }
 

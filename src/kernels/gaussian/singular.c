@@ -129,7 +129,7 @@ static aniso_status marginal_kl(size_t rank, const double *gap, const double *pa
 /*@ requires PARTS && \valid(SPAN(gap, rank)) && \valid(SQUARE(part_q, rank));
     requires order(d) && rank <= d && READABLE_PAIR(d, mean_p, cov_p, mean_q, cov_q);
     requires \valid_read(SPAN(pivots, rank)) && indices(pivots, rank, d);
-    requires holds_pair(g, GAUSSIANS) && pivots_span(pivots, rank, g, d, limit);
+    requires holds_pair(g, GAUSSIANS) && pivots_span(pivots, rank, g, d, tolerance, limit);
     requires \separated(\union(PAIR_CELLS(d, mean_p, cov_p, mean_q, cov_q), SPAN(pivots, rank)),
       SPAN(gap, rank), SQUARE(part_p, rank), SQUARE(part_q, rank), SPAN(work, DEFINITE_WORK), kl);
     assigns *SPAN(gap, rank), *SQUARE(part_p, rank), *SQUARE(part_q, rank),
@@ -145,7 +145,7 @@ static aniso_status on_pivots(size_t d, const double *mean_p, const double *cov_
   aniso_marginals(d, mean_p, cov_p, mean_q, cov_q, rank, pivots, gap, part_p, part_q);
   //@ ghost Gathered:;
   //@ assert inputs: inputs_unchanged{Pre, Here}(GAUSSIANS);
-  //@ assert spanning: span_support(MARGINALS, g, limit);
+  //@ assert spanning: span_support(MARGINALS, g, tolerance, limit);
   if (!are_comparable(d, cov_p, cov_q)) {
     aniso_status status = stretched_kl(rank, gap, part_p, part_q, kl, supports, work);
     //@ assert p_kept: unchanged{Gathered, Here}(cov_p, d, d);
@@ -156,10 +156,31 @@ static aniso_status on_pivots(size_t d, const double *mean_p, const double *cov_
   aniso_status status = marginal_kl(rank, gap, part_p, part_q, kl, supports, work);
   //@ assert wrote: only_wrote{Gathered, Here}(kl, kl, 1, work, DEFINITE_WORK);
   //@ assert kept: marginals_spared{Gathered, Here}(MARGINALS, kl, kl, 1, work, DEFINITE_WORK);
-  //@ assert marginals: span_support(MARGINALS, g, limit);
-  /*@ assert found: \forall real value;
-        is_kl(value, rank, gap, part_p, \null, part_q) ==> is_marginal_kl(value, GAUSSIANS, limit); */
+  //@ assert marginals: span_support(MARGINALS, g, tolerance, limit);
+  /*@ assert found: \forall real value; is_kl(value, rank, gap, part_p, \null, part_q) ==>
+        is_marginal_kl(value, GAUSSIANS, tolerance, limit); */
   return status;
+}
+
+/*@ requires order(d) && READABLE_PAIR(d, mean_p, cov_p, mean_q, cov_q) && holds_pair(g, GAUSSIANS);
+    assigns \nothing;
+    ensures \result ==> are_equal(g, d); */
+static bool is_one_gaussian(size_t d, const double *mean_p, const double *cov_p,
+                            const double *mean_q,
+                            const double *cov_q) /*@ ghost (pair_values g) */ {
+  /*@ loop invariant 0 <= i <= d && are_equal(g, i);
+      loop assigns i;
+      loop variant d - i; */
+  for (size_t i = 0; i < d; i++) {
+    if (read_mean(mean_p, i) != read_mean(mean_q, i)) return false;
+    /*@ loop invariant 0 <= j <= i + 1;
+        loop invariant \forall integer t; 0 <= t < j ==> gram_cell(g.p, i, t) == gram_cell(g.q, i, t);
+        loop assigns j;
+        loop variant i + 1 - j; */
+    for (size_t j = 0; j <= i; j++)
+      if (cov_p[idx(d, d, i, j)] != cov_q[idx(d, d, i, j)]) return false;
+  }
+  return true;
 }
 
 aniso_status aniso_kl_singular(size_t d, const double *mean_p, const double *cov_p, size_t rank_p,
@@ -172,13 +193,16 @@ aniso_status aniso_kl_singular(size_t d, const double *mean_p, const double *cov
       aniso_compare_supports(d, mean_p, cov_p, rank_p, mean_q, cov_q, rank_q, within, pivots, gap)
       /*@ ghost (g) */;
   if (verdict.rank > d) return ANISO_INDEFINITE;
-  if (verdict.supports != ANISO_SUPPORTS_SAME) {
-    aniso_status status = store_infinite_kl(verdict.supports, kl, supports);
+  //@ assert compared: inputs_unchanged{Pre, Here}(GAUSSIANS);
+  /* Under a tolerance near 0 the last pivots may be rounding, which a second factoring can lose. */
+  bool equal = is_one_gaussian(GAUSSIANS) /*@ ghost (g) */;
+  if (equal || verdict.supports != ANISO_SUPPORTS_SAME) {
+    aniso_status status =
+        equal ? aniso_store_finite(0, kl) : store_infinite_kl(verdict.supports, kl, supports);
     //@ assert stored: inputs_unchanged{Pre, Here}(GAUSSIANS);
     //@ assert due: holds_pair(g, GAUSSIANS);
     return status;
   }
-  //@ assert compared: inputs_unchanged{Pre, Here}(GAUSSIANS);
   //@ assert smaller: 0 <= ix(verdict.rank, verdict.rank, 0) <= ix(d, d, 0);
   size_t square = cells(verdict.rank, verdict.rank);
   double *part_p = gap + verdict.rank, *part_q = part_p + square;

@@ -15,7 +15,7 @@
                                  within.remainder);
     ensures nonnegative: \result == ANISO_OK ==> is_nonnegative(*kl);
     ensures cause: \result != ANISO_OK ==>
-      \result == ANISO_OVERFLOW || (\result == ANISO_INDEFINITE && within.tolerance >= 0);
+      \result == ANISO_OVERFLOW || (\result == ANISO_INDEFINITE && !within.accepted);
     ensures untouched: \result != ANISO_OK ==> *kl == \old(*kl); */
 aniso_status aniso_kl_singular(size_t d, const double *mean_p, const double *cov_p, size_t rank_p,
                                const double *mean_q, const double *cov_q, size_t rank_q,

@@ -181,12 +181,12 @@ static aniso_supports compare_spans(size_t n, const double *mean_p, const double
 /*@ requires order(n) && \valid_read(SQUARE(a, n)) && \valid_read(SPAN(units, n));
     requires \valid_read(SQUARE(f, n)) && \valid(SQUARE(work, n));
     requires \separated(\union(SQUARE(a, n), SPAN(units, n), SQUARE(f, n)), SQUARE(work, n));
-    requires within.tolerance < 0 ==> rank <= n;
+    requires within.accepted ==> rank <= n;
     assigns *SQUARE(work, n);
-    ensures \result ? within.tolerance >= 0 : rank <= n; */
+    ensures \result ? !within.accepted : rank <= n; */
 static bool is_indefinite(size_t n, const double *a, const double *units, const double *f,
                           size_t rank, support_margins within, double *work) {
-  if (within.tolerance < 0 || rank == n) return false;
+  if (within.accepted || rank == n) return false;
   return rank > n || aniso_leaves_remainder(n, a, units, f, within.angle, work);
 }
 
@@ -195,8 +195,9 @@ static bool is_indefinite(size_t n, const double *a, const double *units, const 
 
 /*@ predicate is_found{L}(support_frame s, double *f, double *pivots, integer rank,
                           gram_matrix values, integer n, support_margins within) =
-      (within.tolerance < 0 ==> rank <= n) && (rank <= n ==>
-        holds_frame(s, f, pivots, rank, n) && is_support(s, rank, values, n, within.remainder)); */
+      (within.accepted ==> rank <= n) && (rank <= n ==>
+        holds_frame(s, f, pivots, rank, n) &&
+        is_support(s, rank, values, n, within.tolerance, within.remainder)); */
 #define FOUND(s, in_units, f, pivots, rank, values)                        \
   (FRAME_READ(in_units, f, pivots) && holds_row((s).units, in_units, n) && \
    is_found(s, f, pivots, rank, values, n, within))
@@ -207,9 +208,9 @@ static bool is_indefinite(size_t n, const double *a, const double *units, const 
     requires \separated(SPAN_WORK(n), \union(PAIR_CELLS(n, mean_p, p, mean_q, q),
       FRAME_CELLS(units_p, f_p, pivots_p), FRAME_CELLS(units_q, f_q, pivots_q)));
     assigns *SPAN_WORK(n);
-    ensures within.tolerance < 0 ==> \result.rank <= n;
+    ensures within.accepted ==> \result.rank <= n;
     ensures ranks: \result.rank <= n ==> \result.rank == rank_q &&
-      are_supports(g, n, within.remainder, of_p, rank_p, of_q, rank_q);
+      are_supports(g, n, within.tolerance, within.remainder, of_p, rank_p, of_q, rank_q);
     ensures verdict: \result.rank <= n ==> (\result.supports == ANISO_SUPPORTS_SAME
       ? rank_p == rank_q : rank_p != rank_q || constants_differ(g, n, within.tolerance) ||
                            spans_differ(g, of_p, of_q, rank_q, n, within.tolerance)); */
@@ -236,7 +237,7 @@ static support_verdict judge(size_t n, const double *mean_p, const double *p, co
   return verdict;
 }
 
-#define REST SPAN(work, 3 * ix(n, n, 0) + 3 * n)
+#define REST SPAN(work, 3 * ix(n, n, 0) + 4 * n)
 
 /*@ requires PAIR && are_margins(within, n) && \valid_read(SPAN(units_p, n));
     requires \valid_read(SPAN(units_q, n)) && \valid(SQUARE(f_p, n)) && \valid(SQUARE(f_q, n));
@@ -256,16 +257,17 @@ static support_verdict compare_in_units(size_t n, const double *mean_p, const do
                                         size_t proposed_q, const double *units_q, double *f_q,
                                         double *pivots, double *work)
 /*@ ghost (pair_values g, gram_row in_p, gram_row in_q) */ {
-  size_t rank_p = aniso_pivoted_rank(n, p, units_p, within, proposed_p, f_p, pivots_p, work)
+  pair_traits traits = {mean_p, units_p, mean_q, units_q};
+  size_t rank_p = aniso_pivoted_rank(n, p, units_p, traits, within, proposed_p, f_p, pivots_p, work)
       /*@ ghost (g.p, in_p) */;
-  //@ ghost support_frame of_p = frame_value(n, f_p, pivots_p, rank_p, g.p, in_p, within.remainder);
+  //@ ghost support_frame of_p = frame_value(n, f_p, pivots_p, rank_p, g.p, in_p, within);
   //@ ghost First:;
   //@ assert first_q: unchanged{Pre, Here}(q, n, n);
   //@ assert first_p_units: unchanged{Pre, Here}(units_p, n);
   //@ assert first_q_units: unchanged{Pre, Here}(units_q, n);
-  size_t rank_q = aniso_pivoted_rank(n, q, units_q, within, proposed_q, f_q, pivots, work)
+  size_t rank_q = aniso_pivoted_rank(n, q, units_q, traits, within, proposed_q, f_q, pivots, work)
       /*@ ghost (g.q, in_q) */;
-  //@ ghost support_frame of_q = frame_value(n, f_q, pivots, rank_q, g.q, in_q, within.remainder);
+  //@ ghost support_frame of_q = frame_value(n, f_q, pivots, rank_q, g.q, in_q, within);
   //@ ghost Both:;
   //@ assert p_kept: unchanged{Pre, Here}(p, n, n);
   //@ assert q_kept: unchanged{Pre, Here}(q, n, n);
@@ -275,6 +277,8 @@ static support_verdict compare_in_units(size_t n, const double *mean_p, const do
   //@ assert q_units: unchanged{First, Here}(units_q, n);
   //@ assert p_factor: unchanged{First, Here}(f_p, n, n);
   //@ assert p_pivots: unchanged{First, Here}(pivots_p, n);
+  //@ assert p_held: rank_p <= n ==> holds_frame(of_p, f_p, pivots_p, rank_p, n);
+  //@ assert p_found: is_found(of_p, f_p, pivots_p, rank_p, g.p, n, within);
   support_verdict verdict = judge(n, mean_p, p, mean_q, q, within, rank_p, units_p, f_p, pivots_p,
                                   rank_q, units_q, f_q, pivots, work) /*@ ghost (g, of_p, of_q) */;
   //@ assert pivots: unchanged{Both, Here}(pivots, n);

@@ -73,6 +73,9 @@ bool aniso_leaves_remainder(size_t n, const double *a, const double *units, cons
   return aniso_any_exceeds(n, n, work, allowance);
 }
 
+/* An eigenvalue that the rule keeps exceeds 16·n·ε, and so leaves an n-th of that to its pivot. */
+#define LEAST_BY_RULE 0x1p-48
+
 #define CORRELATION(i, j) scaled_cell(values, in_units, in_units, i, j)
 #define CORRELATIONS \
   (\forall integer i, j; 0 <= i < n && 0 <= j<n ==> is_same(AT(r, n, i, j), CORRELATION(i, j)))
@@ -80,7 +83,8 @@ bool aniso_leaves_remainder(size_t n, const double *a, const double *units, cons
 /*@ requires order(n) && rank <= n && \valid_read(SQUARE(r, n)) && \valid_read(SQUARE(f, n));
     requires CORRELATIONS;
     assigns \nothing;
-    ensures \result ==> explains(f, rank, n, values, in_units, limit, n); */
+    ensures \result ? explains(f, rank, n, values, in_units, limit, n)
+                    : falls_short(f, rank, n, values, in_units, limit); */
 static bool are_explained(size_t n, const double *r, const double *f, size_t rank, double limit)
 /*@ ghost (gram_matrix values, gram_row in_units) */ {
   /*@ loop invariant 0 <= i <= n && explains(f, rank, n, values, in_units, limit, i);
@@ -91,17 +95,25 @@ static bool are_explained(size_t n, const double *r, const double *f, size_t ran
   return true;
 }
 
+#define NEEDED(rank) ((rank) == 0 || falls_short(f, (rank)-1, n, values, in_units, least))
+
 /*@ requires order(n) && \valid_read(SQUARE(r, n)) && \valid_read(SQUARE(f, n)) && CORRELATIONS;
     requires is_pivoted(f, pivots, found, n, values, in_units);
-    requires explains(f, found, n, values, in_units, limit, n);
+    requires explains(f, found, n, values, in_units, least, n) && least <= limit;
     assigns \nothing;
     ensures pivoted: is_pivoted(f, pivots, \result, n, values, in_units);
-    ensures explained: explains(f, \result, n, values, in_units, limit, n); */
+    ensures explained: explains(f, \result, n, values, in_units, limit, n);
+    ensures needed: NEEDED(\result); */
 static size_t enough_pivots(size_t n, const double *r, const double *f, size_t found,
-                            size_t proposed, double limit)
+                            size_t proposed, double least, double limit)
 /*@ ghost (const double *pivots, gram_matrix values, gram_row in_units) */ {
   size_t rank = proposed < found ? proposed : found;
   /*@ loop invariant 0 <= rank <= found;
+      loop assigns rank;
+      loop variant rank; */
+  while (rank > 0 && are_explained(n, r, f, rank - 1, least) /*@ ghost (values, in_units) */)
+    rank--;
+  /*@ loop invariant 0 <= rank <= found && NEEDED(rank);
       loop assigns rank;
       loop variant found - rank; */
   while (rank < found && !are_explained(n, r, f, rank, limit) /*@ ghost (values, in_units) */)
@@ -118,31 +130,36 @@ static size_t enough_pivots(size_t n, const double *r, const double *f, size_t f
     ensures symmetric(r, n) && CORRELATIONS; */
 static void correlate(size_t n, const double *a, const double *units, double *r)
 /*@ ghost (gram_matrix values, gram_row in_units) */ {
+  aniso_rescale(n, a, units, r);
+  /*@ assert lower: \forall integer i, j; 0 <= j <= i < n ==> AT(r, n, i, j) == CORRELATION(j, i); */
   /*@ assert mirrored: \forall integer i, j; 0 <= i < n && 0 <= j < n ==>
         gram_cell(values, i, j) == gram_cell(values, j, i); */
   /*@ assert commuted: \forall integer i, j; 0 <= i < n && 0 <= j < n ==>
         CORRELATION(i, j) == CORRELATION(j, i); */
-  aniso_in_units(n, a, units, units, r) /*@ ghost (values, in_units, in_units) */;
-  aniso_mirror_lower(n, r);
 }
 
-size_t aniso_pivoted_rank(size_t n, const double *a, const double *units, support_margins within,
-                          size_t proposed, double *f, double *pivots, double *work)
+size_t aniso_pivoted_rank(size_t n, const double *a, const double *units, pair_traits traits,
+                          support_margins within, size_t proposed, double *f, double *pivots,
+                          double *work)
 /*@ ghost (gram_matrix values, gram_row in_units) */ {
   correlate(n, a, units, work) /*@ ghost (values, in_units) */;
   bool by_rule = within.tolerance < 0;
-  if (!by_rule && aniso_any_exceeds(n, n, work, 1 + within.angle)) return n + 1;
-  double threshold = by_rule ? lesser(ANISO_EPSILON, within.remainder) : within.remainder;
+  if (!within.accepted && aniso_any_exceeds(n, n, work, 1 + within.angle)) return n + 1;
+  double least = by_rule ? lesser(LEAST_BY_RULE, within.remainder) : within.remainder;
+  /* A full rank takes every pivot. A tolerance within rounding needs exact cells to stay exact. */
+  bool any_order = by_rule ? proposed == n : within.tolerance < noise_of_doubles(n);
   //@ ghost Correlated:;
-  size_t found = aniso_cholesky_pivoted(n, work, threshold, f, pivots, work + cells(n, n));
+  double *rest = work + cells(n, n);
+  size_t found = any_order ? aniso_cholesky_pivoted(n, work, least, f, pivots, rest)
+                           : aniso_pivot_steadily(n, work, traits, within, least, f, pivots, rest);
   //@ assert kept: unchanged{Correlated, Here}(work, n, n);
-  return enough_pivots(n, work, f, found, by_rule ? proposed : n, within.remainder)
+  return enough_pivots(n, work, f, found, by_rule ? proposed : n, least, within.remainder)
       /*@ ghost (pivots, values, in_units) */;
 }
 
 /*@ ghost
   support_frame frame_value(size_t n, const double *f, const double *pivots, size_t rank,
-                            gram_matrix values, gram_row units, double limit) {
+                            gram_matrix values, gram_row units, support_margins within) {
     support_frame s;
     s.factor = matrix_value(AS_ROWS, n, n, f);
     s.units = units;
@@ -150,11 +167,17 @@ size_t aniso_pivoted_rank(size_t n, const double *a, const double *units, suppor
     /@ loop invariant 0 <= t <= n && t <= rank;
        loop invariant \forall integer i, j; 0 <= i < n && 0 <= j < n ==>
          combined(s.factor, line_of(s.factor, j), i, t) == row_dot(f, f, n, i, j, t);
+       loop invariant before: \forall integer i; 0 <= i < n && t > 0 ==>
+         combined(s.factor, line_of(s.factor, i), i, t - 1) == row_dot(f, f, n, i, i, t - 1);
        loop assigns t;
        loop variant n - t; @/
     for (size_t t = 0; t < rank && t < n; t++) {}
     /@ assert pivots: \forall integer t; 0 <= t < n ==> pivot_at(s, t) == as_index(pivots[t]); @/
     /@ assert stairs: rank <= n ==> is_staircase(s, rank, n); @/
+    /@ assert shorter: 0 < rank <= n ==> \forall integer i; 0 <= i < n ==>
+         unexplained(s, rank - 1, values, i, i) ==
+           scaled_cell(values, units, units, i, i) - row_dot(f, f, n, i, i, rank - 1); @/
+    /@ assert needed: rank <= n ==> needs_last_pivot(s, rank, values, n, LEAST_SHARE); @/
     return s;
   }
 */

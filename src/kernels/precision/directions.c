@@ -44,17 +44,6 @@ static void weigh(size_t d, const double *weights, double *b) {
   aniso_mirror_lower(d, b);
 }
 
-size_t aniso_count_rank(size_t d, const double *a, double noise, double *work) {
-  double *values = work, *b = values + d;
-  aniso_correlate(d, a, 0, values, b);
-  /*@ loop invariant 0 <= i <= d;
-      loop assigns i, *SQUARE(b, d);
-      loop variant d - i; */
-  for (size_t i = 0; i < d; i++) b[idx(d, d, i, i)] = values[i] > 0 ? 1 : 0;
-  bool converged = aniso_eigenvalues(d, b, values, b + cells(d, d));
-  return converged ? count_above(d, values, greater(noise, -4 * values[d - 1])) : d + 1;
-}
-
 /*@ requires order(d);
     assigns \nothing; */
 static double cut_noise(size_t d, aniso_precision precision, double variance) {

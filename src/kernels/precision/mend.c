@@ -9,6 +9,7 @@
 #include "kernels/precision/cells.h"
 #include "kernels/precision/correlations.h"
 #include "kernels/precision/directions.h"
+#include "kernels/precision/rank.h"
 #ifdef __FRAMAC__
 #define CONCLUSIONS_ONLY
 #include "proofs/lemmas/precision/kept.acsl"
