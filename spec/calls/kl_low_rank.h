@@ -26,7 +26,7 @@ ANISO_API size_t aniso_kl_low_rank_workspace(size_t d, size_t k_p, size_t k_q);
       low_rank_fault{Pre}(\result, d, mean_q, k_q, factor_q, floor_q) ||
       (\result == ANISO_OVERFLOW && valid_low_rank{Pre}(d, mean_p, k_p, factor_p, floor_p) &&
        valid_low_rank{Pre}(d, mean_q, k_q, factor_q, floor_q) &&
-       low_rank_may_overflow{Pre}(LOW_RANK_ROWS, floor_p, floor_q));
+       low_rank_overflows{Pre}(LOW_RANK_ROWS, floor_p, floor_q));
     ensures untouched: \result != ANISO_OK && kl != \null ==> *kl == \old(*kl); */
 ANISO_API aniso_status aniso_kl_low_rank(size_t d, const double *mean_p, size_t k_p,
                                          const double *factor_p, double floor_p,

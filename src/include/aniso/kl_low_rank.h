@@ -12,7 +12,6 @@ ANISO_API size_t aniso_kl_low_rank_workspace(size_t d, size_t k_p, size_t k_q);
 
 /* Covariances FᵀF + floor·I, with F any k×d factor and floor > 0, in O(d k²). A null mean is zero.
    The result is never negative, and may lie in an input.
-   Its value is proved where Woodbury's formula cancels little, and tested for the other pairs.
 
    The error is what a relative change of about d·ε in the factors can cause: with δ = d·ε·√κ and
    κ = 1 + ‖F‖² / floor, about δ·(KL + √KL + δ). Rows that nearly agree, place by place and up to

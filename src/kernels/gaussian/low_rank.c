@@ -2,13 +2,14 @@
    1. Woodbury's identity on the Gram matrix of both factors' rows and the gap of the means.
    2. A QR of those vectors, and the dense KL within their span. R is the Gram matrix's Cholesky
       factor if they are far from dependent, and otherwise comes from Givens rotations.
-   Golub and Van Loan, Matrix Computations, has both. The value of the first is proved. */
+   Golub and Van Loan, Matrix Computations, has both. */
 #include "aniso/kl_low_rank.h"
 #include "kernels/common/arrays.h"
 #include "kernels/common/misuse.h"
 #include "kernels/gaussian/low_rank_gram.h"
 #include "kernels/gaussian/low_rank_reduce.h"
 #include "kernels/gaussian/low_rank_span.h"
+#include "kernels/gaussian/low_rank_triangle.h"
 #ifdef __FRAMAC__
 #include "proofs/lemmas/common/sizes.acsl"
 #include "proofs/lemmas/gaussian/same_vectors.acsl"
@@ -110,6 +111,35 @@ static double largest_half_gap(size_t d, const double *mean_p, const double *mea
     ensures \result > 0 && scale * scale > 0 && \result == product_of(scale * scale, level); */
 static double scaled_floor(double level, double scale) { return level * scale * scale; }
 
+/* The KL if it is not negative, and otherwise whether the Gram matrix has become R. */
+typedef struct {
+  double kl;
+  bool reduced;
+} gram_outcome;
+
+/*@ requires order(n) && k_q < n && floor_p > 0 && floor_q > 0 && scale > 0;
+    requires \valid(SQUARE(gram, n)) && \valid_read(SPAN(signs, k_q)) && \valid(GRAM_WORK);
+    requires \separated(SQUARE(gram, n), SPAN(signs, k_q), GRAM_WORK);
+    requires holds_paired_gram(gram, n, k_q, signs, g, scale * scale) && symmetric(gram, n);
+    assigns *SQUARE(gram, n), *GRAM_WORK;
+    ensures value: is_woodbury_kl(\result.kl, g, d, n - k_q - 1, k_q, floor_p, floor_q);
+    ensures root: \result.reduced ==>
+      holds_paired_root(gram, n, n, k_q, signs, g, scale * scale); */
+static gram_outcome use_gram(size_t d, size_t n, size_t k_q, double *gram, const double *signs,
+                             double floor_p, double floor_q, double scale, double *work)
+/*@ ghost (gram_matrix g) */ {
+  double kl = aniso_woodbury_kl(d, n, k_q, gram, signs, scaled_floor(floor_p, scale),
+                                scaled_floor(floor_q, scale), work)
+      /*@ ghost (g, scale * scale, floor_p, floor_q) */;
+  //@ assert kept: unchanged{Pre, Here}(gram, n, n);
+  bool reduced = kl < 0 && aniso_triangle_from_gram(d, n, gram, work) /*@ ghost (g) */;
+  //@ assert weights: same_weights{Pre, Here}(signs, n, k_q);
+  /*@ assert root: reduced ==> \forall integer i, j; 0 <= i < n && 0 <= j < n ==>
+        OUTER_SUM(gram, n, i, j, n) == \at(AT(gram, n, i, j), Pre); */
+  gram_outcome outcome = {kl, reduced};
+  return outcome;
+}
+
 /* `work` starts with the signs of the paired rows. With `gram_fits`, no square that matters beside
    a floor can underflow. */
 /*@ requires READABLE_FACTORS && n == k_p + k_q + 1 && order(n) && \valid(WORK);
@@ -117,6 +147,7 @@ static double scaled_floor(double level, double scale) { return level * scale * 
     requires \separated(WORK, \union(ALL_INPUTS)) && is_vector_gram(g, LOW_RANK_ROWS);
     assigns *WORK;
     ensures nonnegative: \result >= 0;
+    ensures either: is_either_kl(\result, g, d, k_p, k_q, floor_p, floor_q);
     ensures value: gram_fits && woodbury_is_accurate(g, d, k_p, k_q, floor_p, floor_q) ==>
       \result == woodbury_twice(g, d, k_p, k_q, floor_p, floor_q) / 2; */
 static double scaled_kl(size_t d, const double *mean_p, size_t k_p, const double *factor_p,
@@ -128,16 +159,17 @@ static double scaled_kl(size_t d, const double *mean_p, size_t k_p, const double
   if (gram_fits) {
     aniso_gram_of_vectors(d, mean_p, k_p, factor_p, mean_q, k_q, factor_q, signs, scale, n, square,
                           rest) /*@ ghost (g) */;
-    double kl = aniso_woodbury_kl(d, n, k_q, square, signs, scaled_floor(floor_p, scale),
-                                  scaled_floor(floor_q, scale), rest)
-        /*@ ghost (g, scale * scale, floor_p, floor_q) */;
-    if (kl >= 0) return kl;
-    reduced = aniso_triangle_from_gram(d, n, square, rest) /*@ ghost (g) */;
+    gram_outcome outcome =
+        use_gram(d, n, k_q, square, signs, floor_p, floor_q, scale, rest) /*@ ghost (g) */;
+    if (outcome.kl >= 0) return outcome.kl;
+    reduced = outcome.reduced;
   }
+  //@ assert vectors: same_vectors{Pre, Here}(LOW_RANK_ROWS);
   if (!reduced)
     aniso_triangle_of_vectors(d, mean_p, k_p, factor_p, mean_q, k_q, factor_q, signs, scale, n,
-                              square, rest);
-  return aniso_span_kl(d, n, k_q, square, signs, floor_p, floor_q, scale, rest);
+                              square, rest) /*@ ghost (g) */;
+  return aniso_span_kl(d, n, k_q, square, signs, floor_p, floor_q, scale, rest)
+      /*@ ghost (g, scale * scale) */;
 }
 
 /* Pairs the rows, and returns the largest cell, half gap or root of a floor. */
@@ -163,7 +195,7 @@ static double survey_inputs(size_t d, const double *mean_p, size_t k_p, const do
     ensures value: \result == ANISO_OK ==>
       is_low_rank_kl{Pre}(*kl, LOW_RANK_ROWS, floor_p, floor_q);
     ensures cause: \result != ANISO_OK ==>
-      \result == ANISO_OVERFLOW && low_rank_may_overflow{Pre}(LOW_RANK_ROWS, floor_p, floor_q);
+      \result == ANISO_OVERFLOW && low_rank_overflows{Pre}(LOW_RANK_ROWS, floor_p, floor_q);
     ensures untouched: \result != ANISO_OK ==> *kl == \old(*kl); */
 static aniso_status low_rank_kl(size_t d, const double *mean_p, size_t k_p, const double *factor_p,
                                 double floor_p, const double *mean_q, size_t k_q,
@@ -176,12 +208,11 @@ static aniso_status low_rank_kl(size_t d, const double *mean_p, size_t k_p, cons
   //@ assert least: least == \sqrt(\min(floor_p, floor_q));
   /*@ assert reach: woodbury_pair{Pre}(g, LOW_RANK_ROWS, floor_p, floor_q) ==>
         largest <= 0x1p930 * least; */
-  //@ assert limits: 0x1p930 * least <= 0x1p1002 * least;
+  if (largest > 0x1p1002 * least) return ANISO_OVERFLOW;
   /* As high as sums of 2^48 products allow, which leaves the most room for a small floor. */
-  double scale = unit_scale(largest) * 0x1p480, value = plus_infinity();
-  if (largest <= 0x1p1002 * least)
-    value = scaled_kl(d, mean_p, k_p, factor_p, floor_p, mean_q, k_q, factor_q, floor_q, scale,
-                      largest <= 0x1p930 * least, n, work) /*@ ghost (g) */;
+  double scale = unit_scale(largest) * 0x1p480;
+  double value = scaled_kl(d, mean_p, k_p, factor_p, floor_p, mean_q, k_q, factor_q, floor_q, scale,
+                           largest <= 0x1p930 * least, n, work) /*@ ghost (g) */;
   /*@ assert value: woodbury_pair{Pre}(g, LOW_RANK_ROWS, floor_p, floor_q) ==>
         value == woodbury_twice(g, d, k_p, k_q, floor_p, floor_q) / 2; */
   //@ assert is_kl: is_low_rank_kl{Pre}(value, LOW_RANK_ROWS, floor_p, floor_q);

@@ -96,6 +96,7 @@ static double log_determinant(size_t k, const double *l, double floor_level)
     assigns *SQUARE(l, k);
     ensures kept: holds_capacitance(a, k, CAPACITANCE, c);
     ensures triangle: \result ==> is_triangle(l, k);
+    ensures pivots: \result ==> has_pivots(CAPACITANCE, k);
     ensures factor: has_pivots(CAPACITANCE, k) ==> \result && holds_factor(l, k, CAPACITANCE, c); */
 static bool factor_in_unit(size_t k, const double *a, double *l) /*@ ghost (GHOST_CAPACITANCE) */ {
   //@ assert has_pivots(CAPACITANCE, k) ==> definite_capacitance(a, k, CAPACITANCE, c);

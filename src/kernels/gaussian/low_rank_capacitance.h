@@ -31,6 +31,7 @@ typedef struct {
     assigns *SQUARE(a, k), *SQUARE(l, k), *SQUARE(scratch, k);
     ensures kept: holds_gram(gram, n, g, c);
     ensures triangle: \result.definite ==> is_triangle(l, k);
+    ensures pivots: \result.definite ==> has_pivots(CAPACITANCE, k);
     ensures factor: has_pivots(CAPACITANCE, k) ==>
       \result.definite && holds_factor(l, k, CAPACITANCE, c);
     ensures value: has_pivots(CAPACITANCE, k) ==> \result.log_size == log_pivots(CAPACITANCE, k) &&

@@ -2,7 +2,6 @@
 
 #include "kernels/common/arrays.h"
 #include "kernels/gaussian/low_rank_capacitance.h"
-#include "linalg/linalg.h"
 #ifdef __FRAMAC__
 #define CONCLUSIONS_ONLY
 #include "proofs/lemmas/common/sizes.acsl"
@@ -26,18 +25,14 @@ static double trailing_trace(size_t n, const double *a, size_t first)
   return sum;
 }
 
-/*@ assigns \nothing;
-    ensures \result == cancellation_allowed(d); */
-static double loss_allowed(size_t d) { return d < 1024 ? (double)d : 1024; }
-
 /* Adds up the terms, and returns -1 if they cancel too far. */
 /*@ requires floor_p > 0 && floor_q > 0;
     assigns \nothing;
     ensures value: \let ratio = floor_p / floor_q;
       \let twice = woodbury_sum(d, k, forms, trace, ratio, p.log_size, q.log_size);
       cancels_little(d, twice, woodbury_gross(d, k, n, lengths, trace, ratio, p.log_size,
-                                              q.log_size, p.loss, q.loss)) ==>
-      \result == twice / 2; */
+                                              q.log_size, p.loss, q.loss))
+        ? \result == twice / 2 : \result < 0; */
 static double checked_sum(size_t d, size_t k, size_t n, double forms, double lengths, double trace,
                           double floor_p, double floor_q, capacitance p, capacitance q) {
   double floors = ((double)d - (double)k) * aniso_variance_term(floor_p, floor_q);
@@ -111,28 +106,4 @@ double aniso_woodbury_kl(size_t d, size_t n, size_t k_q, const double *gram, con
   undo_pairs(n, k_q, gram, signs, whole, a) /*@ ghost (g, c) */;
   return woodbury(d, n, k_q, whole, floor_p, floor_q, a, l, l + square)
       /*@ ghost (g, c, level_p, level_q) */;
-}
-
-/* Sets the diagonal cells of `to` at which `gram` has a vector of length 0. */
-/*@ requires order(n) && \valid_read(SQUARE(gram, n)) && \valid(SQUARE(to, n));
-    assigns *SQUARE(to, n); */
-static void set_for_zero_vectors(size_t n, const double *gram, double value, double *to) {
-  /*@ loop invariant 0 <= i <= n;
-      loop assigns i, *SQUARE(to, n);
-      loop variant n - i; */
-  for (size_t i = 0; i < n; i++)
-    if (gram[idx(n, n, i, i)] <= 0) to[idx(n, n, i, i)] = value;
-}
-
-bool aniso_triangle_from_gram(size_t d, size_t n, double *gram, double *work)
-/*@ ghost (gram_matrix g) */ {
-  size_t square = cells(n, n);
-  double *a = work, *l = a + square;
-  aniso_copy(square, gram, a);
-  set_for_zero_vectors(n, gram, 1, a);
-  if (!aniso_cholesky(n, a, l)) return false;
-  bool accurate = aniso_gram_loss(n, a, l, l + square) /*@ ghost (g, 0, 0, 1) */ <= loss_allowed(d);
-  set_for_zero_vectors(n, gram, 0, l);
-  aniso_transpose(n, n, l, gram);
-  return accurate;
 }

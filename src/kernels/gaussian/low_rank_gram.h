@@ -1,4 +1,4 @@
-/* The fast routes of the low-rank KL, from the Gram matrix (n×n) of the stacked vectors. Each gives
+/* The fast route of the low-rank KL, from the Gram matrix (n×n) of the stacked vectors. It gives
    way if it would lose more than the stated error allows. */
 #ifndef ANISO_KERNELS_GAUSSIAN_LOW_RANK_GRAM_H
 #define ANISO_KERNELS_GAUSSIAN_LOW_RANK_GRAM_H
@@ -12,6 +12,10 @@
   (c > 0 && level_p > 0 && level_q > 0 && floor_p == product_of(c, level_p) && \
    floor_q == product_of(c, level_q))
 
+/*@ assigns \nothing;
+    ensures \result == cancellation_allowed(d); */
+static inline double loss_allowed(size_t d) { return d < 1024 ? (double)d : 1024; }
+
 /* The KL by Woodbury's identity and the determinant lemma, or a negative number. */
 /*@ requires order(n) && k_q < n && floor_p > 0 && floor_q > 0;
     requires \valid_read(SQUARE(gram, n)) && \valid_read(SPAN(signs, k_q)) && \valid(GRAM_WORK);
@@ -23,12 +27,5 @@
 double aniso_woodbury_kl(size_t d, size_t n, size_t k_q, const double *gram, const double *signs,
                          double floor_p, double floor_q, double *work)
     /*@ ghost (gram_matrix g, double c, double level_p, double level_q) */;
-
-/* Replaces the Gram matrix by the R of the vectors' QR, and returns whether that is accurate. */
-/*@ requires order(n) && \valid(SQUARE(gram, n)) && \valid(GRAM_WORK);
-    requires \separated(SQUARE(gram, n), GRAM_WORK);
-    assigns *SQUARE(gram, n), *GRAM_WORK; */
-bool aniso_triangle_from_gram(size_t d, size_t n, double *gram, double *work)
-    /*@ ghost (gram_matrix g) */;
 
 #endif

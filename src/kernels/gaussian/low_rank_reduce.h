@@ -16,19 +16,21 @@
 /*@ requires REDUCIBLE && is_vector_gram(g, LOW_RANK_ROWS);
     requires \separated(\union(ALL_INPUTS, SPAN(signs, k_q)), SQUARE(square, n), TWO_BLOCKS);
     assigns *SQUARE(square, n), *TWO_BLOCKS;
-    ensures gram: holds_paired_gram(square, n, k_q, signs, g, scale * scale); */
+    ensures gram: holds_paired_gram(square, n, k_q, signs, g, scale * scale);
+    ensures symmetric: symmetric(square, n); */
 void aniso_gram_of_vectors(size_t d, const double *mean_p, size_t k_p, const double *factor_p,
                            const double *mean_q, size_t k_q, const double *factor_q,
                            const double *signs, double scale, size_t n, double *square,
                            double *block) /*@ ghost (gram_matrix g) */;
 
 /* The R of their QR, by rotations. */
-/*@ requires REDUCIBLE;
+/*@ requires REDUCIBLE && is_vector_gram(g, LOW_RANK_ROWS);
     requires \separated(\union(ALL_INPUTS, SPAN(signs, k_q)), SQUARE(square, n), TWO_BLOCKS);
-    assigns *SQUARE(square, n), *TWO_BLOCKS; */
+    assigns *SQUARE(square, n), *TWO_BLOCKS;
+    ensures root: holds_paired_root(square, n, n, k_q, signs, g, scale * scale); */
 void aniso_triangle_of_vectors(size_t d, const double *mean_p, size_t k_p, const double *factor_p,
                                const double *mean_q, size_t k_q, const double *factor_q,
                                const double *signs, double scale, size_t n, double *square,
-                               double *block);
+                               double *block) /*@ ghost (gram_matrix g) */;
 
 #endif

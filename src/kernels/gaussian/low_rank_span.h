@@ -10,10 +10,13 @@
    scaled, and their roots must not underflow when they are. */
 /*@ requires order(n) && k_q < n && floor_p > 0 && floor_q > 0 && scale > 0;
     requires \valid(SQUARE(upper, n)) && \valid_read(SPAN(signs, k_q)) && \valid(SPAN_WORK);
-    requires \separated(SQUARE(upper, n), SPAN_WORK);
+    requires \separated(SPAN(signs, k_q), SQUARE(upper, n), SPAN_WORK);
+    requires c == scale * scale && holds_paired_root(upper, n, n, k_q, signs, g, c);
     assigns *SQUARE(upper, n), *SPAN_WORK;
-    ensures nonnegative: \result >= 0; */
+    ensures nonnegative: \result >= 0;
+    ensures value: is_span_kl(\result, g, d, n - k_q - 1, k_q, floor_p, floor_q); */
 double aniso_span_kl(size_t d, size_t n, size_t k_q, double *upper, const double *signs,
-                     double floor_p, double floor_q, double scale, double *work);
+                     double floor_p, double floor_q, double scale, double *work)
+    /*@ ghost (gram_matrix g, double c) */;
 
 #endif
