@@ -10,7 +10,8 @@
 enum { PROBES = 32, PROBE_GROUP = 32 };
 
 void curvature_needs(const run_settings *settings, workbench_needs *needs) {
-  workbench_need(needs, settings->means, aniso_variances_workspace(PROBES));
+  workbench_need(needs, 1, settings->means * PROBES + aniso_variances_workspace(PROBES));
+  workbench_need_floats(needs, settings->means + PROBES);
 }
 
 static uint8_t draw_label(const float *probabilities, uint64_t bits) {
@@ -49,22 +50,20 @@ static double project(size_t dimension, const double *row, const float *probe) {
 aniso_status curvature_variance(workbench *bench, uint64_t step, double *variance) {
   const run_settings *settings = bench->settings;
   size_t dimension = bench->dimension;
-  float *probes = bench->chunk;
+  float *probes = bench->chunk + settings->means * dimension;
   for (size_t p = 0; p < PROBES; p++) draw_probe(bench, step * PROBES + p, probes + p * dimension);
   double length = 0;
   for (size_t i = 0; i < PROBES * dimension; i++) length += (double)probes[i] * probes[i];
 
-  /* The projections of a row overwrite rows that are already done with. */
+  double *row = bench->rows, *projections = bench->work, spread = 0;
   for (size_t r = 0; r < settings->means; r++) {
-    double projections[PROBES];
-    for (size_t p = 0; p < PROBES; p++) {
-      projections[p] = project(dimension, bench->rows + r * dimension, probes + p * dimension);
-    }
-    memcpy(bench->rows + r * PROBES, projections, sizeof projections);
+    for (size_t i = 0; i < dimension; i++) row[i] = bench->chunk[r * dimension + i];
+    for (size_t p = 0; p < PROBES; p++)
+      projections[r * PROBES + p] = project(dimension, row, probes + p * dimension);
   }
-  double spread = 0;
-  aniso_status status = aniso_total_variance(settings->means, PROBES, bench->rows, 1, &spread,
-                                             bench->work, bench->work_size);
+  size_t used = settings->means * PROBES;
+  aniso_status status = aniso_total_variance(settings->means, PROBES, projections, 1, &spread,
+                                             bench->work + used, bench->work_size - used);
   *variance = length > 0 ? (double)settings->group * spread / length : 0;
   return status;
 }

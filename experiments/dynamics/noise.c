@@ -16,10 +16,6 @@ static bool has_directions(const run_settings *s) {
 
 static bool is_kronecker(const run_settings *s) { return s->noise == NOISE_KRONECKER; }
 
-static bool needs_eigenvalues(const run_settings *s) {
-  return !is_kronecker(s) && (has_directions(s) || s->trace == TRACE_ROOT);
-}
-
 static size_t most_directions(const run_settings *s) {
   if (!has_directions(s)) return 0;
   return s->rank < s->model->parameter_count ? s->rank : s->model->parameter_count;
@@ -41,11 +37,13 @@ static aniso_fit fit_of(const run_settings *s) {
   return (aniso_fit){.rank = s->rank,
                      .floor = floored ? ANISO_FLOOR_POPULATION : ANISO_FLOOR_NONE,
                      .extent = extent,
-                     .ddof = needs_eigenvalues(s)};
+                     .ddof = noise_estimates_covariance(s)};
 }
 
-/* Isotropic noise needs at most the trace of Σ, so any one row serves its fit. */
-static size_t fitted_rows(const run_settings *s) { return needs_eigenvalues(s) ? s->means : 1; }
+/* Noise that does not depend on Σ is fitted to any one row. */
+static size_t fitted_rows(const run_settings *s) {
+  return noise_estimates_covariance(s) ? s->means : 1;
+}
 
 static size_t work_size(const run_settings *s) {
   if (is_kronecker(s)) return kronecker_size(s, block_size(s));
@@ -54,8 +52,11 @@ static size_t work_size(const run_settings *s) {
 }
 
 void noise_needs(const run_settings *s, workbench_needs *needs) {
-  workbench_need(needs, noise_estimates_covariance(s) ? s->means : 1,
-                 aniso_variances_workspace(s->model->parameter_count));
+  if (is_kronecker(s)) {
+    workbench_need(needs, s->means, aniso_variances_workspace(s->model->parameter_count));
+  } else {
+    workbench_need_floats(needs, fitted_rows(s));
+  }
   if (s->trace == TRACE_HESSIAN) curvature_needs(s, needs);
 }
 
@@ -79,24 +80,26 @@ static double per_example(const noise_source *noise, const run_settings *s, doub
   return (double)s->group * variance / noise->sampler.scale / noise->sampler.scale;
 }
 
+static network_examples examples_of_means(workbench *bench, uint64_t step) {
+  const run_settings *s = bench->settings;
+  return picker_choose(&bench->picker, STREAM_MEANS, step, bench->estimation, s->means * s->group);
+}
+
 static aniso_status fit(noise_source *noise, workbench *bench, uint64_t step) {
   const run_settings *s = bench->settings;
-  if (noise_estimates_covariance(s)) {
-    workbench_means(
-        bench,
-        picker_choose(&bench->picker, STREAM_MEANS, step, bench->estimation, s->means * s->group),
-        s->group);
-  }
   /* Kronecker noise is fitted once its trace is known. */
-  if (is_kronecker(s)) return workbench_trace(bench, s->means, s->group, &noise->gradient_trace);
-  aniso_status status =
-      aniso_sampler_fit(&noise->sampler, fitted_rows(s), bench->dimension, bench->rows, fit_of(s),
-                        workbench_tolerance(bench, s->means), noise->work, work_size(s));
-  if (status != ANISO_OK || !noise_estimates_covariance(s)) return status;
-  if (!needs_eigenvalues(s))
+  if (is_kronecker(s)) {
+    workbench_means(bench, examples_of_means(bench, step), s->group);
     return workbench_trace(bench, s->means, s->group, &noise->gradient_trace);
-  noise->gradient_trace = per_example(noise, s, noise->sampler.total);
-  return ANISO_OK;
+  }
+  bool estimates = noise_estimates_covariance(s);
+  if (estimates) workbench_float_means(bench, examples_of_means(bench, step), s->group);
+  aniso_status status = aniso_sampler_fit_f32(
+      &noise->sampler, fitted_rows(s), bench->dimension, bench->chunk, bench->dimension, fit_of(s),
+      workbench_tolerance(bench, s->means), noise->work, work_size(s));
+  if (status == ANISO_OK && estimates)
+    noise->gradient_trace = per_example(noise, s, noise->sampler.total);
+  return status;
 }
 
 static double root_trace(const noise_source *noise, const run_settings *s) {

@@ -4,7 +4,7 @@
 enum { SOLVER_WORK = 66 };
 
 size_t single_workspace(size_t count, size_t dimension) {
-  return count * (dimension + count + 1 + SOLVER_WORK) / 2 + 1;
+  return (dimension + count * (dimension + count + 1 + SOLVER_WORK)) / 2 + 1;
 }
 
 #ifdef LAB_WITHOUT_LAPACK
@@ -23,15 +23,14 @@ bool single_spectrum(workbench *bench, size_t count, size_t group, size_t *rank)
 #include <math.h>
 #include <string.h>
 
-static void centre(const double *rows, size_t count, size_t dimension, float *mean,
-                   float *centred) {
+static void centre(const float *rows, size_t count, size_t dimension, float *mean, float *centred) {
   memset(mean, 0, dimension * sizeof *mean);
   for (size_t r = 0; r < count; r++) {
-    for (size_t i = 0; i < dimension; i++) mean[i] += (float)rows[r * dimension + i];
+    for (size_t i = 0; i < dimension; i++) mean[i] += rows[r * dimension + i];
   }
   for (size_t r = 0; r < count; r++) {
     for (size_t i = 0; i < dimension; i++) {
-      centred[r * dimension + i] = (float)rows[r * dimension + i] - mean[i] / (float)count;
+      centred[r * dimension + i] = rows[r * dimension + i] - mean[i] / (float)count;
     }
   }
 }
@@ -40,9 +39,9 @@ bool single_spectrum(workbench *bench, size_t count, size_t group, size_t *rank)
   /* The library shuns an OpenBLAS that is known to compute wrongly. */
   if (strcmp(aniso_backend(), "openblas") != 0) return false;
   float *centred = (float *)bench->work, *gram = centred + count * bench->dimension;
-  float *values = gram + count * count, *work = values + count;
+  float *values = gram + count * count, *mean = values + count, *work = mean + bench->dimension;
   int n = (int)count, d = (int)bench->dimension;
-  centre(bench->rows, count, bench->dimension, bench->chunk, centred);
+  centre(bench->chunk, count, bench->dimension, mean, centred);
   cblas_ssyrk(CblasColMajor, CblasLower, CblasTrans, n, d, (float)group / (float)(count - 1),
               centred, d, 0, gram, n);
   for (size_t i = 0; i < count; i++) {

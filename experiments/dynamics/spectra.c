@@ -7,8 +7,8 @@
 #include "dynamics/single.h"
 
 static void need_spectrum(const run_settings *s, workbench_needs *needs, size_t count) {
-  workbench_need(needs, count,
-                 aniso_spectrum_coarse_workspace(count, s->model->parameter_count, 0));
+  workbench_need(needs, 0, aniso_spectrum_coarse_workspace(count, s->model->parameter_count, 0));
+  workbench_need_floats(needs, count);
 }
 
 void spectra_needs(const run_settings *s, workbench_needs *needs) {
@@ -16,7 +16,7 @@ void spectra_needs(const run_settings *s, workbench_needs *needs) {
   if (s->spectrum_every) need_spectrum(s, needs, s->spectrum_means);
   if (s->spectrum_every && s->spectrum_roundoff) {
     need_spectrum(s, needs, s->means);
-    workbench_need(needs, s->means, single_workspace(s->means, s->model->parameter_count));
+    workbench_need(needs, 0, single_workspace(s->means, s->model->parameter_count));
   }
 }
 
@@ -59,9 +59,9 @@ static void summarise(const workbench *bench, uint64_t step, size_t count, size_
 
 static aniso_status measure(workbench *bench, uint64_t step, size_t count, size_t group,
                             size_t ddof, spectra_rows *measured) {
-  workbench_means(bench,
-                  picker_choose(&bench->picker, STREAM_SPECTRUM, step, bench->train, count * group),
-                  group);
+  workbench_float_means(
+      bench, picker_choose(&bench->picker, STREAM_SPECTRUM, step, bench->train, count * group),
+      group);
   size_t rank = 0;
   aniso_status status = workbench_spectrum(bench, count, group, ddof, &rank);
   if (status == ANISO_OK) summarise(bench, step, count, group, 64, rank, measured);

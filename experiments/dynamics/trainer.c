@@ -14,8 +14,8 @@
 enum { LOGGED_MEANS = 50 };
 
 static workbench_needs needs_of(const run_settings *settings) {
-  workbench_needs needs = {LOGGED_MEANS,
-                           aniso_variances_workspace(settings->model->parameter_count)};
+  workbench_needs needs = {.rows = LOGGED_MEANS,
+                           .work = aniso_variances_workspace(settings->model->parameter_count)};
   noise_needs(settings, &needs);
   bound_needs(settings, &needs);
   spectra_needs(settings, &needs);

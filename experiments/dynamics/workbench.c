@@ -14,13 +14,22 @@ void workbench_need(workbench_needs *needs, size_t rows, size_t work) {
   if (work > needs->work) needs->work = work;
 }
 
+void workbench_need_floats(workbench_needs *needs, size_t rows) {
+  if (rows > needs->float_rows) needs->float_rows = rows;
+}
+
+static double floats_of(workbench_needs needs, size_t dimension) {
+  workbench_need_floats(&needs, WORKBENCH_CHUNK);
+  return (double)needs.float_rows * (double)dimension;
+}
+
 static double doubles_of(workbench_needs needs, size_t dimension) {
-  return (double)needs.rows * (double)(dimension + 1) + (double)needs.work;
+  return (double)needs.rows * (double)dimension + (double)needs.float_rows + (double)needs.work;
 }
 
 double workbench_bytes(workbench_needs needs, size_t dimension) {
   return doubles_of(needs, dimension) * sizeof(double) +
-         (double)(WORKBENCH_CHUNK * dimension * sizeof(float));
+         floats_of(needs, dimension) * sizeof(float);
 }
 
 static void randomise_labels(workbench *bench) {
@@ -64,14 +73,14 @@ bool workbench_create(workbench *bench, const run_settings *settings, const data
   bench->dimension = settings->model->parameter_count;
   bench->parameters = parameters;
   if (!choose_examples(bench, data, error)) return false;
-  bench->chunk = io_allocate(WORKBENCH_CHUNK * (double)bench->dimension, sizeof(float),
-                             "the gradients", error);
+  bench->chunk =
+      io_allocate(floats_of(needs, bench->dimension), sizeof(float), "the gradients", error);
   if (!bench->chunk) return false;
   bench->rows =
       io_allocate(doubles_of(needs, bench->dimension), sizeof(double), "the covariance", error);
   if (!bench->rows) return false;
   bench->values = bench->rows + needs.rows * bench->dimension;
-  bench->work = bench->values + needs.rows;
+  bench->work = bench->values + needs.float_rows;
   bench->work_size = needs.work;
   bench->net = network_create(settings->model, NETWORK_PATH_BEST, threads);
   return bench->net || io_fail(error, "out of memory for the network");
@@ -86,14 +95,25 @@ void workbench_free(workbench *bench) {
   free(bench->rows);
 }
 
+/* Writes the means from number `first` on, a chunk at most, and returns how many. */
+static size_t write_means(workbench *bench, network_examples examples, size_t group, size_t first,
+                          float *means) {
+  size_t left = examples.count / group - first;
+  size_t rows = left < WORKBENCH_CHUNK ? left : WORKBENCH_CHUNK;
+  examples.indices += first * group;
+  examples.count = rows * group;
+  network_group_gradients(bench->net, bench->parameters, examples, group, means);
+  return rows;
+}
+
+void workbench_float_means(workbench *bench, network_examples examples, size_t group) {
+  for (size_t first = 0; first < examples.count / group; first += WORKBENCH_CHUNK)
+    write_means(bench, examples, group, first, bench->chunk + first * bench->dimension);
+}
+
 void workbench_means(workbench *bench, network_examples examples, size_t group) {
-  size_t count = examples.count / group;
-  for (size_t first = 0; first < count; first += WORKBENCH_CHUNK) {
-    size_t rows = count - first < WORKBENCH_CHUNK ? count - first : WORKBENCH_CHUNK;
-    network_examples part = examples;
-    part.indices += first * group;
-    part.count = rows * group;
-    network_group_gradients(bench->net, bench->parameters, part, group, bench->chunk);
+  for (size_t first = 0; first < examples.count / group; first += WORKBENCH_CHUNK) {
+    size_t rows = write_means(bench, examples, group, first, bench->chunk);
     double *widened = bench->rows + first * bench->dimension;
 #pragma omp parallel for simd num_threads(network_threads(bench->net))
     for (size_t i = 0; i < rows * bench->dimension; i++) widened[i] = bench->chunk[i];
@@ -114,9 +134,9 @@ double workbench_tolerance(const workbench *bench, size_t count) {
 aniso_status workbench_spectrum(workbench *bench, size_t count, size_t group, size_t ddof,
                                 size_t *rank) {
   memset(bench->values, 0, count * sizeof *bench->values);
-  aniso_status status = aniso_spectrum(count, bench->dimension, bench->rows, ddof, 0,
-                                       workbench_tolerance(bench, count), bench->values, NULL, rank,
-                                       bench->work, bench->work_size);
+  aniso_status status = aniso_spectrum_f32(
+      count, bench->dimension, bench->chunk, bench->dimension, 0, ddof, 0, 0,
+      workbench_tolerance(bench, count), bench->values, NULL, rank, bench->work, bench->work_size);
   for (size_t i = 0; i < count; i++) bench->values[i] *= (double)group;
   return status;
 }

@@ -9,9 +9,9 @@
 /* How many gradients the network writes in one call. */
 enum { WORKBENCH_CHUNK = 64 };
 
-/* The most rows of gradients, and doubles of kernel workspace, that any part asks for. */
+/* The most that any part asks for: gradients as doubles, kernel workspace, gradients as floats. */
 typedef struct {
-  size_t rows, work;
+  size_t rows, work, float_rows;
 } workbench_needs;
 
 typedef struct {
@@ -26,14 +26,15 @@ typedef struct {
   network_examples estimation; /* what Σ is estimated from: `train`, unless there is a bound */
   network_examples held_out;   /* disjoint from both; only with a bound */
   network_examples test;
-  float *chunk;   /* WORKBENCH_CHUNK × dimension */
+  float *chunk;   /* needs.float_rows × dimension, and at least WORKBENCH_CHUNK rows */
   double *rows;   /* needs.rows × dimension */
-  double *values; /* needs.rows */
+  double *values; /* needs.float_rows */
   double *work;
   size_t work_size;
 } workbench;
 
 void workbench_need(workbench_needs *needs, size_t rows, size_t work);
+void workbench_need_floats(workbench_needs *needs, size_t rows);
 double workbench_bytes(workbench_needs needs, size_t dimension);
 
 /* `bench` starts zeroed, and is freed even after a failure. */
@@ -44,13 +45,16 @@ void workbench_free(workbench *bench);
 /* Fills `rows` with the mean gradients of consecutive groups of `examples`, which has indices. */
 void workbench_means(workbench *bench, network_examples examples, size_t group);
 
-/* Σ is `group` times the covariance of `count` such means. This gives its trace. */
+/* The same into `chunk`, as the network gives them. Passes over floats take half the time. */
+void workbench_float_means(workbench *bench, network_examples examples, size_t group);
+
+/* Σ is `group` times the covariance of `count` means in `rows`. This gives its trace. */
 aniso_status workbench_trace(workbench *bench, size_t count, size_t group, double *trace);
 
 /* The tolerance of a spectrum that the Gram matrix resolves. A finer one costs an SVD. */
 double workbench_tolerance(const workbench *bench, size_t count);
 
-/* Puts Σ's eigenvalues in `values`, with zeros up to `count`. */
+/* Puts Σ's eigenvalues, from the means in `chunk`, in `values`, with zeros up to `count`. */
 aniso_status workbench_spectrum(workbench *bench, size_t count, size_t group, size_t ddof,
                                 size_t *rank);
 

@@ -14,15 +14,16 @@
 #include "kernels/common/arrays.h"
 #include "kernels/common/misuse.h"
 #include "kernels/noise/estimate.h"
+#include "kernels/noise/float_rows.h"
 #include "kernels/noise/rows.h"
 #include "kernels/noise/validate.h"
 #include "kernels/spectrum/floats.h"
 #ifdef __FRAMAC__
 #define CONCLUSIONS_ONLY
 #include "proofs/lemmas/common/extent.acsl"
+#include "proofs/lemmas/noise/floats.acsl"
 #include "proofs/lemmas/noise/rows.acsl"
 #include "proofs/lemmas/noise/span.acsl"
-#include "proofs/lemmas/noise/widened.acsl"
 #endif
 
 #define BLOCK_ROWS 64
@@ -122,23 +123,6 @@ static bool estimate_scaled(aniso_sampler *s, size_t n, const double *x, double 
   return done;
 }
 
-/* Estimates from floats, which are widened into the room of the folds. */
-/*@ requires laid_out(s) && n > 0 && k <= s->capacity && s->scratch_size >= ix(s->d, n, 0);
-    requires x.floats != \null && ARE_GRADIENTS;
-    assigns s->rank, *SAMPLER_CELLS(s);
-    ensures rank: \result ==> s->rank <= s->d;
-    ensures sorted: \result ==> descending(s->values, s->rank);
-    ensures variances: \result ==> FLOAT_VARIANCES; */
-static bool estimate_floats(aniso_sampler *s, size_t n, samples x, aniso_fit fit, size_t k,
-                            double tolerance) {
-  size_t d = s->d;
-  double *rows = s->scratch;
-  aniso_fill(d, 1, s->levels);
-  aniso_split_rows(n, d, x, s->levels, FOLDS, rows);
-  //@ assert copied: is_packed_copy{Pre, Here}(rows, VIEW(x), n, d);
-  return aniso_estimate(s, n, rows, fit, k, tolerance, cells(n, d));
-}
-
 /* Keeps up to choice.rank directions, and settles what is assumed of the others. */
 /*@ requires laid_out(s) && s->rank <= s->d && descending(s->values, s->rank);
     requires rule <= ANISO_FLOOR_NONE;
@@ -169,7 +153,7 @@ static void settle(aniso_sampler *s, size_t n, double scale, aniso_floor rule, v
 }
 
 /* For doubles at a scale of 1, the scratch starts with their variances, which spares a pass. */
-/*@ requires laid_out(s) && n > 0 && ARE_GRADIENTS && valid_fit(s->d, fit);
+/*@ requires laid_out(s) && n > fit.ddof && ARE_GRADIENTS && valid_fit(s->d, fit);
     requires s->capacity == fit_capacity(n, s->d, fit);
     requires s->scratch_size >= folds_work(n, s->d) + moments_work(s->block, s->d, s->capacity);
     assigns s->rank, s->kept, s->scale, s->total, s->tail, s->rest, *SAMPLER_CELLS(s);
@@ -201,7 +185,7 @@ static bool fit_rows(aniso_sampler *s, size_t n, samples x, double scale, aniso_
   //@ assert laid_out(s);
   size_t k = fewer_of(choice.rank, s->capacity);
   if (x.floats) {
-    done = choice.converged && estimate_floats(s, n, x, fit, k, tolerance);
+    done = choice.converged && aniso_estimate_floats(s, n, x, fit, k, tolerance);
     //@ assert laid_out(s);
   } else if (scale == 1 && !validated) {
     aniso_copy(d, s->scratch, s->variances);
