@@ -68,9 +68,9 @@ ANISO_API aniso_status aniso_sqrt_rounded(size_t d, const double *a, aniso_preci
       power_overflows(a, d, power, tolerance_for(tolerance, d)) ||
       power_of_repair_overflows(a, d, power, 0.0);
     ensures support: \result == ANISO_OK && power <= 0 && tolerance < 0 ==>
-      is_pseudo_power(result, a, d, power, 0.0, (aniso_finding *)\null);
+      is_pseudo_power{Pre, Post}(result, a, d, power, 0.0, (aniso_finding *)\null);
     ensures support_overflows: \result == ANISO_OVERFLOW && power <= 0 && tolerance < 0 ==>
-      pseudo_power_overflows(a, d, power, 0.0, (aniso_finding *)\null); */
+      pseudo_power_overflows{Pre, Post}(a, d, power, 0.0, (aniso_finding *)\null); */
 ANISO_API aniso_status aniso_power(size_t d, const double *a, double power, double tolerance,
                                    double *result, double *work, size_t work_size);
 
@@ -90,9 +90,11 @@ ANISO_API aniso_status aniso_power(size_t d, const double *a, double power, doub
       power_overflows(a, d, power, tolerance_for(tolerance, d)) ||
       power_of_repair_overflows(a, d, power, precision.rounding + precision.leeway);
     ensures support: \result == ANISO_OK && power <= 0 && tolerance < 0 ==>
-      is_pseudo_power(result, a, d, power, precision.rounding + precision.leeway, finding);
+      is_pseudo_power{Pre, Post}(result, a, d, power, precision.rounding + precision.leeway,
+        finding);
     ensures support_overflows: \result == ANISO_OVERFLOW && power <= 0 && tolerance < 0 ==>
-      pseudo_power_overflows(a, d, power, precision.rounding + precision.leeway, finding); */
+      pseudo_power_overflows{Pre, Post}(a, d, power, precision.rounding + precision.leeway,
+        finding); */
 ANISO_API aniso_status aniso_power_rounded(size_t d, const double *a, aniso_precision precision,
                                            double power, double tolerance, double *result,
                                            aniso_finding *finding, double *work, size_t work_size);

@@ -174,8 +174,8 @@ aniso_status aniso_power_rounded(size_t d, const double *a, aniso_precision prec
   //@ assert repair: unchanged{Admitted, Here}(mended, d, d);
   //@ assert kept: both_unchanged{Admitted, Here}(mended, a, d);
   /*@ assert supported:
-        is_as_ruled(admitted.finding.repaired ? mended : a, a, d,
-                     precision.rounding + precision.leeway); */
+        is_as_ruled{Pre, Here}(admitted.finding.repaired ? mended : a, a, d,
+                               precision.rounding + precision.leeway); */
   //@ assert rank: tolerance < 0 ==> reports_rank(finding, d, admitted.finding.rank);
   /*@ assert raised: status == ANISO_OK && tolerance < 0 && power <= 0 ==>
         pseudo_power_through(result, admitted.finding.repaired ? mended : a, d, power,

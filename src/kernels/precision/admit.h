@@ -45,6 +45,7 @@ aniso_status aniso_check_matrix(size_t d, const double *a, double tolerance, con
       \result.status == ANISO_OK && \result.finding.rank == d && !\result.finding.repaired;
     ensures as_given: tolerance >= 0 || (depth != MEND_SUPPORT && plain_covariance{Pre}(a, d)) ==>
       !\result.finding.repaired;
+    ensures unflawed: plain_covariance{Pre}(a, d) ==> \result.finding.flaw == ANISO_FLAW_NONE;
     ensures close: \result.status == ANISO_OK && \result.finding.repaired &&
       depth != MEND_SUPPORT ==> is_repair(mended, a, d, precision.rounding + precision.leeway);
     ensures accepted: \result.status == ANISO_OK && tolerance >= 0 ==>

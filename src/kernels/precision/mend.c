@@ -22,7 +22,8 @@
 
 /*@ assigns \nothing;
     ensures \result.status == (rank <= d ? ANISO_OK : ANISO_NOT_CONVERGED);
-    ensures \result.finding.rank == rank && !\result.finding.repaired; */
+    ensures \result.finding.rank == rank && !\result.finding.repaired;
+    ensures \result.finding.flaw == ANISO_FLAW_NONE; */
 static aniso_mending flawless(size_t d, size_t rank, double noise) {
   aniso_mending result = {rank <= d ? ANISO_OK : ANISO_NOT_CONVERGED, unflawed(rank), noise};
   return result;
@@ -43,7 +44,8 @@ static double rank_noise(size_t d, const double *a, double rounding, double *wor
     assigns *SQUARE(mended, d), *SPAN(work, mend_work(d));
     ensures \result.status == ANISO_OK || \result.status == ANISO_NOT_CONVERGED;
     ensures \result.status == ANISO_OK ==> \result.finding.rank <= d;
-    ensures depth != MEND_SUPPORT ==> !\result.finding.repaired; */
+    ensures depth != MEND_SUPPORT ==> !\result.finding.repaired;
+    ensures \result.finding.flaw == ANISO_FLAW_NONE; */
 static aniso_mending deficient(size_t d, const double *a, double noise, mend_depth depth,
                                double *mended, double *work) {
   if (depth == MEND_ONLY) return flawless(d, 0, noise);

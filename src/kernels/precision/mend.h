@@ -30,7 +30,7 @@ static inline aniso_precision exact_doubles(void) {
 }
 
 /*@ assigns \nothing;
-    ensures \result.rank == rank && !\result.repaired; */
+    ensures \result.rank == rank && !\result.repaired && \result.flaw == ANISO_FLAW_NONE; */
 static inline aniso_finding unflawed(size_t rank) {
   aniso_finding finding = {rank, false, ANISO_FLAW_NONE, 0, 0, 0, 0};
   return finding;
@@ -46,6 +46,7 @@ static inline aniso_finding unflawed(size_t rank) {
       \result.status == ANISO_OK && \result.finding.rank == d && !\result.finding.repaired;
     ensures as_given: depth != MEND_SUPPORT && plain_covariance{Pre}(a, d) ==>
       !\result.finding.repaired;
+    ensures unflawed: plain_covariance{Pre}(a, d) ==> \result.finding.flaw == ANISO_FLAW_NONE;
     ensures close: \result.status == ANISO_OK && \result.finding.repaired &&
       depth != MEND_SUPPORT ==> is_repair(mended, a, d, precision.rounding + precision.leeway);
     ensures cause: \result.status != ANISO_OK ==>
