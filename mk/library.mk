@@ -32,10 +32,11 @@ SONAME := libaniso.so.$(firstword $(subst ., ,$(VERSION)))
 
 $(BUILD)/obj/src/kernels/%.o: OBJECT_FLAGS = -fPIC -fvisibility=hidden
 $(BUILD)/obj/src/linalg/%.o: OBJECT_FLAGS = -fPIC -fvisibility=hidden $(BLAS_CFLAGS)
-# The proof of this file's one product and sum holds whether the processor fuses them or not.
-$(BUILD)/obj/src/linalg/portable/tile.o: OBJECT_FLAGS += -ffp-contract=fast
+# The proofs of these files hold whether the processor fuses a product and a sum or not.
+FUSING_SOURCES := src/linalg/portable/tile.c src/kernels/covariance/gram.c
+$(call objects,$(FUSING_SOURCES)): OBJECT_FLAGS += -ffp-contract=fast
 # gcc would turn these files' loops over one vector into calls of memset and memcpy.
-$(call objects,$(wildcard src/kernels/batch/*.c) $(addprefix src/linalg/portable/,tile.c panels.c)): \
+$(call objects,$(wildcard src/kernels/batch/*.c) $(FUSING_SOURCES) src/linalg/portable/panels.c): \
   OBJECT_FLAGS += $(if $(filter __clang__,$(TARGET_MACROS)),,-fno-tree-loop-distribute-patterns)
 
 all: library

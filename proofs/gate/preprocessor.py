@@ -12,6 +12,7 @@ from project import COMMENT, INCLUDES, Unit, run_gcc
 # What only the compiler reads. Of these, ivdep alone can change a result.
 HINT = re.compile(r'''
     __attribute__\(\((?: always_inline | visibility\("default"\) | target_clones\([^()]*\) )\)\)
+  | __builtin_prefetch\(\(const[ ]void[ ]\*\)\( [\w.]+ (?: [ ][+*][ ][\w.]+ )* \),[ ]0,[ ]2\)
   | (?: _Pragma\(" | \#[ ]*pragma[ ]+ )
     GCC[ ](?: ivdep | unroll[ ]\d+ | optimize\("no-loop-unroll-and-jam"\) ) (?: "\) )?''', re.X)
 # The macros that may depend on the platform, and what they may hold besides hints.
@@ -19,6 +20,7 @@ PLATFORM_MACROS = {
     "ANISO_LINKAGE": '(extern "C")?', "ANISO_API": "ANISO_LINKAGE", "ANISO_INLINE": "static inline",
     "ANISO_VECTORIZED": "", "ANISO_INDEPENDENT": "", "ANISO_ROLLED": "", "ANISO_UNROLLED": "",
     "ANISO_FUSING": "", "ANISO_FUSED": "static inline",
+    "ANISO_PREFETCH": r"\(address\)", "ANISO_NARROW_ORDER": "104|8",
     "ANISO_MAX_ORDER": "32768|4096", "ANISO_MAX_CELLS": "281474976710656|16777216",
     "LIMITS": '"[^"]*"'}
 SWITCH = re.compile(r"ifn?def (__FRAMAC__|CONCLUSIONS_ONLY|ANISO_IEEE|ANISO_ROUNDING)")

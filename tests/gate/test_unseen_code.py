@@ -88,6 +88,20 @@ class Preprocessor(GateTest):
             RETURN, "#ifdef __FRAMAC__\n  //@ assert n >= 0;\n#endif\n" + RETURN)
         self.assertEqual(self.faults(head + source), "")
 
+    def test_a_prefetch_may_only_compute_its_address(self):
+        head = "#if defined(__GNUC__) && !defined(__FRAMAC__)\n#define ANISO_PREFETCH(address) " \
+            "__builtin_prefetch((const void *)(address), 0, 2)\n" \
+            "#else\n#define ANISO_PREFETCH(address)\n#endif\n#define BUMPED n++\n"
+
+        def faults(address):
+            call = f"  ANISO_PREFETCH({address});\n"
+            return self.faults(head + KERNEL.replace(RETURN, call + RETURN))
+
+        self.assertEqual(faults("n + 8 * n"), "")
+        for address in ("n++", "n += 1", "BUMPED", "outside()", "n + *&n"):
+            with self.subTest(address):
+                self.assertIn("differs between", faults(address))
+
 
 class Arithmetic(GateTest):
     def write_sum(self, result, source=SUM):

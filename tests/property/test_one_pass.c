@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "aniso.h"
+#include "linalg/fusing.h"
 #include "support/catalogue.h"
 #include "support/exact.h"
 #include "support/runner.h"
@@ -59,6 +60,27 @@ static void unseen_rows_cost_no_accuracy(trial *t) {
   EXPECT_OK(t, aniso_stream_import(d, count, stored, state));
   EXPECT_OK(t, aniso_stream_covariance(d, state, 1, cov));
   expect_accurate(t, n, d, cov, wanted);
+}
+
+/* Small integers, whose raw sums are exact. Widths meet every tile, and then the seam. */
+static void any_width_and_alignment_will_do(trial *t) {
+  size_t d = t->size, n = 2 + choose(t, 3) * 252 + choose(t, 8);
+  size_t size = aniso_covariance_workspace(n, d);
+  double *x = blank(t, n * d), *cov = blank(t, d * d), *again = blank(t, d * d);
+  for (size_t e = 0; e < n * d; e++) x[e] = (double)random_below(t, 1024);
+  wide *wanted = widen(t, d * d, cov);
+  for (size_t i = 0; i < d; i++)
+    for (size_t j = 0; j <= i; j++) {
+      double left = 0, right = 0, both = 0, count = (double)n;
+      for (const double *row = x; row < x + n * d; row += d)
+        left += row[i], right += row[j], both += row[i] * row[j];
+      wanted[i * d + j] = wanted[j * d + i] = (wide)(count * both - left * right) / (n * (n - 1));
+    }
+  EXPECT_OK(t, aniso_covariance(n, d, x, 1, cov, WORK(t, size)));
+  expect_accurate(t, n, d, cov, wanted);
+  size_t offset = 1 + choose(t, 7);
+  EXPECT_OK(t, aniso_covariance(n, d, x, 1, again, blank(t, size + offset) + offset, size));
+  if (d <= ANISO_NARROW_ORDER) EXPECT(t, same_bits(d * d, cov, again));
 }
 
 /* The same numbers in three layouts. The padding is NaN, and the last row has none. */
@@ -183,6 +205,7 @@ static const property properties[] = {
     {"unseen.sorted", unseen_rows_cost_no_accuracy, 100, 2000, SORTED},
     {"unseen.striped", unseen_rows_cost_no_accuracy, 100, 2000, STRIPED},
     {"unseen.near_overflow", unseen_rows_cost_no_accuracy, 100, 300, NEAR_OVERFLOW},
+    {"widths", any_width_and_alignment_will_do, 25, 130, 0},
     {"layouts.same_bits", every_layout_gives_the_same_bits, 10, 40, 0},
     {"layouts.not_finite", any_row_that_is_not_finite_is_refused, 10, 40, 0},
     {"layouts.strides", bad_strides_are_refused, 3, 3, 0},

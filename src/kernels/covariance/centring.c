@@ -145,17 +145,23 @@ ANISO_INLINE void centre_four(size_t n, size_t d, samples x, const double *weigh
 #define REACHED(p) (AMONG(p, 0) || AMONG(p, run) || AMONG(p, 2 * run) || AMONG(p, 3 * run))
 #define LATEST(p) ((p) == t || (p) == run + t || (p) == 2 * run + t || (p) == 3 * run + t)
 #define RUN_SUM(start, q) (SUM((start) + t, q) - SUM(start, q))
+#ifdef __FRAMAC__
+/* clang-format off */
+#define CENTRES_RUNS \
+  requires can_centre(ROWS, n, d, THE_BLOCK) && 4 * run <= count; \
+  requires COLUMNS(0 <= q < d, is_zero(sums[q]) && is_zero(sizes[q])); \
+  assigns sums[0 .. d - 1], sizes[0 .. d - 1], block[CELLS(count, d)]; \
+  ensures block: ROWS_DONE(0 <= p < 4 * run); \
+  ensures sums: COLUMNS(0 <= q < d, sums[q] == SUM(4 * run, q) - SUM(0, q)); \
+  ensures sizes: ROWS_SIZED(first <= k < first + 4 * run); \
+  ensures signs: COLUMNS(0 <= q < d, is_nonnegative(sizes[q])); \
+  ensures rows: same_rows{Pre, Post}(ROWS, n, d)
+/* clang-format on */
+#endif
 
 /* Goes through four runs of rows side by side. A processor fetches four streams ahead at once, and
    rows that are neighbours would be one stream, read out of order: at d = 64, a third as fast. */
-/*@ requires can_centre(ROWS, n, d, THE_BLOCK) && 4 * run <= count;
-    requires COLUMNS(0 <= q < d, is_zero(sums[q]) && is_zero(sizes[q]));
-    assigns sums[0 .. d - 1], sizes[0 .. d - 1], block[CELLS(count, d)];
-    ensures block: ROWS_DONE(0 <= p < 4 * run);
-    ensures sums: COLUMNS(0 <= q < d, sums[q] == SUM(4 * run, q) - SUM(0, q));
-    ensures sizes: ROWS_SIZED(first <= k < first + 4 * run);
-    ensures signs: COLUMNS(0 <= q < d, is_nonnegative(sizes[q]));
-    ensures rows: same_rows{Pre, Post}(ROWS, n, d); */
+//@ CENTRES_RUNS;
 ANISO_INLINE void centre_runs(size_t n, size_t d, samples x, const double *weights, double gain,
                               size_t run, FRAMED_BLOCK) {
   /*@ loop invariant 0 <= t <= run;
@@ -176,27 +182,34 @@ ANISO_INLINE void centre_runs(size_t n, size_t d, samples x, const double *weigh
   }
 }
 
+/* A row of one or two vectors would take less time than the loop over them. */
+/*@ requires weights == \null && gain == 1;
+    CENTRES_RUNS; */
+ANISO_INLINE void centre_by_width(size_t n, size_t d, samples x, size_t run, FRAMED_BLOCK)
+/*@ ghost (const double *weights, double gain) */ {
+  if (d == 4) {
+    centre_runs(n, 4, x, NULL, 1, run, THE_BLOCK);
+  } else if (d == 8) {
+    centre_runs(n, 8, x, NULL, 1, run, THE_BLOCK);
+  } else {
+    centre_runs(n, d, x, NULL, 1, run, THE_BLOCK);
+  }
+}
+
 /* Each branch tells the compiler the type, and whether every root weight is 1. */
-/*@ requires can_centre(ROWS, n, d, THE_BLOCK) && 4 * run <= count;
-    requires weights == \null ==> gain == 1;
-    requires COLUMNS(0 <= q < d, is_zero(sums[q]) && is_zero(sizes[q]));
-    assigns sums[0 .. d - 1], sizes[0 .. d - 1], block[CELLS(count, d)];
-    ensures block: ROWS_DONE(0 <= p < 4 * run);
-    ensures sums: COLUMNS(0 <= q < d, sums[q] == SUM(4 * run, q) - SUM(0, q));
-    ensures sizes: ROWS_SIZED(first <= k < first + 4 * run);
-    ensures signs: COLUMNS(0 <= q < d, is_nonnegative(sizes[q]));
-    ensures rows: same_rows{Pre, Post}(ROWS, n, d); */
+/*@ requires weights == \null ==> gain == 1;
+    CENTRES_RUNS; */
 ANISO_VECTORIZED static void centre_by_kind(size_t n, size_t d, samples x, const double *weights,
                                             double gain, size_t run, FRAMED_BLOCK) {
   samples doubles = double_samples(x.doubles, x.stride);
   if (x.floats && weights) {
     centre_runs(n, d, x, weights, gain, run, THE_BLOCK);
   } else if (x.floats) {
-    centre_runs(n, d, x, NULL, 1, run, THE_BLOCK);
+    centre_by_width(n, d, x, run, THE_BLOCK) /*@ ghost (weights, gain) */;
   } else if (weights) {
     centre_runs(n, d, doubles, weights, gain, run, THE_BLOCK);
   } else {
-    centre_runs(n, d, doubles, NULL, 1, run, THE_BLOCK);
+    centre_by_width(n, d, doubles, run, THE_BLOCK) /*@ ghost (weights, gain) */;
   }
 }
 

@@ -4,10 +4,13 @@
 #include "kernels/covariance/centring.h"
 #include "kernels/covariance/gram.h"
 #include "kernels/covariance/refit.h"
+#include "linalg/portable/lanes.h"
 #ifdef __FRAMAC__
 #define CONCLUSIONS_ONLY
 #include "proofs/lemmas/covariance/blocks.acsl"
 #endif
+
+#define FLOAT_BYTES 4
 
 #define FRAME ROWS, d, gain, centre, scale
 /* clang-format off */
@@ -113,6 +116,18 @@ static void refill_block(BLOCK_STEP) {
   //@ assert products: PRODUCTS_KEPT(Refitted);
 }
 
+/* The `count` rows from `first` on, unless they are the last, or too far apart to be worth it.
+   Then the block stands in, since an address that is not mapped is slow to ask for. */
+/*@ requires samples_readable(VIEW(x), n, d) && order(d) && first <= n;
+    assigns \nothing; */
+static upcoming rows_ahead(size_t n, size_t d, samples x, size_t first, size_t count,
+                           const double *block) {
+  if (n - first <= count || d == 0 || x.stride > 2 * d) return (upcoming){(uintptr_t)block, 0};
+  size_t e = idx(n, x.stride, first, 0);
+  if (x.floats) return (upcoming){(uintptr_t)(x.floats + e), FLOAT_BYTES * x.stride};
+  return (upcoming){(uintptr_t)(x.doubles + e), sizeof *x.doubles * x.stride};
+}
+
 /*@ requires order(d) && shape(count, d) && \valid_read(block + CELLS(count, d));
     requires \valid_read(SPAN(part, d)) && \valid(SPAN(sums, d)) && \valid(SQUARE(products, d));
     requires \separated(SPAN(sums, d), SQUARE(products, d),
@@ -125,9 +140,9 @@ static void refill_block(BLOCK_STEP) {
     ensures products: \forall integer p, q; 0 <= q <= p < d ==> AT(products, d, p, q) ==
       \old(AT(products, d, p, q) + col_dot(block, d, block, d, p, q, count)); */
 static void sum_block(size_t d, size_t count, const double *block, const double *part,
-                      double *restrict sums, double *products)
+                      upcoming ahead, double *restrict sums, double *products)
 /*@ ghost (size_t n, samples x, const double *weights) */ {
-  aniso_add_gram(d, count, block, products);
+  aniso_add_gram(d, count, block, ahead, products);
   /*@ loop invariant 0 <= j <= d;
       loop invariant added: \forall integer q; 0 <= q < j ==>
         sums[q] == \at(sums[q], Pre) + \at(part[q], Pre);
@@ -145,6 +160,7 @@ static void sum_block(size_t d, size_t count, const double *block, const double 
     ensures products: \result ==> PRODUCTS_HELD(first + count);
     ensures rows: same_rows{Pre, Post}(ROWS, n, d); */
 static bool add_block(BLOCK_STEP) {
+  upcoming ahead = rows_ahead(n, d, x, first + count, count, block);
   bool finite = fill_block(n, d, x, weights, gain, THE_BLOCK) /*@ ghost (sums, products) */;
   if (!finite) return false;
   if (!weights && any_outgrown(d, sizes, scale)) refill_block(THE_STEP);
@@ -154,7 +170,7 @@ static bool add_block(BLOCK_STEP) {
   //@ assert products: PRODUCTS_HELD(first);
   //@ assert block: BLOCK_HELD;
   //@ assert part: PART_HELD;
-  sum_block(d, count, block, part, sums, products) /*@ ghost (n, x, weights) */;
+  sum_block(d, count, block, part, ahead, sums, products) /*@ ghost (n, x, weights) */;
   //@ assert frame: KEPT(centre, Filled) && KEPT(scale, Filled);
   return true;
 }
@@ -162,7 +178,11 @@ static bool add_block(BLOCK_STEP) {
 bool aniso_scatter(size_t n, size_t d, samples x, const double *weights, double gain,
                    const double *centre, double *scale, double *sums, double *products,
                    double *work) {
-  double *part = work, *sizes = work + d, *block = work + 2 * d;
+  /* A narrow block gives up a few rows to start at a line of the cache, wherever `work` lies. */
+  bool aligned = 0 < d && d <= ANISO_NARROW_ORDER && d % 4 == 0;
+  size_t most = aligned ? BLOCK - 4 : BLOCK, skipped = aligned ? cells_to_line(work + 2 * d) : 0;
+  //@ assert room: 0 < most <= BLOCK && 0 <= skipped && skipped + ix(d, most, 0) <= BLOCK * d;
+  double *part = work, *sizes = work + d, *block = work + (2 * d + skipped);
   aniso_fill(d, 0, sums);
   aniso_fill(cells(d, d), 0, products);
   /*@ loop invariant 0 <= first <= n && samples_finite{Pre}(VIEW(x), first, d);
@@ -173,8 +193,8 @@ bool aniso_scatter(size_t n, size_t d, samples x, const double *weights, double 
       loop assigns first, TOTALS, work[0 .. SCATTER_WORK(d) - 1];
       loop variant n - first; */
   for (size_t first = 0; first < n;) {
-    size_t count = block_length(n - first);
-    //@ assert fits: 0 <= ix(d, count, 0) <= BLOCK * d;
+    size_t count = n - first < most ? n - first : most;
+    //@ assert fits: 0 <= ix(d, count, 0) <= ix(d, most, 0);
     //@ assert usable: usable_rows(ROWS, n, d);
     //@ assert clear: clear_of_rows(part, d, ROWS, n, d) && clear_of_rows(sizes, d, ROWS, n, d);
     //@ assert block: clear_of_rows(block, ix(d, count, 0), ROWS, n, d);

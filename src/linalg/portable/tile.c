@@ -8,20 +8,10 @@
 #include "linalg/portable/tile.h"
 
 #include "linalg/arithmetic.h"
+#include "linalg/fusing.h"
 #include "linalg/scalar.h"
 #ifdef __FRAMAC__
 #include "proofs/lemmas/linalg/panel_frames.acsl"
-#endif
-
-/* As ANISO_VECTORIZED, but with FMA, and also in a 32-bit build so that it gives the same bits. */
-#if (defined(__x86_64__) || defined(__i386__)) && defined(__GLIBC__) && defined(__GNUC__) && \
-    !defined(__clang__) && !defined(__FRAMAC__) && !defined(__SANITIZE_ADDRESS__) &&         \
-    !defined(__SANITIZE_THREAD__) && !defined(ANISO_NO_CLONES)
-#define ANISO_FUSING __attribute__((target_clones("avx512f", "fma", "default")))
-#define ANISO_FUSED static inline __attribute__((always_inline))
-#else
-#define ANISO_FUSING
-#define ANISO_FUSED static inline
 #endif
 
 #ifdef ANISO_ROUNDING
@@ -39,10 +29,6 @@
 /*@ assigns \nothing;
     ensures MULTIPLY_ADDS(x, y, sum, \result); */
 double fl_multiply_add(double x, double y, double sum);
-#define EACH_ROW
-#else
-/* The sums stay in registers only if the loops over a tile's rows are unrolled. */
-#define EACH_ROW _Pragma("GCC unroll 6")
 #endif
 
 /*@ assigns \nothing;
@@ -56,17 +42,23 @@ ANISO_FUSED double store_sum(int mode, double cell, double sum) {
 #define HOLDS(u, v, t) IS_BLOCK(sum[u][v], DOT(i + (u), j + (v), t), SIZE(i + (u), j + (v), t), t)
 #define IN_TILE(u, v) (0 <= (u) < TILE_ROWS && 0 <= (v) < TILE_COLUMNS)
 #define KEPT(p, q) (AT(c, n, p, q) == \at(AT(c, n, p, q), Pre))
+#ifdef __FRAMAC__
+/* clang-format off */
+#define UPDATES_TILE \
+  requires shape(m, n) && terms <= PANEL_TERMS && height <= TILE_ROWS && width <= TILE_COLUMNS; \
+  requires 0 <= i - top <= PANEL_ROWS - TILE_ROWS && i + height <= m; \
+  requires 0 <= j - first <= PANEL_COLUMNS - TILE_COLUMNS && j + width <= n; \
+  requires \valid_read(SPAN(left, LEFT_CELLS)) && \valid_read(SPAN(right, RIGHT_CELLS)); \
+  requires \valid(c + CELLS(m, n)); \
+  assigns c[CELLS(m, n)]; \
+  ensures kept: kept_around{Pre, Post}(c, m, n, i, i + height, j, j + width); \
+  ensures tile: \forall integer p, q; i <= p < i + height && j <= q < j + width ==> \
+    TOOK_PANELS(p, q)
+/* clang-format on */
+#endif
 
 /* Sums the tile whose first cell is (i, j), and stores `height` rows and `width` columns of it. */
-/*@ requires shape(m, n) && terms <= PANEL_TERMS && height <= TILE_ROWS && width <= TILE_COLUMNS;
-    requires 0 <= i - top <= PANEL_ROWS - TILE_ROWS && i + height <= m;
-    requires 0 <= j - first <= PANEL_COLUMNS - TILE_COLUMNS && j + width <= n;
-    requires \valid_read(SPAN(left, LEFT_CELLS)) && \valid_read(SPAN(right, RIGHT_CELLS));
-    requires \valid(c + CELLS(m, n));
-    assigns c[CELLS(m, n)];
-    ensures kept: kept_around{Pre, Post}(c, m, n, i, i + height, j, j + width);
-    ensures tile: \forall integer p, q; i <= p < i + height && j <= q < j + width ==>
-      TOOK_PANELS(p, q); */
+//@ UPDATES_TILE;
 ANISO_FUSED void update_tile(size_t terms, const double *left, const double *right, size_t top,
                              size_t first, size_t i, size_t j, size_t height, size_t width,
                              int mode, size_t m, size_t n, double *c) {
@@ -75,7 +67,7 @@ ANISO_FUSED void update_tile(size_t terms, const double *left, const double *rig
       loop invariant \forall integer u, v; IN_TILE(u, v) && u < r ==> is_zero(sum[u][v]);
       loop assigns r, sum[0 .. TILE_ROWS - 1][0 .. TILE_COLUMNS - 1];
       loop variant TILE_ROWS - r; */
-  EACH_ROW
+  ANISO_EACH_ROW
   for (size_t r = 0; r < TILE_ROWS; r++) {
     /*@ loop invariant 0 <= l <= TILE_COLUMNS;
         loop invariant \forall integer u, v; IN_TILE(u, v) && (u < r || (u == r && v < l)) ==>
@@ -95,7 +87,7 @@ ANISO_FUSED void update_tile(size_t terms, const double *left, const double *rig
         loop invariant rest: \forall integer u, v; IN_TILE(u, v) && u >= r ==> HOLDS(u, v, t);
         loop assigns r, sum[0 .. TILE_ROWS - 1][0 .. TILE_COLUMNS - 1];
         loop variant TILE_ROWS - r; */
-    EACH_ROW
+    ANISO_EACH_ROW
     for (size_t r = 0; r < TILE_ROWS; r++) {
       double x = left[idx(PANEL_TERMS, PANEL_ROWS, t, i - top + r)];
       /*@ loop invariant 0 <= l <= TILE_COLUMNS;
@@ -121,7 +113,7 @@ ANISO_FUSED void update_tile(size_t terms, const double *left, const double *rig
         TOOK_PANELS(p, q);
       loop assigns r, c[CELLS(m, n)];
       loop variant height - r; */
-  EACH_ROW
+  ANISO_EACH_ROW
   for (size_t r = 0; r < height; r++) {
     /*@ loop invariant 0 <= l <= width;
         loop invariant kept: kept_around{Pre, Here}(c, m, n, i, i + r + 1, j, j + width);
@@ -141,15 +133,7 @@ ANISO_FUSED void update_tile(size_t terms, const double *left, const double *rig
 }
 
 /* Constant sizes let a whole tile go from registers to c in vectors. */
-/*@ requires shape(m, n) && terms <= PANEL_TERMS && height <= TILE_ROWS && width <= TILE_COLUMNS;
-    requires 0 <= i - top <= PANEL_ROWS - TILE_ROWS && i + height <= m;
-    requires 0 <= j - first <= PANEL_COLUMNS - TILE_COLUMNS && j + width <= n;
-    requires \valid_read(SPAN(left, LEFT_CELLS)) && \valid_read(SPAN(right, RIGHT_CELLS));
-    requires \valid(c + CELLS(m, n));
-    assigns c[CELLS(m, n)];
-    ensures kept: kept_around{Pre, Post}(c, m, n, i, i + height, j, j + width);
-    ensures tile: \forall integer p, q; i <= p < i + height && j <= q < j + width ==>
-      TOOK_PANELS(p, q); */
+//@ UPDATES_TILE;
 ANISO_FUSED void update_any_tile(size_t terms, const double *left, const double *right, size_t top,
                                  size_t first, size_t i, size_t j, size_t height, size_t width,
                                  int mode, size_t m, size_t n, double *c) {
