@@ -103,6 +103,23 @@ static void rounding_adds_no_direction(trial *t) {
   if (exponent < 0) EXPECT(t, fabs(s.directions[free * d + d - 1]) > 0.999);
 }
 
+/* Far from the origin, the noise that columns inherit from their pivots can hide real variance. */
+static void a_large_offset_costs_little_of_the_trace(trial *t) {
+  size_t m = 16 + t->size, n = t->variant == TALL ? 2 * m : m, d = t->variant == TALL ? m : 120;
+  double precision = choose(t, 2) ? 0x1p-24 : 5e-6, decay = choose_int(t, 80, 92) / 100.0;
+  double *sources = normals(t, n * m), *x = blank(t, n * d);
+  for (size_t e = 0; e < n * m; e++) sources[e] *= pow(decay, (double)(e % m));
+  wide *mix = widen(t, m * d, normals(t, m * d)), trace = 0;
+  wide *cells = product(t, n, m, d, widen(t, n * m, sources), mix);
+  for (size_t e = 0; e < n * d; e++) x[e] = (double)(cells[e] + 1e6);
+  for (size_t e = 0; e < n * d; e++)
+    for (size_t earlier = e % d; earlier < e; earlier += d)
+      trace += (wide)(x[e] - x[earlier]) * (x[e] - x[earlier]) / (n * n);
+  spectrum s = spectrum_of(t, n, d, x, precision);
+  expect_ratio(t, "share dropped / (4 √precision)", 1 - sum_of(m, s.values) / trace,
+               4 * sqrt(precision));
+}
+
 /* The leading values and the sum of the others are right whichever route the request allows. */
 static void leading_values_need_no_rank(trial *t) {
   size_t n = t->size + 3, d = 2 + choose(t, 2 * n), m = smaller(n, d), leading = 1 + choose(t, m);
@@ -139,6 +156,8 @@ static const property properties[] = {
     {"spectrum.offset_sums", rounding_adds_no_direction, 6, 24, DOUBLES},
     {"spectrum.float32_sums", rounding_adds_no_direction, 6, 24, SINGLES},
     {"spectrum.six_digit_sums", rounding_adds_no_direction, 6, 24, SIX_DIGITS},
+    {"spectrum.kept_trace_tall", a_large_offset_costs_little_of_the_trace, 1, 4, TALL},
+    {"spectrum.kept_trace_broad", a_large_offset_costs_little_of_the_trace, 2, 8, BROAD},
     {"spectrum.leading", leading_values_need_no_rank, 8, 30, 0},
     {"spectrum.bad_precision", a_bad_precision_is_refused, 1, 1, 0},
 };

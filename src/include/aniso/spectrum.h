@@ -35,24 +35,16 @@ ANISO_API size_t aniso_spectrum_workspace_at(size_t n, size_t d, size_t k, doubl
    and none below that counts.
 
    Over the reals, no cell of C v - λ v exceeds 22·m·ε times the largest value if the Gram matrix
-   serves. If it does not, the directions of tall samples are checked against the limit that
-   spec/eigenpairs.acsl gives. The values are always checked to add up to the trace, within the
-   shares that spec/spectrum.acsl gives. A miss of either is ANISO_NOT_CONVERGED.
+   serves. If it does not, the directions of tall samples are checked against a wider limit. The
+   values are always checked to add up to the trace. Of that, the default tolerance drops no more
+   than 1024 roundings of each cell would add, and never over 4 √precision: 4e-8 for doubles, and
+   1e-3 for floats. spec/eigenpairs.acsl gives the limits, and a miss is ANISO_NOT_CONVERGED.
    ANISO_OVERFLOW means that the largest does not fit in a double.
 
    `values` may lie over x. So may `directions`, unless n < d, d > 256 and their columns differ. */
 /*@ behavior promise:
-    ensures sorted: \result == ANISO_OK ==> descending(values, smaller_side(n, d));
-    ensures nonnegative: \result == ANISO_OK ==>
-      \forall integer i; 0 <= i < smaller_side(n, d) ==> is_nonnegative(values[i]);
-    ensures rank: \result == ANISO_OK ==> *rank < n && *rank <= d;
-    ensures orthonormal: \result == ANISO_OK ==>
-      orthonormal_rows(directions, smaller_side(k, *rank), d);
-    ensures pairs: \result == ANISO_OK ==> spectrum_pairs{Pre, Post}(
-      values, directions, smaller_side(k, *rank), DOUBLES(x, d), n, d, ddof, work, k, tolerance);
-    ensures trace: \result == ANISO_OK ==>
-      sums_to_trace(value_sum(values, smaller_side(n, d)), variance_sum{Pre}(x, n, d, ddof, d),
-                    spectrum_rounding(n, d), spectrum_dropped(n, d, 0, tolerance)); */
+    ensures spectrum: \result == ANISO_OK ==> is_spectrum{Pre, Post}(
+      values, directions, *rank, DOUBLES(x, d), n, d, 0, ddof, k, tolerance, work); */
 ANISO_API aniso_status aniso_spectrum(size_t n, size_t d, const double *x, size_t ddof, size_t k,
                                       double tolerance, double *values, double *directions,
                                       size_t *rank, double *work, size_t work_size);
@@ -64,17 +56,8 @@ ANISO_API aniso_status aniso_spectrum(size_t n, size_t d, const double *x, size_
      the sum of the other values. The Gram matrix then serves if it resolves those and the next.
      The others err by about ε times the largest, and `rank` is the most that it could be. */
 /*@ behavior promise:
-    ensures sorted: \result == ANISO_OK ==> descending(values, smaller_side(n, d));
-    ensures nonnegative: \result == ANISO_OK ==>
-      \forall integer i; 0 <= i < smaller_side(n, d) ==> is_nonnegative(values[i]);
-    ensures rank: \result == ANISO_OK ==> *rank < n && *rank <= d;
-    ensures orthonormal: \result == ANISO_OK ==>
-      orthonormal_rows(directions, smaller_side(k, *rank), d);
-    ensures pairs: \result == ANISO_OK ==> spectrum_pairs{Pre, Post}(
-      values, directions, smaller_side(k, *rank), DOUBLES(x, d), n, d, ddof, work, k, tolerance);
-    ensures trace: \result == ANISO_OK ==>
-      sums_to_trace(value_sum(values, smaller_side(n, d)), variance_sum{Pre}(x, n, d, ddof, d),
-                    spectrum_rounding(n, d), spectrum_dropped(n, d, precision, tolerance)); */
+    ensures spectrum: \result == ANISO_OK ==> is_spectrum{Pre, Post}(
+      values, directions, *rank, DOUBLES(x, d), n, d, precision, ddof, k, tolerance, work); */
 ANISO_API aniso_status aniso_spectrum_leading(size_t n, size_t d, const double *x, double precision,
                                               size_t ddof, size_t k, size_t leading,
                                               double tolerance, double *values, double *directions,
@@ -84,18 +67,9 @@ ANISO_API aniso_status aniso_spectrum_leading(size_t n, size_t d, const double *
    and in the same workspace. A precision below 2^-24, such as 0, counts as 2^-24. Nothing may lie
    over x. */
 /*@ behavior promise:
-    ensures sorted: \result == ANISO_OK ==> descending(values, smaller_side(n, d));
-    ensures nonnegative: \result == ANISO_OK ==>
-      \forall integer i; 0 <= i < smaller_side(n, d) ==> is_nonnegative(values[i]);
-    ensures rank: \result == ANISO_OK ==> *rank < n && *rank <= d;
-    ensures orthonormal: \result == ANISO_OK ==>
-      orthonormal_rows(directions, smaller_side(k, *rank), d);
-    ensures pairs: \result == ANISO_OK ==> spectrum_pairs{Pre, Post}(
-      values, directions, smaller_side(k, *rank), FLOATS(x, stride), n, d, ddof, work, k,
-      tolerance);
-    ensures trace: \result == ANISO_OK ==> sums_to_trace(
-      value_sum(values, smaller_side(n, d)), strided_trace{Pre}(FLOATS(x, stride), n, ddof, d),
-      spectrum_rounding(n, d), spectrum_dropped(n, d, float_precision(precision), tolerance)); */
+    ensures spectrum: \result == ANISO_OK ==> is_spectrum{Pre, Post}(
+      values, directions, *rank, FLOATS(x, stride), n, d, float_precision(precision), ddof, k,
+      tolerance, work); */
 ANISO_API aniso_status aniso_spectrum_f32(size_t n, size_t d, const float *x, size_t stride,
                                           double precision, size_t ddof, size_t k, size_t leading,
                                           double tolerance, double *values, double *directions,

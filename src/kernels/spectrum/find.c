@@ -1,9 +1,11 @@
 #include "kernels/spectrum/find.h"
 
+#include "kernels/spectrum/offset.h"
 #include "kernels/spectrum/report.h"
 #ifdef __FRAMAC__
 #define CONCLUSIONS_ONLY
 #include "proofs/lemmas/spectrum/covariance.acsl"
+#include "proofs/lemmas/spectrum/offset.acsl"
 #include "proofs/theorems/found.h"
 #endif
 
@@ -28,6 +30,29 @@ static spectrum_route take_route(size_t n, size_t d, size_t m, samples x, double
                           room) /*@ ghost (g) */;
 }
 
+/* Nearly dependent pivots can pass on so much noise that real variance is dropped with it. */
+/*@ requires ARE_SAMPLES && is_route(route, n, d, m) && divisor > 0 && route.converged;
+    requires route.refined ==> size >= fine_room(m, d);
+    requires \valid(SPAN(eigenvalues, m)) && \valid(SPAN(room, size));
+    requires APART(eigenvalues, m, room, size);
+    requires descending(eigenvalues, route.count) && (k > 0 ==> LEFT_VECTORS(route));
+    assigns *SPAN(eigenvalues, m), *SPAN(room, size);
+    ensures route: is_route(\result, n, d, m) && \result.refined == route.refined;
+    ensures trace: \result.gain == route.gain && \result.trace == route.trace;
+    ensures sorted: \result.converged ==> descending(eigenvalues, \result.count);
+    ensures vectors: k > 0 ==> LEFT_VECTORS(\result); */
+static spectrum_route keep_the_trace(size_t n, size_t d, size_t m, samples x, spectrum_route route,
+                                     double divisor, double unit, double dropped,
+                                     double *eigenvalues, double *room)
+/*@ ghost (size_t k, size_t size, framed_tables g) */ {
+  bool falls_short =
+      route.steps > 0 &&
+      aniso_check_eigenvalues(route.count, eigenvalues, route.trace, divisor, unit,
+                              aniso_spectrum_rounding(n, d), dropped) == ANISO_NOT_CONVERGED;
+  return falls_short ? aniso_wary_route(n, d, m, x, route, eigenvalues, room) : route;
+}
+
+#define SQUARED_MEAN squared_mean{Pre}(VIEW(x), n, d)
 #define FACTOR frame_factor(n - ddof, scale)
 
 aniso_status aniso_find_spectrum(size_t n, size_t d, size_t m, samples x, double precision,
@@ -40,6 +65,8 @@ aniso_status aniso_find_spectrum(size_t n, size_t d, size_t m, samples x, double
   //@ ghost framed_tables g = tables_of(n, d, x.doubles, x.floats, x.stride, room);
   //@ assert framed: frames_samples{Pre, Here}(g, room, scale, VIEW(x), n, d, ddof);
   //@ assert scatter: is_scatter{Pre}(g.scatter, FACTOR, VIEW(x), n, d, ddof);
+  double squares = aniso_squared_centre(d, room);
+  //@ assert centre: squares == centre_in_frame(SQUARED_MEAN, scale);
   spectrum_route route = take_route(n, d, m, x, scale, precision, k, leading, tolerance, work, room,
                                     size) /*@ ghost (g) */;
   //@ assert values: unchanged{Pre, Here}(values, m);
@@ -51,11 +78,27 @@ aniso_status aniso_find_spectrum(size_t n, size_t d, size_t m, samples x, double
   //@ assert gain: UNSCALED(route.gain) == FACTOR;
   //@ assert total: TRACE == product_of(FACTOR, table_trace(g.scatter, d));
   //@ assert trace: UNSCALED(route.trace) == TRACE;
-  double dropped = aniso_spectrum_dropped(n, d, precision, tolerance);
+  double offset = aniso_offset_ratio(n, squares, route.gain, route.trace);
+  /*@ assert in_frame: frames_offset(offset, TRACE, n, SQUARED_MEAN, table_trace(g.scatter, d),
+                                     n - ddof, scale, route.scale, route.gain); */
+  //@ assert offset: offset == offset_ratio(n, SQUARED_MEAN, n - ddof, TRACE);
+  double dropped = aniso_spectrum_dropped(precision, tolerance, offset);
+  route = keep_the_trace(n, d, m, x, route, divisor, unit, dropped, work, room)
+      /*@ ghost (k, size, g) */;
+  //@ assert same_values: unchanged{Pre, Here}(values, m);
+  //@ assert same_directions: unchanged{Pre, Here}(directions, ix(d, k, 0));
+  if (!route.converged) return ANISO_NOT_CONVERGED;
   aniso_status status = aniso_report_route(n, d, m, x, route, work, divisor, unit, dropped, k,
                                            tolerance, values, directions, rank, room, size)
       /*@ ghost (g) */;
+  //@ assert last: work[needed - 1] == room[size];
+  //@ assert fine: route.refined ==> tolerance < coarse_tolerance(n, d);
+  //@ assert whole: tolerance < coarse_tolerance(n, d) ==> needed == spectrum_work(n, d, k);
   /*@ assert mark: status == ANISO_OK && k > 0 ==>
         (was_refined(work, n, d, k, tolerance) <==> route.refined); */
+  /*@ assert pairs: status == ANISO_OK ==> spectrum_pairs{Pre, Here}(
+        values, directions, smaller_side(k, *rank), VIEW(x), n, d, ddof, work, k, tolerance); */
+  /*@ assert sum: status == ANISO_OK ==>
+        sums_to_trace(value_sum(values, m), TRACE, spectrum_rounding(n, d), dropped); */
   return status;
 }

@@ -24,17 +24,8 @@ static inline bool is_coarse_tolerance(double tolerance, size_t n, size_t d) {
     requires \separated(SPAN(values, m), directions + CELLS(k, d), SPAN(work, needed));
     requires OFF_SAMPLES(directions, ix(d, k, 0)) && OFF_SAMPLES(work, needed);
     assigns *SPAN(values, m), directions[CELLS(k, d)], *rank, *SPAN(work, needed);
-    ensures sorted: \result == ANISO_OK ==> descending(values, m);
-    ensures nonnegative: \result == ANISO_OK ==>
-      \forall integer i; 0 <= i < m ==> is_nonnegative(values[i]);
-    ensures rank: \result == ANISO_OK ==> *rank < n && *rank <= d;
-    ensures orthonormal: \result == ANISO_OK ==>
-      orthonormal_rows(directions, smaller_side(k, *rank), d);
-    ensures pairs: \result == ANISO_OK ==> spectrum_pairs{Pre, Post}(
-      values, directions, smaller_side(k, *rank), VIEW(x), n, d, ddof, work, k, tolerance);
-    ensures trace: \result == ANISO_OK ==> sums_to_trace(
-      value_sum(values, m), TRACE, spectrum_rounding(n, d),
-      spectrum_dropped(n, d, precision, tolerance));
+    ensures spectrum: \result == ANISO_OK ==> is_spectrum{Pre, Post}(
+      values, directions, *rank, VIEW(x), n, d, precision, ddof, k, tolerance, work);
     ensures cause: \result != ANISO_OK ==> \result == ANISO_NOT_CONVERGED ||
       (\result == ANISO_OVERFLOW && trace_overflows(TRACE, spectrum_rounding(n, d)));
     ensures untouched: \result != ANISO_OK ==> unchanged{Pre, Post}(values, m) &&

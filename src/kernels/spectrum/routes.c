@@ -120,3 +120,12 @@ spectrum_route aniso_fine_route(size_t n, size_t d, size_t m, samples x, double 
   finer.trace = finer.gain * route.trace;
   return finer;
 }
+
+spectrum_route aniso_wary_route(size_t n, size_t d, size_t m, samples x, spectrum_route route,
+                                double *eigenvalues, double *room) {
+  samples source = aniso_staircase_source(n, d, m, x, room);
+  size_t steps = aniso_build_staircase(m, d, source, aniso_possible_rank(n, d, room), 0, room);
+  aniso_factor_steps(m, d, source, steps, room);
+  bool converged = aniso_gram_eigen(m, d, steps, true, eigenvalues, room);
+  return (spectrum_route){converged, true, steps, steps, route.scale, route.gain, route.trace};
+}

@@ -67,4 +67,15 @@ spectrum_route aniso_fine_route(size_t n, size_t d, size_t m, samples x, double 
                                 double precision, size_t enough, bool with_vectors,
                                 double *eigenvalues, double *room) /*@ ghost (framed_tables g) */;
 
+/* The pivoted `route` again, with no column spent for noise that it inherits. */
+/*@ requires ARE_SAMPLES && \valid(SPAN(eigenvalues, m)) && \valid(WHOLE_ROOM);
+    requires \separated(SPAN(eigenvalues, m), WHOLE_ROOM);
+    assigns *SPAN(eigenvalues, m), *WHOLE_ROOM;
+    ensures rank: \result.count == \result.steps <= m && \result.refined;
+    ensures trace: \result.scale == route.scale && \result.gain == route.gain &&
+      \result.trace == route.trace;
+    ensures sorted: \result.converged ==> descending(eigenvalues, \result.count); */
+spectrum_route aniso_wary_route(size_t n, size_t d, size_t m, samples x, spectrum_route route,
+                                double *eigenvalues, double *room);
+
 #endif

@@ -7,7 +7,7 @@
       resolves (pivoted.c). Drmač and Veselić (2008) precondition Jacobi's SVD in this way.
    The first route is proved to find eigenpairs. The others propose: their values are returned if
    they add up to the trace (trace.c), and tall samples' directions if they are eigenvectors of the
-   first route's matrix (misfit.c). */
+   first route's matrix (misfit.c). If the third drops too much, it runs again more warily. */
 #include "aniso/spectrum.h"
 
 #include "kernels/common/guards.h"
@@ -94,17 +94,8 @@ static aniso_status check_settings(double precision, double tolerance) {
     requires OFF_SAMPLES(work, work_size);
     assigns *SPAN(values, smaller_side(n, d)), directions[CELLS(k, d)], *rank,
             *SPAN(work, work_size);
-    ensures sorted: \result == ANISO_OK ==> descending(values, smaller_side(n, d));
-    ensures nonnegative: \result == ANISO_OK ==>
-      \forall integer i; 0 <= i < smaller_side(n, d) ==> is_nonnegative(values[i]);
-    ensures rank: \result == ANISO_OK ==> *rank < n && *rank <= d;
-    ensures orthonormal: \result == ANISO_OK ==>
-      orthonormal_rows(directions, smaller_side(k, *rank), d);
-    ensures pairs: \result == ANISO_OK ==> spectrum_pairs{Pre, Post}(
-      values, directions, smaller_side(k, *rank), VIEW(x), n, d, ddof, work, k, tolerance);
-    ensures trace: \result == ANISO_OK ==> sums_to_trace(
-      value_sum(values, smaller_side(n, d)), TRACE, spectrum_rounding(n, d),
-      spectrum_dropped(n, d, precision, tolerance));
+    ensures spectrum: \result == ANISO_OK ==> is_spectrum{Pre, Post}(
+      values, directions, *rank, VIEW(x), n, d, precision, ddof, k, tolerance, work);
     ensures accepted: \result == ANISO_OK ==>
       n > ddof && samples_finite{Pre}(VIEW(x), n, d) && 0 <= precision < 1;
     ensures cause: \result != ANISO_OK ==> layout_refused(\result, VIEW(x), n, d) ||

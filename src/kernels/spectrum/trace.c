@@ -21,11 +21,12 @@ double aniso_spectrum_rounding(size_t n, size_t d) {
   return (32 * (double)(n < d ? n : d) + (double)n * each) * each;
 }
 
-/* The noise of a column is at most the fourth root of the precision times its length (frame.c), and
-   each of the d inherits at most 8 + 2√m times the largest (staircase.c). */
-double aniso_spectrum_dropped(size_t n, size_t d, double precision, double tolerance) {
-  double noise = real_sqrt(greater(precision, DOUBLE_PRECISION));
-  return tolerance < 0 ? 32 * ((double)(n < d ? n : d) + 17) * (double)d * noise : 0;
+/* A column's own noise is at most 4 roundings of its cells, and at most the fourth root of the
+   precision times its length (frame.c). Twice its square may be dropped (staircase.c), which both
+   limits cover. They leave the rest to inherited noise. */
+double aniso_spectrum_dropped(double precision, double tolerance, double offset) {
+  double stored = greater(precision, DOUBLE_PRECISION), noise = 1024 * stored;
+  return tolerance < 0 ? lesser(noise * noise * (1 + offset), 4 * real_sqrt(stored)) : 0;
 }
 
 /*@ requires \valid_read(SPAN(eigenvalues, count));

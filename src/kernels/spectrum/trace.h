@@ -17,8 +17,8 @@ double aniso_spectrum_rounding(size_t n, size_t d);
 
 /* The share of the trace that may be dropped with the samples' own rounding. */
 /*@ assigns \nothing;
-    ensures \result == spectrum_dropped(n, d, precision, tolerance); */
-double aniso_spectrum_dropped(size_t n, size_t d, double precision, double tolerance);
+    ensures \result == spectrum_dropped(precision, tolerance, offset); */
+double aniso_spectrum_dropped(double precision, double tolerance, double offset);
 
 #define UNSCALED(sum) unscaled(sum, divisor, unit, unit)
 #define ADDS_UP \
