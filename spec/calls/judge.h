@@ -14,7 +14,7 @@
       (\result == ANISO_BAD_ARGUMENT &&
        (!sampler->shaped || (h > 0 && !sampler->diagonal && sampler->k > sampler->capacity))) ||
       (not_finite_status(\result) && !all_finite{Pre}(held_out, ix(sampler->d, h, 0))) ||
-      \result == ANISO_OVERFLOW;
+      (\result == ANISO_OVERFLOW && !modest_judging{Pre}(sampler, step, h, held_out));
     ensures untouched: \result != ANISO_OK ==> unchanged{Pre, Post}(kls, ANISO_KLS); */
 ANISO_API aniso_status aniso_sampler_kls(aniso_sampler *sampler, aniso_step step, size_t h,
                                          const double *held_out, double *kls);
@@ -29,7 +29,7 @@ ANISO_API aniso_status aniso_sampler_kls(aniso_sampler *sampler, aniso_step step
       (\result == ANISO_NULL_POINTER && (sampler == \null || bound == \null)) ||
       (not_finite_status(\result) && !(finite(smoothness) && finite(trace))) ||
       (\result == ANISO_BAD_ARGUMENT && (smoothness < 0 || trace < 0)) ||
-      \result == ANISO_OVERFLOW;
+      (\result == ANISO_OVERFLOW && descent_overflows{Pre}(sampler, step, smoothness, trace));
     ensures untouched: \result != ANISO_OK ==> *bound == \old(*bound); */
 ANISO_API aniso_status aniso_sampler_descent(aniso_sampler *sampler, aniso_step step,
                                              double smoothness, double trace, double *bound);

@@ -50,7 +50,7 @@ ANISO_API size_t aniso_layered_workspace(aniso_layout layout, size_t m);
       (\result == ANISO_NULL_POINTER &&
        (missing(z, ix(layout.rank, m, 0)) || missing(draws, ix(layout.d, m, 0)))) ||
       (not_finite_status(\result) && !all_finite{Pre}(z, ix(layout.rank, m, 0))) ||
-      \result == ANISO_OVERFLOW;
+      (\result == ANISO_OVERFLOW && !layered_draws_fit{Pre}(layout, noise, m, z, z_floor));
     ensures untouched: \result != ANISO_OK ==> unchanged{Pre, Post}(draws, ix(layout.d, m, 0)); */
 ANISO_API aniso_status aniso_layered_draw(aniso_layout layout, const double *noise, size_t m,
                                           const double *z, const double *z_floor, double *draws,
@@ -67,7 +67,8 @@ ANISO_API aniso_status aniso_layered_draw(aniso_layout layout, const double *noi
       has_floor{Pre}(noise, layout.d) && all_finite(costs, m);
     ensures cause: \result != ANISO_OK ==>
       block_refused{Pre}(\result, layout, noise, m, gradients, work, work_size) ||
-      (\result == ANISO_NULL_POINTER && missing(costs, m)) || \result == ANISO_OVERFLOW;
+      (\result == ANISO_NULL_POINTER && missing(costs, m)) ||
+      (\result == ANISO_OVERFLOW && !layered_costs_fit{Pre}(layout, noise, m, gradients));
     ensures untouched: \result != ANISO_OK ==> unchanged{Pre, Post}(costs, m); */
 ANISO_API aniso_status aniso_layered_costs(aniso_layout layout, const double *noise, size_t m,
                                            const double *gradients, double *costs, double *work,

@@ -14,7 +14,8 @@ enum { ANISO_KL_GREEDY, ANISO_KL_POSTERIOR_FROM_PRIOR, ANISO_KL_PRIOR_FROM_POSTE
 
 /* `kls` (ANISO_KLS) for the sampler's noise, averaged over the rows `held_out` (h×d), each taken
    about the fit's mean. With h = 0 it averages over the rows of the fit, which is right only if
-   they are all the gradients there are. */
+   they are all the gradients there are. ANISO_OVERFLOW is proved to need a number beyond the sizes
+   of spec/modest.acsl, such as a cell above 2^30 or a variance outside 2^±128. */
 /*@ behavior promise:
     ensures signs: \result == ANISO_OK ==> step_kls(kls, step.sigma); */
 ANISO_API aniso_status aniso_sampler_kls(aniso_sampler *sampler, aniso_step step, size_t h,
@@ -22,6 +23,9 @@ ANISO_API aniso_status aniso_sampler_kls(aniso_sampler *sampler, aniso_step step
 
 /* aniso_descent_bound for noise of this trace, with the fit's mean as the full gradient. Any scale
    of the gradients serves, as long as each of the bound's three terms is a double. */
+/*@ behavior promise:
+    ensures value: \result == ANISO_OK ==>
+      *bound == sampler_descent{Pre}(sampler, step, smoothness, trace); */
 ANISO_API aniso_status aniso_sampler_descent(aniso_sampler *sampler, aniso_step step,
                                              double smoothness, double trace, double *bound);
 

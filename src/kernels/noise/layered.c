@@ -8,8 +8,11 @@
 #include "linalg/linalg.h"
 #ifdef __FRAMAC__
 #include "proofs/lemmas/noise/layered_cost.acsl"
+#include "proofs/theorems/turns.h"
 
 #define NOISE_CELLS SPAN(noise, bases_offset(d, k))
+#define DRAWS_FIT layered_draws_fit{Pre}(layout, noise, m, z, z_floor)
+#define COSTS_FIT layered_costs_fit{Pre}(layout, noise, m, gradients)
 #define DONE(p, q, n) (0 <= (p) && 0 <= (q) < (n) && ((p) < i || ((p) == i && (q) < j)))
 #endif
 
@@ -60,7 +63,8 @@ static aniso_status check_block(aniso_layout layout, const double *noise, size_t
 /*@ requires \valid_read(SPAN(from, count)) && \valid(SPAN(to, count));
     requires APART(from, count, to, count);
     assigns *SPAN(to, count);
-    ensures \result == ANISO_OK || \result == ANISO_OVERFLOW;
+    ensures cause: \result != ANISO_OK ==>
+      \result == ANISO_OVERFLOW && !all_within{Pre}(from, count, ANISO_SPEC_MAX_DOUBLE);
     ensures copied: \result == ANISO_OK ==> all_finite(to, count) &&
       \forall integer e; 0 <= e < count ==> to[e] == \old(from[e]);
     ensures untouched: \result != ANISO_OK ==> unchanged{Pre, Post}(to, count); */
@@ -119,7 +123,13 @@ aniso_status aniso_layered_draw(aniso_layout layout, const double *noise, size_t
   if (status != ANISO_OK) return status;
 
   colour(m, layout.d, layout.rank, noise, z, z_floor, work, work + count);
-  aniso_turn_rows(layout, noise + first_basis(layout), true, m, work, work + count);
+  //@ ghost double limit = layout.layer_count == 0 ? ANISO_MAX_DOUBLE : 0x1p1000;
+  //@ assert images: DRAWS_FIT ==> cells_within(work, m, layout.d, limit);
+  //@ ghost bound_cells(m, layout.d, work, limit);
+  //@ assert bases: modest_bases{Pre}(layout, noise) ==> modest_bases(layout, noise);
+  aniso_turn_rows(layout, noise + first_basis(layout), true, m, work, work + count)
+      /*@ ghost (0x1p1000) */;
+  //@ assert turned: DRAWS_FIT ==> all_within(work, count, ANISO_SPEC_MAX_DOUBLE);
   return deliver(count, work, draws);
 }
 
@@ -235,6 +245,22 @@ static void measure(size_t m, size_t d, size_t k, const double *noise, const dou
   }
 }
 
+/*@ requires ACCEPTED(layout) && shape(m, layout.d) && \valid(SPAN(scratch, layout.d));
+    requires \valid_read(g + CELLS(m, layout.d)) && \valid(turned + CELLS(m, layout.d));
+    requires \valid_read(SPAN(bases, basis_cells(layout)));
+    requires \separated(\union(SPAN(bases, basis_cells(layout)), g + CELLS(m, layout.d)),
+                        turned + CELLS(m, layout.d), SPAN(scratch, layout.d));
+    assigns turned[CELLS(m, layout.d)], *SPAN(scratch, layout.d);
+    ensures all_within{Pre}(bases, basis_cells(layout), 2.0) &&
+      all_within{Pre}(g, ix(layout.d, m, 0), 0x1p100) ==>
+      all_within(turned, ix(layout.d, m, 0), 0x1p122); */
+static void turn_copy(aniso_layout layout, const double *bases, size_t m, const double *g,
+                      double *turned, double *scratch) {
+  aniso_copy(cells(m, layout.d), g, turned);
+  //@ assert kept: unchanged{Pre, Here}(bases, basis_cells(layout));
+  aniso_turn_rows(layout, bases, false, m, turned, scratch) /*@ ghost (0x1p100) */;
+}
+
 aniso_status aniso_layered_costs(aniso_layout layout, const double *noise, size_t m,
                                  const double *gradients, double *costs, double *work,
                                  size_t work_size) {
@@ -249,9 +275,12 @@ aniso_status aniso_layered_costs(aniso_layout layout, const double *noise, size_
   if (layout.layer_count == 0) {
     measure(m, layout.d, layout.rank, noise, gradients, work, scratch);
   } else {
-    aniso_copy(count, gradients, turned);
-    aniso_turn_rows(layout, noise + first_basis(layout), false, m, turned, scratch);
+    turn_copy(layout, noise + first_basis(layout), m, gradients, turned, scratch);
+    //@ assert turned: COSTS_FIT ==> all_within(turned, count, 0x1p122);
+    //@ assert factors: COSTS_FIT ==> modest_factors(noise, layout.d, layout.rank);
+    //@ ghost bound_costs(m, layout.d, layout.rank, noise, turned);
     measure(m, layout.d, layout.rank, noise, turned, work, scratch);
   }
+  //@ assert costs: COSTS_FIT ==> all_within(work, m, ANISO_SPEC_MAX_DOUBLE);
   return deliver(m, work, costs);
 }

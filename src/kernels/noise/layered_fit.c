@@ -106,7 +106,7 @@ static bool fit_centred(aniso_layout layout, size_t n, double *rows, double *noi
   //@ assert basis_room(k) <= basis_room(widest) <= size;
   aniso_fill(first_basis(layout), 0, noise);
   if (!aniso_fit_bases(layout, n, rows, widest, bases, room)) return false;
-  aniso_turn_rows(layout, bases, false, n, rows, work);
+  aniso_turn_rows(layout, bases, false, n, rows, work) /*@ ghost (0) */;
   return fit_turned(n, d, layout.rank, k, rows, noise, work, room, size);
 }
 

@@ -6,7 +6,12 @@
 #include "kernels/common/guards.h"
 
 #ifdef __FRAMAC__
+#include "spec/kronecker.acsl"
+
 #define ACCEPTED(layout) (is_layout(layout) && LAYERS_READABLE(layout))
+/* On entry, so many cells of the bases are within 2, and so many of x within the ghost `limit`. */
+#define MODEST(basis_count, count) \
+  \at(limit >= 0 && all_within(bases, basis_count, 2.0) && all_within(x, count, limit), Pre)
 #endif
 
 /*@ assigns \nothing;
@@ -42,8 +47,10 @@ aniso_status aniso_check_layers(aniso_layout layout);
     requires \separated(SPAN(bases, basis_cells(layout)), x + CELLS(m, layout.d),
                         SPAN(scratch, layout.d));
     assigns x[CELLS(m, layout.d)], *SPAN(scratch, layout.d);
-    ensures no_layers: layout.layer_count == 0 ==> unchanged{Pre, Post}(x, ix(layout.d, m, 0)); */
+    ensures no_layers: layout.layer_count == 0 ==> unchanged{Pre, Post}(x, ix(layout.d, m, 0));
+    ensures within: MODEST(basis_cells(layout), ix(layout.d, m, 0)) ==>
+      all_within(x, ix(layout.d, m, 0), side_growth(side_growth(limit))); */
 void aniso_turn_rows(aniso_layout layout, const double *bases, bool back, size_t m, double *x,
-                     double *scratch);
+                     double *scratch) /*@ ghost (double limit) */;
 
 #endif

@@ -3,6 +3,9 @@
 #define ANISO_KERNELS_NOISE_MOMENTS_H
 
 #include "aniso/sampler.h"
+#ifdef __FRAMAC__
+#include "spec/modest.acsl"
+#endif
 
 #define MOMENTS(s, moments) \
   SPAN(moments, 2 * (s)->d + moments_work((s)->block, (s)->d, (s)->capacity))
@@ -14,7 +17,9 @@
     requires \valid_read(x + CELLS(n, s->d));
     requires \valid(MOMENTS(s, moments)) && \separated(MOMENTS(s, moments), x + CELLS(n, s->d));
     requires \separated(MOMENTS(s, moments), SPAN(s->anchor, sampler_state(s->d, s->capacity)));
-    assigns *MOMENTS(s, moments); */
+    assigns *MOMENTS(s, moments);
+    ensures modest: scale == 1 && first < n && modest_rows{Pre}(s, k, n, x) ==>
+      all_up_to(moments, 2 * s->d, 0x1p262); */
 void aniso_held_out_moments(const aniso_sampler *s, size_t n, const double *x, size_t first,
                             double scale, size_t k, double *moments);
 
