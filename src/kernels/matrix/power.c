@@ -160,10 +160,10 @@ aniso_status aniso_power_rounded(size_t d, const double *a, aniso_precision prec
   aniso_mending admitted = aniso_admit(d, a, precision, tolerance,
                                        power > 0 ? MEND_ONLY : MEND_SUPPORT, finding, mended, rest);
   if (admitted.status != ANISO_OK) return admitted.status;
-  if (power <= 0 && admitted.finding.repaired &&
-      !stays_close(d, mended, a, precision.rounding + precision.leeway,
-                   admitted.finding.flaw != ANISO_FLAW_NONE))
-    return ANISO_NOT_CONVERGED;
+  bool strayed = power <= 0 && admitted.finding.repaired &&
+                 !stays_close(d, mended, a, precision.rounding + precision.leeway,
+                              admitted.finding.flaw != ANISO_FLAW_NONE);
+  if (strayed) return ANISO_NOT_CONVERGED;
   //@ ghost Admitted:;
   bool by_rank = tolerance < 0 && (power <= 0 || admitted.finding.rank == d);
   double cut = by_rank ? 0 : power > 0 ? aniso_rounding_share(d) : tolerance;
