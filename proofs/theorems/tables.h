@@ -5,7 +5,7 @@
 #include <stddef.h>
 
 #ifdef __FRAMAC__
-#include "proofs/lemmas/spectrum/tables.acsl"
+#include "spec/tables.acsl"
 #endif
 
 /* Cell (p, q) comes before cell (i, j), in a table with n columns. */
