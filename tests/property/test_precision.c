@@ -177,6 +177,16 @@ static void expect_root_within(trial *t, size_t d, const double *a, aniso_precis
                violation + d * EPS);
 }
 
+/* The rule excuses up to √r, which is far more than r. */
+static void rounded_cells_may_drift_further(trial *t) {
+  size_t d = t->size + 2;
+  aniso_precision precision = {.rounding = choose_decades(t, -15, -6)};
+  double *a = filled(t, d * d, 1), share = choose_real(t, 0.1, 0.9);
+  a[1] += share * fmin(sqrt(precision.rounding), 3e-4);
+  if (choose(t, 2)) a[d] = a[1];
+  EXPECT(t, expect_verdict(t, d, a, precision, ANISO_OK).rank == 1);
+}
+
 /* Errors that a filter, an inversion or a posterior leaves, far above one rounding. */
 static void drift_is_repaired(trial *t) {
   size_t d = t->size + 2, rank = choose(t, 2) ? d : 1 + choose(t, d - 1);
@@ -407,6 +417,7 @@ static const property properties[] = {
     {"precision.lopsided_sum", covariances_of_dependent_samples_share_their_support, 8, 20,
      LOPSIDED},
     {"precision.drift", drift_is_repaired, 10, 40, 0},
+    {"precision.rounded_drift", rounded_cells_may_drift_further, 6, 30, 0},
     {"precision.flaws", flaws_are_refused_in_any_units, 8, 30, 0},
     {"precision.constants", conditioned_coordinates_are_constants, 8, 30, 0},
     {"precision.conditioning", conditioning_leaves_constants, 8, 30, 0},

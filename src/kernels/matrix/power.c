@@ -141,12 +141,8 @@ static aniso_status raise_quickest(size_t d, const double *a, double power, doub
 static bool stays_close(size_t d, const double *mended, const double *a, double coarseness,
                         bool flawed) {
   if (d == 0) return false;
-  size_t widest = aniso_widest_coordinate(d, a);
   double wider = flawed ? coarseness + 0x1p-13 / (double)d : coarseness;
-  double variance = a[idx(d, d, widest, widest)];
-  double limit = (0x1p-24 + 16 * (double)d * wider) * variance + 0x1p-1050;
-  //@ assert limit == repair_limit(wider, d, variance);
-  return aniso_cells_are_close(d, mended, a, limit);
+  return aniso_is_repair(d, mended, a, wider);
 }
 
 aniso_status aniso_power_rounded(size_t d, const double *a, aniso_precision precision, double power,

@@ -207,3 +207,17 @@ bool aniso_cells_are_close(size_t d, const double *m, const double *a, double li
   }
   return true;
 }
+
+/*@ requires order(d);
+    assigns \nothing;
+    ensures \result == repair_limit(coarseness, d, variance); */
+static double largest_repair(double coarseness, size_t d, double variance) {
+  double drift = lesser(4 * real_sqrt(real_abs(coarseness)), 0x1p-10);
+  return (0x1p-24 + drift + 16 * (double)d * coarseness) * variance + 0x1p-1050;
+}
+
+bool aniso_is_repair(size_t d, const double *m, const double *a, double coarseness) {
+  size_t widest = aniso_widest_coordinate(d, a);
+  double limit = largest_repair(coarseness, d, a[idx(d, d, widest, widest)]);
+  return aniso_cells_are_close(d, m, a, limit);
+}

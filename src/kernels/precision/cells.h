@@ -48,4 +48,10 @@ aniso_finding aniso_tidy(size_t d, const double *a, aniso_precision precision, d
     ensures \result ==> cells_close(m, a, d, limit, d); */
 bool aniso_cells_are_close(size_t d, const double *m, const double *a, double limit);
 
+/* Whether m is as close to a as a repair of cells of that coarseness must be. */
+/*@ requires order(d) && d > 0 && \valid_read(SQUARE(m, d)) && \valid_read(SQUARE(a, d));
+    assigns \nothing;
+    ensures \result ==> is_repair(m, a, d, coarseness); */
+bool aniso_is_repair(size_t d, const double *m, const double *a, double coarseness);
+
 #endif

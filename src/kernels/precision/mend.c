@@ -77,13 +77,6 @@ static aniso_mending try_repair(size_t d, const double *a, aniso_precision preci
   return result;
 }
 
-/*@ requires order(d);
-    assigns \nothing;
-    ensures \result == repair_limit(coarseness, d, variance); */
-static double largest_repair(double coarseness, size_t d, double variance) {
-  return (0x1p-24 + 16 * (double)d * coarseness) * variance + 0x1p-1050;
-}
-
 /* A faint coordinate with a positive variance is a constant only if the matrix shows conditioning,
    or fails with it. */
 /*@ requires MATRIX_AND_WORK && d > 0;
@@ -107,9 +100,8 @@ static aniso_mending repair(size_t d, const double *a, aniso_precision precision
     return result;
   }
   /* The eigensolver's proposal is held to the distance that the contracts promise. */
-  double limit =
-      largest_repair(precision.rounding + precision.leeway, d, a[idx(d, d, widest, widest)]);
-  bool close = depth == MEND_SUPPORT || aniso_cells_are_close(d, mended, a, limit);
+  double coarseness = precision.rounding + precision.leeway;
+  bool close = depth == MEND_SUPPORT || aniso_is_repair(d, mended, a, coarseness);
   result.status = close && result.finding.rank <= d ? ANISO_OK : ANISO_NOT_CONVERGED;
   return result;
 }
