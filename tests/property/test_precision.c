@@ -187,6 +187,16 @@ static void rounded_cells_may_drift_further(trial *t) {
   EXPECT(t, expect_verdict(t, d, a, precision, ANISO_OK).rank == 1);
 }
 
+/* The first coordinate is a small multiple of the second, and subtraction left its variance short. */
+static void a_small_variance_bears_its_own_repair(trial *t) {
+  size_t d = t->size + 2;
+  double *a = narrow(t, d * d, wide_identity(t, d));
+  a[0] = choose_decades(t, -12, -10);
+  a[1] = a[d] = sqrt(a[0]) * (1 + choose_decades(t, -6, -5));
+  EXPECT(t, expect_verdict(t, d, a, EXACT, ANISO_OK).rank == d - 1);
+  EXPECT(t, fabs(power_of(t, d, a, EXACT, 1)[d + 1] - 1) < 1e-9);
+}
+
 /* Errors that a filter, an inversion or a posterior leaves, far above one rounding. */
 static void drift_is_repaired(trial *t) {
   size_t d = t->size + 2, rank = choose(t, 2) ? d : 1 + choose(t, d - 1);
@@ -418,6 +428,7 @@ static const property properties[] = {
      LOPSIDED},
     {"precision.drift", drift_is_repaired, 10, 40, 0},
     {"precision.rounded_drift", rounded_cells_may_drift_further, 6, 30, 0},
+    {"precision.small_variance", a_small_variance_bears_its_own_repair, 6, 30, 0},
     {"precision.flaws", flaws_are_refused_in_any_units, 8, 30, 0},
     {"precision.constants", conditioned_coordinates_are_constants, 8, 30, 0},
     {"precision.conditioning", conditioning_leaves_constants, 8, 30, 0},

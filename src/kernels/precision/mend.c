@@ -92,8 +92,10 @@ static aniso_mending repair(size_t d, const double *a, aniso_precision precision
   double faint = noise_of_doubles(d) * greater(a[idx(d, d, widest, widest)], 0);
   bool conditioned = aniso_shows_conditioning(d, a, faint);
   aniso_mending result = try_repair(d, a, precision, faint, conditioned, depth, mended, work);
-  if (is_refused(result.finding) && !conditioned && aniso_has_faint_variance(d, a, faint))
-    result = try_repair(d, a, precision, faint, true, depth, mended, work);
+  if (is_refused(result.finding) && !conditioned && aniso_has_faint_variance(d, a, faint)) {
+    conditioned = true;
+    result = try_repair(d, a, precision, faint, conditioned, depth, mended, work);
+  }
   if (is_refused(result.finding)) {
     bool asymmetric = result.finding.flaw == ANISO_FLAW_ASYMMETRY && !symmetric;
     result.status = asymmetric ? ANISO_ASYMMETRIC : ANISO_INDEFINITE;
@@ -102,6 +104,13 @@ static aniso_mending repair(size_t d, const double *a, aniso_precision precision
   /* The eigensolver's proposal is held to the distance that the contracts promise. */
   double coarseness = precision.rounding + precision.leeway;
   bool close = depth == MEND_SUPPORT || aniso_is_repair(d, mended, a, coarseness);
+  if (!close) {
+    /* A small variance was excused more than a large one may move, so it must bear the repair. */
+    aniso_precision subtracted = {precision.rounding, greater(precision.leeway, WIDEST_REPAIR),
+                                  greater(precision.absolute, faint)};
+    aniso_mending again = try_repair(d, a, subtracted, faint, conditioned, depth, mended, work);
+    close = again.finding.rank <= d && aniso_is_repair(d, mended, a, coarseness);
+  }
   result.status = close && result.finding.rank <= d ? ANISO_OK : ANISO_NOT_CONVERGED;
   return result;
 }
