@@ -121,7 +121,7 @@ def root_rows() -> list[Row]:
                    tolerance=tolerance, rounds=5)
 
     return [*(row("root", d, condition, 1e-10) for condition in ("10", "1e8") for d in (64, 1024)),
-            *(row("root", d, "", 1e-10) for d in (8, 1024)),
+            row("root", 1024, "", 1e-10),
             row("root", SIDE * SIDE, PIXELS, 1e-10),
             *(row("inverse-root", d, "1e4", 1e-10) for d in (64, 1024))]
 

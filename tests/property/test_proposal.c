@@ -10,7 +10,7 @@
 #include "support/oracle.h"
 #include "support/runner.h"
 
-enum { LEAST_ORDER = 8, LARGEST_INVERTED = 128, ROWS_CHECKED = 6 };
+enum { LEAST_ORDER = 13, LARGEST_INVERTED = 128, ROWS_CHECKED = 6 };
 
 static int eigenproblems, proposals, factorisations, failing_factorisation;
 /* What multiplies the last column of a proposed factor. */
@@ -216,14 +216,14 @@ static const property properties[] = {
     {"proposal.poles", poles_give_the_inverse_root, 16, 16, 0},
     {"proposal.singular", a_singular_band_has_no_proposal, 8, 20, 0},
     {"proposal.null", a_null_direction_stays_null, 40, 40, 0},
-    {"proposal.root", a_definite_root_needs_no_eigenvectors, 26, 128, 0},
-    {"proposal.spike", large_roots_need_no_eigenvectors, 8, 441, false},
-    {"proposal.chain", large_roots_need_no_eigenvectors, 8, 448, true},
-    {"proposal.powers", half_powers_match_svd, 18, 122, 0},
+    {"proposal.root", a_definite_root_needs_no_eigenvectors, 21, 123, 0},
+    {"proposal.spike", large_roots_need_no_eigenvectors, 8, 436, false},
+    {"proposal.chain", large_roots_need_no_eigenvectors, 8, 443, true},
+    {"proposal.powers", half_powers_match_svd, 13, 117, 0},
     {"proposal.spoilt", a_spoilt_proposal_is_turned_down, 4, 20, 0},
     {"proposal.whole", a_proposed_root_must_be_the_semidefinite_one, 4, 20, 0},
     {"proposal.unfactored", a_failed_factorisation_falls_back, 2, 10, 0},
-    {"proposal.gate", proposals_pass_or_are_not_made, 18, 68, 0},
+    {"proposal.gate", proposals_pass_or_are_not_made, 13, 63, 0},
     {"proposal.zeros", zeros_are_kept, 10, 30, 0},
 };
 

@@ -100,24 +100,40 @@ static void reflect_exactly(size_t d, size_t first, size_t count, double *a) {
     }
 }
 
-/* Matrices with the same eigenvectors are as far apart as their roots' eigenvalues. */
+static void expect_distance(trial *t, size_t d, const double *p, const double *q, wide square) {
+  double distance = NAN;
+  EXPECT_OK(t, aniso_distance(d, NULL, p, NULL, q, ANISO_DEFAULT_TOLERANCE, &distance,
+                              WORK(t, aniso_distance_workspace(d))));
+  wide traces = trace_of(d, widen(t, d * d, p)) + trace_of(d, widen(t, d * d, q));
+  expect_ratio(t, "error / (ε √tr)", distance - sqrtl(square), EPS * sqrtl(traces));
+}
+
+/* Matrices with the same eigenvectors are as far apart as their roots' eigenvalues. The last orders
+   have only two of those, whose roundings do not average out. */
 static void far_distance_of_large_matrices(trial *t) {
-  static const size_t orders[] = {255, 256, 265, 289};
+  static const size_t orders[] = {255, 256, 265, 289, 300, 600};
   for (size_t k = 0; k < COUNT(orders); k++) {
     size_t d = order_for_backend(orders[k]), count = (size_t)1 << ilogb((double)d);
-    double *pair[] = {filled(t, d * d, 0), filled(t, d * d, 0)}, square = 0, distance = NAN;
+    double *pair[] = {filled(t, d * d, 0), filled(t, d * d, 0)}, square = 0;
     for (size_t i = 0; i < d; i++) {
-      double root = (double)(50 + random_below(t, 900)), step = floor(root / 5) * (i % 2 ? 1 : -1);
+      double root = orders[k] < 300 ? (double)(50 + random_below(t, 900)) : i < d / 2 ? 5 : 35;
+      double step = floor(root / 5);
       pair[0][i * d + i] = root * root;
       pair[1][i * d + i] = (root + step) * (root + step);
       square += step * step;
     }
     for (size_t m = 0; m < 4; m++) reflect_exactly(d, m / 2 * (d - count), count, pair[m % 2]);
-    EXPECT_OK(t, aniso_distance(d, NULL, pair[0], NULL, pair[1], ANISO_DEFAULT_TOLERANCE, &distance,
-                                WORK(t, aniso_distance_workspace(d))));
-    wide traces = trace_of(d, widen(t, d * d, pair[0])) + trace_of(d, widen(t, d * d, pair[1]));
-    expect_ratio(t, "error / (ε √tr)", distance - sqrtl(square), EPS * sqrtl(traces));
+    expect_distance(t, d, pair[0], pair[1], square);
   }
+}
+
+/* One cell of the factors' product is then a long sum of equal terms. */
+static void far_distance_with_one_dominant_direction(trial *t) {
+  size_t d = order_for_backend(512);
+  double *p = filled(t, d * d, 1000), *q = blank(t, d * d);
+  for (size_t i = 0; i < d; i++) p[i * d + i] += 1;
+  for (size_t e = 0; e < d * d; e++) q[e] = p[e] * 25 / 16;
+  expect_distance(t, d, p, q, 1001.0L * d / 16);
 }
 
 /* Two bands of ones have the singular values 2 cos(kπ / (2n + 1)). A far distance multiplies the
@@ -150,9 +166,13 @@ static void spectrum_of_long_rows(trial *t) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      SINGLE_TRIAL(eigenvalues_in_two_stages),     SINGLE_TRIAL(panels_on_two_threads),
-      SINGLE_TRIAL(graded_root_of_a_large_matrix), SINGLE_TRIAL(far_distance_of_large_matrices),
-      SINGLE_TRIAL(singular_values_do_not_drift),  SINGLE_TRIAL(spectrum_of_long_rows),
+      SINGLE_TRIAL(eigenvalues_in_two_stages),
+      SINGLE_TRIAL(panels_on_two_threads),
+      SINGLE_TRIAL(graded_root_of_a_large_matrix),
+      SINGLE_TRIAL(far_distance_of_large_matrices),
+      SINGLE_TRIAL(far_distance_with_one_dominant_direction),
+      SINGLE_TRIAL(singular_values_do_not_drift),
+      SINGLE_TRIAL(spectrum_of_long_rows),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

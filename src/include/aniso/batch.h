@@ -7,9 +7,10 @@
    ANISO_TOO_LARGE, ANISO_WORKSPACE_TOO_SMALL, ANISO_OVERLAP or ANISO_ROUNDING_MODE. No workspace
    depends on `count`.
 
-   From eight items, and up to d = 16, eight are computed at once. Those that are singular or nearly so, need repair
-   or have variances beyond 2^±200 take the single kernel and its time. So do pairs with a KL under
-   1/(4√d), and tables of over 256 rows or with a mean beyond 2^26/n deviations. */
+   From eight items, and up to d = 16, eight are computed at once. Those that are singular or nearly
+   so, need repair or have variances beyond 2^±200 take the single kernel and its time. So do pairs
+   with a KL under 1/(4√d), and tables of over 256 rows or with a mean beyond 2^26/n deviations. An
+   item's last bits may depend on its place. */
 #ifndef ANISO_BATCH_H
 #define ANISO_BATCH_H
 

@@ -76,7 +76,7 @@ typedef struct {
 #endif
 
 /* For fits to n×d gradients, and up to m draws a call. It holds the directions, the workspace of
-   aniso_spectrum, and a copy of the gradients, which only validation, floats or a `scale` touch. */
+   aniso_spectrum, and a copy of the gradients, which only validation or a `scale` touches. */
 ANISO_API size_t aniso_sampler_workspace(size_t n, size_t d, aniso_fit fit, size_t m);
 
 /* `tolerance` is aniso_spectrum's. Validation takes up to five more spectra, on folds that are the

@@ -13,7 +13,8 @@
 #include "proofs/lemmas/matrix/root_moved.acsl"
 #endif
 
-#define LEAST_ORDER 8
+/* Below this order Jacobi's method ends sooner on simple matrices, such as equal correlations. */
+#define LEAST_ORDER 13
 /* Beyond this order the eigenvectors can give the inverse root sooner. */
 #define LARGEST_INVERTED 128
 

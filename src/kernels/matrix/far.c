@@ -29,25 +29,38 @@ ANISO_INLINE long_sum plus(long_sum sum, double x) {
 
 #define TOTAL(sum) ((sum).high + (sum).low)
 
-/*@ requires order(d) && \valid_read(SQUARE(x, d));
+#define ROW_TRACES(i, k) (row_dot(f, f, d, i, i, k) + row_dot(g, g, d, i, i, k))
+#define TRACES(k) (squared_rows(f, d, k) + squared_rows(g, d, k))
+
+/*@ assigns \nothing;
+    ensures \result == mac(0.0, x, x) + mac(0.0, y, y) - 2 * mac(0.0, x, y); */
+ANISO_INLINE double squared_difference(double x, double y) { return (x - y) * (x - y); }
+
+/* ‖F‖² + ‖G‖², as ‖F - G‖² + 2 tr M. The rounding of M = F Gᵀ then cancels that in its values. */
+/*@ requires order(d) && \valid_read(SQUARE(f, d)) && \valid_read(SQUARE(g, d));
+    requires \valid_read(SQUARE(m, d));
+    requires \forall integer p; 0 <= p < d ==> AT(m, d, p, p) == row_dot(f, g, d, p, p, d);
     assigns \nothing;
-    ensures TOTAL(\result) == TOTAL(start) + squared_rows(x, d, d); */
-static long_sum plus_squares(long_sum start, size_t d, const double *x) {
-  long_sum sum = start;
-  /*@ loop invariant 0 <= i <= d && TOTAL(sum) == TOTAL(start) + squared_rows(x, d, i);
+    ensures TOTAL(\result) == TRACES(d); */
+static long_sum both_traces(size_t d, const double *f, const double *g, const double *m) {
+  long_sum sum = {0, 0};
+  /*@ loop invariant 0 <= i <= d && TOTAL(sum) == TRACES(i);
       loop assigns i, sum;
       loop variant d - i; */
-  for (size_t i = 0; i < d; i++)
+  for (size_t i = 0; i < d; i++) {
     /*@ loop invariant 0 <= j <= d;
-        loop invariant TOTAL(sum) ==
-          TOTAL(start) + squared_rows(x, d, i) + row_dot(x, x, d, i, i, j);
+        loop invariant TOTAL(sum) == TRACES(i) + ROW_TRACES(i, j) - 2 * row_dot(f, g, d, i, i, j);
         loop assigns j, sum;
         loop variant d - j; */
     for (size_t j = 0; j < d; j++) {
-      double cell = x[idx(d, d, i, j)];
-      //@ assert row_dot(x, x, d, i, i, j + 1) == mac(row_dot(x, x, d, i, i, j), cell, cell);
-      sum = plus(sum, cell * cell);
+      double x = f[idx(d, d, i, j)], y = g[idx(d, d, i, j)];
+      //@ assert row_dot(f, f, d, i, i, j + 1) == row_dot(f, f, d, i, i, j) + mac(0.0, x, x);
+      //@ assert row_dot(g, g, d, i, i, j + 1) == row_dot(g, g, d, i, i, j) + mac(0.0, y, y);
+      //@ assert row_dot(f, g, d, i, i, j + 1) == row_dot(f, g, d, i, i, j) + mac(0.0, x, y);
+      sum = plus(sum, squared_difference(x, y));
     }
+    sum = plus(sum, 2 * m[idx(d, d, i, i)]);
+  }
   return sum;
 }
 
@@ -84,12 +97,16 @@ double aniso_far_distance(size_t d, const double *f, const double *g, double *m,
                           double *work) {
   if (d < LEAST_ORDER || !may_be_far(cells(d, d), f, g)) return -1;
   aniso_gemm_rows(d, d, d, f, g, ANISO_STORE, m);
+  //@ ghost Multiplied:;
+  //@ assert factors: cells_kept{Pre, Here}(f, g, d);
+  long_sum traces = both_traces(d, f, g, m);
   if (!aniso_singular_values(d, m, values, work)) return -1;
+  //@ assert summed: cells_kept{Multiplied, Here}(f, g, d);
   //@ assert first: unchanged{Pre, Here}(f, ix(d, d, 0));
   //@ assert second: unchanged{Pre, Here}(g, ix(d, d, 0));
   //@ assert kept: cells_kept{Pre, Here}(f, g, d);
   //@ assert split: splits_product(f, g, d, work, work + ix(d, d, 0));
-  long_sum none = {0, 0}, traces = plus_squares(plus_squares(none, d, f), d, g);
+  //@ assert traces: TOTAL(traces) == TRACES(d);
   double square = less_overlap(traces, d, values) /*@ ghost (work, work + d * d) */;
   return square > 0 && TOTAL(traces) <= MOST_CANCELLED * square ? real_sqrt(square) : -1;
 }

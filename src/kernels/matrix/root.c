@@ -71,9 +71,8 @@ static aniso_status quickest_root(size_t d, const double *a, double tolerance, d
 }
 
 /* A symmetric matrix with a checked root needs no repair, so the rule has nothing to add but its
-   finding. Between these orders, trying the root first costs a singular matrix about a tenth, and
-   spares a definite one more. */
-#define LEAST_UNJUDGED 16
+   finding. Up to this order, trying the root first costs a singular matrix less than a sixth, and
+   spares a definite one as much. */
 #define LARGEST_UNJUDGED 96
 
 /*@ requires order(d) && \valid_read(SQUARE(a, d));
@@ -81,7 +80,7 @@ static aniso_status quickest_root(size_t d, const double *a, double tolerance, d
     ensures \result ==> tolerance < 0; */
 static bool may_precede_the_rule(size_t d, const double *a, double tolerance,
                                  const aniso_finding *finding) {
-  return !finding && tolerance < 0 && d >= LEAST_UNJUDGED && d <= LARGEST_UNJUDGED &&
+  return !finding && tolerance < 0 && d <= LARGEST_UNJUDGED &&
          aniso_is_symmetric(d, a, resolve_tolerance(tolerance, d));
 }
 

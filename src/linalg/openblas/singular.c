@@ -64,10 +64,33 @@ static void undo_drift(size_t n, const double *diagonal, const double *beside,
   }
 }
 
+/* A sum of squares, and what rounding has added to it (Kahan's summation). */
+typedef struct {
+  double sum, excess;
+} squares;
+
+static squares squares_of(size_t count, const double *x) {
+  squares found = {0, 0};
+  for (size_t e = 0; e < count; e++) {
+    double term = x[e] * x[e] - found.excess, sum = found.sum + term;
+    found = (squares){sum, (sum - found.sum) - term};
+  }
+  return found;
+}
+
+/* Where values repeat, the reductions round alike and stretch them all. M's norm tells how much. */
+static void undo_stretch(size_t n, squares wanted, double *values) {
+  squares found = squares_of(n, values);
+  double share = ((wanted.sum - found.sum) - (wanted.excess - found.excess)) / (2 * found.sum);
+  if (!(fabs(share) < 0x1p-40)) return;
+  for (size_t v = 0; v < n; v++) values[v] += share * values[v];
+}
+
 bool aniso_singular_values(size_t n, double *m, double *values, double *work) {
   if (!aniso_enter_blas()) return aniso_portable_singular_values(n, m, values, work);
   int order = (int)n;
   double *diagonal = work, *beside = diagonal + n, *spent = beside + n, *rest = spent + n;
+  squares norm = squares_of(cells(n, n), m);
   if (n >= BANDED_ORDER) {
     reduce_through_band(order, m, diagonal, beside, rest);
   } else {
@@ -80,5 +103,6 @@ bool aniso_singular_values(size_t n, double *m, double *values, double *work) {
                                         1, NULL, 1, NULL, 1, rest);
   aniso_leave_blas();
   undo_drift(n, diagonal, beside, values, rest, rest + n, rest + 2 * n);
+  undo_stretch(n, norm, values);
   return info == 0;
 }
