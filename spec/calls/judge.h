@@ -15,6 +15,8 @@
        (!sampler->shaped || (h > 0 && !sampler->diagonal && sampler->k > sampler->capacity))) ||
       (not_finite_status(\result) && !all_finite{Pre}(held_out, ix(sampler->d, h, 0))) ||
       (\result == ANISO_OVERFLOW && !modest_judging{Pre}(sampler, step, h, held_out));
+    ensures directed: \result == ANISO_OVERFLOW && h > 0 && !sampler->diagonal ==>
+      sampler->k <= sampler->capacity;
     ensures untouched: \result != ANISO_OK ==> unchanged{Pre, Post}(kls, ANISO_KLS); */
 ANISO_API aniso_status aniso_sampler_kls(aniso_sampler *sampler, aniso_step step, size_t h,
                                          const double *held_out, double *kls);
@@ -47,7 +49,8 @@ ANISO_API size_t aniso_cross_validate_workspace(size_t n, size_t d, aniso_fit fi
     ensures accepted: \result == ANISO_OK ==> valid_comparison(d, fit, step, trace) &&
       sound_step(step) && enough_rows(fewest_fitted(n), fit) && finite(tolerance) &&
       finite(trace) && all_finite{Pre}(gradients, ix(d, n, 0));
-    ensures cause: \result != ANISO_OK ==> step_refused(\result, step) || fold_status(\result) ||
+    ensures cause: \result != ANISO_OK ==> step_refused(\result, step) ||
+      fold_refused(\result, work, n, d, fit, step, trace) ||
       (\result == ANISO_TOO_LARGE && !sampler_fits(n, d, fit, 0)) ||
       (\result == ANISO_NULL_POINTER &&
        (kls == \null || work == \null || missing(gradients, ix(d, n, 0)))) ||

@@ -264,6 +264,23 @@ static void a_fit_refuses_bad_input(trial *t) {
   EXPECT_STATUS(t, COMPARE(x, fit, prior, 1, kls, work), ANISO_OVERFLOW);
 }
 
+/* Rows 0, 7 and 14 share a fold, and their twins leave 11 rows of the 16 to fit. */
+static void a_fold_that_twins_enlarge_can_leave_too_few_rows(trial *t) {
+  enum { N = 16, D = 4 };
+  double *x = normals(t, (size_t)N * D), kls[ANISO_NOISE_SHAPES * ANISO_KLS];
+  for (size_t j = 0; j < D; j++) {
+    x[D + j] = x[j];
+    x[(size_t)8 * D + j] = x[(size_t)7 * D + j];
+  }
+  for (size_t ddof = 10; ddof <= 11; ddof++) {
+    aniso_fit fit = {.floor = ANISO_FLOOR_POPULATION, .ddof = ddof};
+    EXPECT_STATUS(t,
+                  aniso_cross_validate(N, D, x, fit, -1, UNIT_STEP, 1, kls,
+                                       WORK(t, aniso_cross_validate_workspace(N, D, fit))),
+                  ddof < 11 ? ANISO_OK : ANISO_TOO_FEW_SAMPLES);
+  }
+}
+
 static void expect_step(trial *t, aniso_sampler *s, aniso_step step, aniso_status wanted) {
   double *kls = filled(t, ANISO_KLS, 7);
   EXPECT_STATUS(t, aniso_sampler_shape_for_prior(s, step, 1), wanted);
@@ -353,6 +370,7 @@ static const property properties[] = {
     {"sampler.overflow", kls_beyond_the_largest_double_are_refused, 0, 0, 0},
     {"sampler.descent", descent_matches_its_formula, 8, 40, 0},
     {"sampler.refusals", a_fit_refuses_bad_input, 0, 0, 0},
+    {"sampler.large_fold", a_fold_that_twins_enlarge_can_leave_too_few_rows, 0, 0, 0},
     {"sampler.misuse", a_sampler_refuses_misuse, 0, 0, 0},
     {"validation.left_out", few_rows_are_left_out_one_by_one, 8, 20, 0},
     {"validation.normals", no_shape_beats_iso_on_standard_normals, 5, 10, 0},

@@ -36,7 +36,9 @@ ANISO_API size_t aniso_cross_validate_workspace(size_t n, size_t d, aniso_fit fi
    gradients it has not seen. Each of five folds is judged under a whole fit to the other four, with
    that fit's own choice of rank and floor. Noise from all n rows does a little better than this.
    Repeated rows share a fold. It refuses what such a fit does, and ANISO_FIT_VALUES; a validated
-   fit needs n ≥ 3. Without a fixed prior, the row of ANISO_NOISE_FIXED_PRIOR is +inf. */
+   fit needs n ≥ 3. Without a fixed prior, the row of ANISO_NOISE_FIXED_PRIOR is +inf.
+   ANISO_OVERFLOW is proved to need a number beyond the sizes of spec/folds.acsl: in the step, in
+   the trace, or in the refused fold's rows, fit and noise, which stay in `work`. */
 /*@ behavior promise:
     ensures nonnegative: \result == ANISO_OK ==>
       no_negative(kls, ANISO_NOISE_SHAPES * ANISO_KLS); */
