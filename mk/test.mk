@@ -49,7 +49,7 @@ $(call test_programs,lab): $(BUILD)/%: $(BUILD)/obj/%.o $(call test_helpers,lab)
 	$(call link_test,$(LAB_LIBS) $(MODEL_LIBS) $(IO_LIBS) $(LIBRARY_LIBS))
 
 $(BUILD)/tests/unit/test_convergence-%: \
-  TEST_LIBS += $(patsubst %,-Xlinker --wrap=aniso_%,eigen eigenvalues polar)
+  TEST_LIBS += $(patsubst %,-Xlinker --wrap=aniso_%,eigen eigenvalues polar cholesky)
 $(BUILD)/tests/unit/test_callers-%: TEST_LIBS += -Xlinker --wrap=cblas_dgemm
 $(BUILD)/tests/unit/test_unusable-%: TEST_LIBS += -Xlinker --wrap=openblas_get_config
 $(BUILD)/tests/property/test_proposal-%: \

@@ -12,12 +12,21 @@ static int calls_made, failing_call;
 static double distortion = 1;
 /* Whether the spectrum's finer routes get their first two eigenvectors the wrong way round. */
 static bool swaps_vectors;
+/* Whether aniso_eigenvalues finds its last value with the wrong sign. */
+static bool negates_last;
+/* The largest order at which aniso_cholesky succeeds. */
+static size_t factored_order = SIZE_MAX;
 
 static bool survives(void) { return ++calls_made != failing_call; }
 
 bool __real_aniso_eigen(size_t n, double *a, bool relative, double *v, double *work);
 bool __real_aniso_eigenvalues(size_t n, double *a, double *values, double *work);
 bool __real_aniso_polar(size_t n, double *m, double *work);
+bool __real_aniso_cholesky(size_t n, const double *a, double *l);
+
+bool __wrap_aniso_cholesky(size_t n, const double *a, double *l) {
+  return __real_aniso_cholesky(n, a, l) && n <= factored_order;
+}
 
 bool __wrap_aniso_eigen(size_t n, double *a, bool relative, double *v, double *work) {
   bool converged = __real_aniso_eigen(n, a, relative, v, work);
@@ -32,6 +41,7 @@ bool __wrap_aniso_eigen(size_t n, double *a, bool relative, double *v, double *w
 bool __wrap_aniso_eigenvalues(size_t n, double *a, double *values, double *work) {
   bool converged = __real_aniso_eigenvalues(n, a, values, work);
   if (n > 0) values[0] *= distortion;
+  if (n > 0 && negates_last) values[n - 1] = -values[n - 1];
   return converged && survives();
 }
 
@@ -140,10 +150,39 @@ static void directions_that_are_no_eigenvectors_are_refused(trial *t) {
   }
 }
 
+/* Neither fault changes a value that the caller would receive, so only the rank would show it. */
+static void a_rank_that_leaves_out_a_value_is_refused(trial *t) {
+  failing_call = 0;
+  double *x = normals(t, (size_t)ROWS * WIDTH);
+  for (int faulty = 1; faulty >= 0; faulty--) {
+    double values[WIDTH] = {0};
+    size_t rank = 0;
+    negates_last = faulty;
+    aniso_status status = aniso_spectrum(ROWS, WIDTH, x, 1, 0, 1e-6, values, NULL, &rank,
+                                         WORK(t, aniso_spectrum_workspace(ROWS, WIDTH, 0)));
+    negates_last = false;
+    EXPECT_STATUS(t, status, faulty ? ANISO_NOT_CONVERGED : ANISO_OK);
+    EXPECT(t, rank == (faulty ? 0 : WIDTH));
+  }
+  for (size_t e = 0; e < (size_t)ROWS * WIDTH; e += WIDTH) x[e] = x[e + 1];
+  for (int faulty = 1; faulty >= 0; faulty--) {
+    double values[WIDTH] = {0}, directions[2 * WIDTH] = {0};
+    size_t rank = 0;
+    factored_order = faulty ? 1 : SIZE_MAX;
+    aniso_status status =
+        aniso_spectrum(ROWS, WIDTH, x, 1, 2, ANISO_DEFAULT_TOLERANCE, values, directions, &rank,
+                       WORK(t, aniso_spectrum_workspace(ROWS, WIDTH, 2)));
+    factored_order = SIZE_MAX;
+    EXPECT_STATUS(t, status, faulty ? ANISO_NOT_CONVERGED : ANISO_OK);
+    EXPECT(t, rank == (faulty ? 0 : WIDTH - 1) && (directions[1] == 0) == faulty);
+  }
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {SINGLE_TRIAL(a_failed_iteration_is_reported),
                                      SINGLE_TRIAL(a_failed_iteration_is_passed_on),
                                      SINGLE_TRIAL(a_spectrum_that_misses_the_trace_is_refused),
+                                     SINGLE_TRIAL(a_rank_that_leaves_out_a_value_is_refused),
                                      SINGLE_TRIAL(directions_that_are_no_eigenvectors_are_refused)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

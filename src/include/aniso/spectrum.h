@@ -5,7 +5,7 @@
 
 #include "aniso/status.h"
 #ifdef __FRAMAC__
-#include "spec/eigenpairs.acsl"
+#include "spec/rank.acsl"
 #endif
 
 /* k is the number of directions wanted. About 8 m² + 9 d doubles. */
@@ -39,12 +39,15 @@ ANISO_API size_t aniso_spectrum_workspace_at(size_t n, size_t d, size_t k, doubl
    values are always checked to add up to the trace. Of that, the default tolerance drops no more
    than 1024 roundings of each cell would add, and never over 4 √precision: 4e-8 for doubles, and
    1e-3 for floats. spec/eigenpairs.acsl gives the limits, and a miss is ANISO_NOT_CONVERGED.
+   No value past the rank exceeds the tolerance's share of the largest by more than rounding, so
+   every other that was asked for has its direction. spec/rank.acsl says where that is proved.
    ANISO_OVERFLOW means that the largest does not fit in a double.
 
    `values` may lie over x. So may `directions`, unless n < d, d > 256 and their columns differ. */
 /*@ behavior promise:
     ensures spectrum: \result == ANISO_OK ==> is_spectrum{Pre, Post}(
-      values, directions, *rank, DOUBLES(x, d), n, d, 0, ddof, k, tolerance, work); */
+      values, directions, *rank, DOUBLES(x, d), n, d, 0, ddof, k, tolerance, work);
+    ensures rank: \result == ANISO_OK ==> is_rank_of(values, *rank, n, d, k, tolerance, work); */
 ANISO_API aniso_status aniso_spectrum(size_t n, size_t d, const double *x, size_t ddof, size_t k,
                                       double tolerance, double *values, double *directions,
                                       size_t *rank, double *work, size_t work_size);
@@ -57,7 +60,8 @@ ANISO_API aniso_status aniso_spectrum(size_t n, size_t d, const double *x, size_
      The others err by about ε times the largest, and `rank` is the most that it could be. */
 /*@ behavior promise:
     ensures spectrum: \result == ANISO_OK ==> is_spectrum{Pre, Post}(
-      values, directions, *rank, DOUBLES(x, d), n, d, precision, ddof, k, tolerance, work); */
+      values, directions, *rank, DOUBLES(x, d), n, d, precision, ddof, k, tolerance, work);
+    ensures rank: \result == ANISO_OK ==> is_rank_of(values, *rank, n, d, k, tolerance, work); */
 ANISO_API aniso_status aniso_spectrum_leading(size_t n, size_t d, const double *x, double precision,
                                               size_t ddof, size_t k, size_t leading,
                                               double tolerance, double *values, double *directions,
@@ -69,7 +73,8 @@ ANISO_API aniso_status aniso_spectrum_leading(size_t n, size_t d, const double *
 /*@ behavior promise:
     ensures spectrum: \result == ANISO_OK ==> is_spectrum{Pre, Post}(
       values, directions, *rank, FLOATS(x, stride), n, d, float_precision(precision), ddof, k,
-      tolerance, work); */
+      tolerance, work);
+    ensures rank: \result == ANISO_OK ==> is_rank_of(values, *rank, n, d, k, tolerance, work); */
 ANISO_API aniso_status aniso_spectrum_f32(size_t n, size_t d, const float *x, size_t stride,
                                           double precision, size_t ddof, size_t k, size_t leading,
                                           double tolerance, double *values, double *directions,

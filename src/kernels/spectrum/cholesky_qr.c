@@ -2,6 +2,7 @@
 
 #ifdef __FRAMAC__
 #define CONCLUSIONS_ONLY
+#include "proofs/lemmas/spectrum/failure.acsl"
 #include "proofs/lemmas/spectrum/held.acsl"
 #include "proofs/lemmas/spectrum/mixtures.acsl"
 #endif
@@ -11,8 +12,11 @@ bool aniso_cholesky_qr(size_t k, size_t d, double *rows, double *gram, double *f
   //@ ghost table x = stored_table(k, d, rows);
   //@ assert near: paired ==> near_pairs(x, s, dd, k, d, pass_limit(passes, m, TOP));
   aniso_syrk_rows(k, d, rows, ANISO_STORE, gram);
-  if (!aniso_cholesky(k, gram, factor)) return false;
+  //@ assert gram: holds_gram_of(gram, x, k, d);
+  bool factored = aniso_cholesky(k, gram, factor);
   //@ ghost table l = stored_table(k, k, factor);
+  //@ ghost if (paired && !factored) only_zero_rows_fail(k, d, x, l);
+  if (!factored) return false;
   /*@ assert product: \forall integer i, j; 0 <= j <= i < k ==>
         dots(l, i, j, k) == row_dot(factor, factor, k, i, j, k) &&
         dots(x, i, j, d) == row_dot{Pre}(rows, rows, d, i, j, d); */

@@ -16,6 +16,8 @@
     assigns rows[CELLS(k, d)], *SQUARE(gram, k), *SQUARE(factor, k);
     ensures orthonormal: \result ==> orthonormal_rows(rows, k, d);
     ensures pairs: \result && paired ==> holds_mixtures(rows, s, dd, k, d, m, passes + 1);
+    ensures dependent: \forall table y;
+      !\result && paired && holds_table{Pre}(rows, y, k, d) ==> has_zero_row(y, k, d);
     ensures untouched: !\result ==> rows_copied{Pre, Post}(rows, rows, k, d); */
 bool aniso_cholesky_qr(size_t k, size_t d, double *rows, double *gram, double *factor)
     /*@ ghost (bool paired, table s, table dd, size_t m, size_t passes) */;

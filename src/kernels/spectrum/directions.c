@@ -15,6 +15,7 @@
     requires OFF_SAMPLES(room, vector_room(m, d)) && OFF_SAMPLES(rows, ix(d, k, 0));
     assigns *VECTOR_ROOM, rows[CELLS(k, d)];
     ensures count: \result <= k;
+    ensures dependent: \result < k ==> falls_by{Pre}(eigenvalues, \result, 0.0);
     ensures values: \old(NO_NEGATIVE_VALUE);
     ensures orthonormal: orthonormal_rows(rows, \result, d);
     ensures pairs:
@@ -30,8 +31,8 @@ static size_t from_samples(size_t n, size_t d, size_t m, samples x, const double
   //@ assert diagonal: holds_diagonal(eigenvalues, dd, m);
   //@ assert near: near_pairs(mixed, g.scatter, dd, k, d, pass_limit(0, m, TOP));
   aniso_mix_samples(m, d, x, k, rows, room) /*@ ghost (g.rows, v, mixed) */;
-  size_t count =
-      aniso_orthonormalise(m, d, k, eigenvalues, rows, room) /*@ ghost (true, g.scatter, dd) */;
+  size_t count = aniso_orthonormalise(m, d, k, eigenvalues, rows, room)
+      /*@ ghost (true, g.scatter, dd, mixed) */;
   //@ assert top: eigenvalues[0] == TOP;
   return count;
 }
@@ -46,7 +47,8 @@ static size_t from_steps(size_t m, size_t d, samples source, size_t steps,
                          const double *eigenvalues, size_t k, double *rows, double *room) {
   aniso_mix_steps(m, d, source, steps, k, rows, room);
   //@ ghost table none = identity_table(0);
-  return aniso_orthonormalise(m, d, k, eigenvalues, rows, room) /*@ ghost (false, none, none) */;
+  return aniso_orthonormalise(m, d, k, eigenvalues, rows, room)
+      /*@ ghost (false, none, none, none) */;
 }
 
 /* Tall samples' steps are mixed into VECTORS, where they can be checked first. */
@@ -93,7 +95,8 @@ static written_directions check_vectors(size_t n, size_t d, size_t m, samples x,
 
 written_directions aniso_write_directions(size_t n, size_t d, size_t m, samples x,
                                           spectrum_route route, const double *eigenvalues, size_t k,
-                                          double allowed, double *directions, double *room,
+                                          double allowed, double least, double *directions,
+                                          double *room,
                                           size_t size) /*@ ghost (framed_tables g) */ {
   (void)size;
   written_directions found = {true, k};
@@ -108,7 +111,9 @@ written_directions aniso_write_directions(size_t n, size_t d, size_t m, samples 
   //@ ghost if (!route.refined) vectors_are_pairs(n, m, vectors, MATRIX, eigenvalues, g);
   if (route.refined)
     found = check_vectors(n, d, m, x, route, eigenvalues, k, allowed, room) /*@ ghost (g) */;
+  if (found.count < k && eigenvalues[found.count] > least) found.accepted = false;
   if (!found.accepted) return found;
+  //@ assert lost: found.count < k ==> \let i = found.count; \at(eigenvalues[i], Pre) <= least;
   //@ ghost Checked:;
   //@ assert lies_within(found.count, d, k, d) && lies_within(k, d, m, m);
   aniso_copy_rows(found.count, d, vectors, directions);

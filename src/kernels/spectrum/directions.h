@@ -10,6 +10,9 @@ typedef struct {
   size_t count;
 } written_directions;
 
+/*@ predicate falls_by{L}(double *e, integer index, real least) =
+      \exists integer i; 0 <= i <= index && e[i] <= least; */
+
 #ifdef __FRAMAC__
 #define MAY_DIRECT                                                                    \
   (ARE_SAMPLES && is_route(route, n, d, m) && are_products(g, n, d) && shape(k, d) && \
@@ -22,11 +25,14 @@ typedef struct {
 #endif
 
 /* Writes the first k directions, or as many of them as are independent. After a finer route, those
-   of tall samples must be eigenvectors to within `allowed`. */
-/*@ requires MAY_DIRECT && k <= route.count && LEFT_VECTORS(route);
+   of tall samples must be eigenvectors to within `allowed`, and may lack only those whose
+   values are at most `least`. */
+/*@ requires MAY_DIRECT && k <= route.count && LEFT_VECTORS(route) && least >= 0;
     requires !route.refined ==> is_same(route.gain, 1.0);
     assigns directions[CELLS(k, d)], *SPAN(room, size);
     ensures count: \result.count <= k;
+    ensures enough: \result.accepted && (n >= d || !route.refined) && \result.count < k ==>
+      falls_by{Pre}(eigenvalues, \result.count, least);
     ensures values: !route.refined ==> \old(NO_NEGATIVE_VALUE);
     ensures orthonormal: \result.accepted ==> orthonormal_rows(directions, \result.count, d);
     ensures pairs: \result.accepted && (n >= d || !route.refined) ==>
@@ -34,7 +40,7 @@ typedef struct {
     ensures untouched: !\result.accepted ==> unchanged{Pre, Post}(directions, ix(d, k, 0)); */
 written_directions aniso_write_directions(size_t n, size_t d, size_t m, samples x,
                                           spectrum_route route, const double *eigenvalues, size_t k,
-                                          double allowed, double *directions, double *room,
-                                          size_t size) /*@ ghost (framed_tables g) */;
+                                          double allowed, double least, double *directions,
+                                          double *room, size_t size) /*@ ghost (framed_tables g) */;
 
 #endif

@@ -94,6 +94,9 @@ aniso_status aniso_find_spectrum(size_t n, size_t d, size_t m, samples x, double
   //@ assert last: work[needed - 1] == room[size];
   //@ assert fine: route.refined ==> tolerance < coarse_tolerance(n, d);
   //@ assert whole: tolerance < coarse_tolerance(n, d) ==> needed == spectrum_work(n, d, k);
+  /*@ assert cell: was_refined(work, n, d, k, tolerance) <==>
+        tolerance < coarse_tolerance(n, d) && !is_zero(room[size]); */
+  //@ assert noted: status == ANISO_OK && k > 0 ==> (is_zero(room[size]) <==> !route.refined);
   /*@ assert mark: status == ANISO_OK && k > 0 ==>
         (was_refined(work, n, d, k, tolerance) <==> route.refined); */
   /*@ assert pairs: status == ANISO_OK ==> spectrum_pairs{Pre, Here}(

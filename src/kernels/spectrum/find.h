@@ -4,7 +4,7 @@
 
 #include "kernels/spectrum/room.h"
 #ifdef __FRAMAC__
-#include "spec/eigenpairs.acsl"
+#include "spec/rank.acsl"
 
 #define TRACE strided_trace{Pre}(VIEW(x), n, ddof, d)
 #endif
@@ -26,6 +26,7 @@ static inline bool is_coarse_tolerance(double tolerance, size_t n, size_t d) {
     assigns *SPAN(values, m), directions[CELLS(k, d)], *rank, *SPAN(work, needed);
     ensures spectrum: \result == ANISO_OK ==> is_spectrum{Pre, Post}(
       values, directions, *rank, VIEW(x), n, d, precision, ddof, k, tolerance, work);
+    ensures rank: \result == ANISO_OK ==> is_rank_of(values, *rank, n, d, k, tolerance, work);
     ensures cause: \result != ANISO_OK ==> \result == ANISO_NOT_CONVERGED ||
       (\result == ANISO_OVERFLOW && trace_overflows(TRACE, spectrum_rounding(n, d)));
     ensures untouched: \result != ANISO_OK ==> unchanged{Pre, Post}(values, m) &&

@@ -10,15 +10,18 @@
 /* Returns how many of the rows one pass has made orthonormal. */
 /*@ requires sides(m, d) && k <= m && shape(k, d) && \valid(VECTOR_ROOM);
     requires \valid(rows + CELLS(k, d)) && \separated(VECTOR_ROOM, rows + CELLS(k, d));
-    requires paired ==> holds_mixtures(rows, s, dd, k, d, m, 0);
+    requires paired ==> holds_mixtures(rows, s, dd, k, d, m, 0) && holds_table(rows, mixed, k, d);
     assigns *VECTOR_ROOM, rows[CELLS(k, d)];
     ensures count: \result <= k;
+    ensures dependent: paired && \result < k ==> has_zero_row(mixed, \result + 1, d);
     ensures orthonormal: orthonormal_rows(rows, \result, d);
     ensures pairs: paired && \result > 0 ==> holds_mixtures(rows, s, dd, \result, d, m, 1); */
 static size_t pass_independent(size_t m, size_t d, size_t k, double *rows, double *room)
-/*@ ghost (bool paired, table s, table dd) */ {
+/*@ ghost (bool paired, table s, table dd, table mixed) */ {
   /*@ loop invariant 0 <= count <= k;
       loop invariant mixtures: paired ==> holds_mixtures(rows, s, dd, count, d, m, 0);
+      loop invariant held: paired ==> holds_table(rows, mixed, count, d);
+      loop invariant dependent: paired && count < k ==> has_zero_row(mixed, count + 1, d);
       loop assigns count, *VECTOR_ROOM, rows[CELLS(k, d)];
       loop variant count; */
   for (size_t count = k; count > 0; count--) {
@@ -31,8 +34,9 @@ static size_t pass_independent(size_t m, size_t d, size_t k, double *rows, doubl
 }
 
 size_t aniso_orthonormalise(size_t m, size_t d, size_t k, const double *eigenvalues, double *rows,
-                            double *room) /*@ ghost (bool paired, table s, table dd) */ {
-  size_t count = pass_independent(m, d, k, rows, room) /*@ ghost (paired, s, dd) */;
+                            double *room)
+/*@ ghost (bool paired, table s, table dd, table mixed) */ {
+  size_t count = pass_independent(m, d, k, rows, room) /*@ ghost (paired, s, dd, mixed) */;
   //@ assert lies_within(count, count, m, m) && lies_within(count, d, k, d);
   /* One pass loses orthogonality in step with the range of the eigenvalues. */
   bool steep = count > 0 && eigenvalues[count - 1] < 0x1p-36 * eigenvalues[0];

@@ -13,13 +13,15 @@
     requires \valid(VECTOR_ROOM) && \valid(rows + CELLS(k, d));
     requires \separated(VECTOR_ROOM, rows + CELLS(k, d), SPAN(eigenvalues, m));
     requires paired ==> holds_mixtures(rows, s, dd, k, d, m, 0);
-    requires paired ==> holds_diagonal(eigenvalues, dd, k);
+    requires paired ==> holds_diagonal(eigenvalues, dd, k) && holds_table(rows, mixed, k, d);
     assigns *VECTOR_ROOM, rows[CELLS(k, d)];
     ensures count: \result <= k;
+    ensures dependent: paired && \result < k ==> has_zero_row(mixed, \result + 1, d);
     ensures orthonormal: orthonormal_rows(rows, \result, d);
     ensures pairs: paired ==>
       holds_pairs(rows, eigenvalues, \result, d, s, 1.0, gram_limit(m, TOP)); */
 size_t aniso_orthonormalise(size_t m, size_t d, size_t k, const double *eigenvalues, double *rows,
-                            double *room) /*@ ghost (bool paired, table s, table dd) */;
+                            double *room)
+    /*@ ghost (bool paired, table s, table dd, table mixed) */;
 
 #endif

@@ -6,6 +6,8 @@
 #include "kernels/spectrum/trace.h"
 
 #ifdef __FRAMAC__
+#include "spec/rank.acsl"
+
 #define MAY_REPORT                                                              \
   (ARE_SAMPLES && is_route(route, n, d, m) && shape(k, d) && \valid_read(SPAN(eigenvalues, m)) && \
    \valid(SPAN(values, m)) && \valid(directions + CELLS(k, d)) && \valid(rank) && \
@@ -28,6 +30,8 @@
     ensures nonnegative: \result == ANISO_OK ==>
       \forall integer i; 0 <= i < m ==> is_nonnegative(values[i]);
     ensures rank: \result == ANISO_OK ==> *rank < n && *rank <= d;
+    ensures enough: \result == ANISO_OK && (k == 0 || n >= d || !route.refined) ==>
+      counts_values(values, *rank, n, d, tolerance);
     ensures orthonormal: \result == ANISO_OK ==> orthonormal_rows(directions, FOUND, d);
     ensures mark: \result == ANISO_OK && k > 0 ==> (is_zero(room[size]) <==> !route.refined);
     ensures gram: \result == ANISO_OK && !route.refined ==> REPORTED(gram_limit(m, values[0]));

@@ -96,6 +96,7 @@ static aniso_status check_settings(double precision, double tolerance) {
             *SPAN(work, work_size);
     ensures spectrum: \result == ANISO_OK ==> is_spectrum{Pre, Post}(
       values, directions, *rank, VIEW(x), n, d, precision, ddof, k, tolerance, work);
+    ensures rank: \result == ANISO_OK ==> is_rank_of(values, *rank, n, d, k, tolerance, work);
     ensures accepted: \result == ANISO_OK ==>
       n > ddof && samples_finite{Pre}(VIEW(x), n, d) && 0 <= precision < 1;
     ensures cause: \result != ANISO_OK ==> layout_refused(\result, VIEW(x), n, d) ||

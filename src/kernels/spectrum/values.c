@@ -31,6 +31,7 @@ static void append(size_t m, size_t i, double value, double *values) {
     ensures sorted: descending(values, m);
     ensures nonnegative: \forall integer i; 0 <= i < m ==> is_nonnegative(values[i]);
     ensures sum: value_sum(values, m) == SUM_TO(m);
+    ensures first: m > 0 ==> values[0] >= MAGNITUDE(0);
     ensures near: FOLLOW(m, m); */
 static void write_magnitudes(size_t m, const double *eigenvalues, double divisor, double unit,
                              double *values) {
@@ -43,6 +44,7 @@ static void write_magnitudes(size_t m, const double *eigenvalues, double divisor
       loop invariant sum: value_sum(values, i) == SUM_TO(top) + SUM_TO(m) - SUM_TO(bottom);
       loop invariant turned: bottom < m && top < bottom ==> \let q = top;
         \at(eigenvalues[q] <= -eigenvalues[m - 1], Pre);
+      loop invariant first: i > 0 ==> values[0] >= MAGNITUDE(0);
       loop invariant near: FOLLOW(i, m);
       loop assigns i, top, bottom, values[0 .. m - 1];
       loop variant m - i; */
@@ -72,6 +74,8 @@ void aniso_write_values(size_t m, size_t count, const double *eigenvalues, doubl
       loop invariant sorted: descending(values, i);
       loop invariant nonnegative: \forall integer p; 0 <= p < i ==> is_nonnegative(values[p]);
       loop invariant sum: value_sum(values, i) == SUM_TO(count);
+      loop invariant first: count > 0 ==> values[0] >= MAGNITUDE(0);
+      loop invariant zeros: \forall integer p; count <= p < i ==> is_zero(values[p]);
       loop invariant near: FOLLOW(count, count);
       loop assigns i, *SPAN(values, m);
       loop variant m - i; */

@@ -16,6 +16,9 @@
     ensures nonnegative: \forall integer i; 0 <= i < m ==> is_nonnegative(values[i]);
     ensures sum: value_sum(values, m) ==
       unscaled(magnitude_sum{Pre}(eigenvalues, count), divisor, unit, unit);
+    ensures first: count > 0 ==>
+      values[0] >= unscaled(\abs(\old(eigenvalues[0])), divisor, unit, unit);
+    ensures zeros: \forall integer i; count <= i < m ==> is_zero(values[i]);
     ensures near: values_follow{Pre, Post}(
       values, eigenvalues, count, sorting_slack{Pre}(eigenvalues, count), divisor, unit); */
 void aniso_write_values(size_t m, size_t count, const double *eigenvalues, double divisor,
