@@ -12,6 +12,8 @@
 #define RESIDUE 1e-4
 /* This share of `faint`, over d, is ε / 64 of the largest variance. */
 #define LEAST_RESIDUE 0x1p-10
+/* A cut of more than this many times the largest variance explains no further covariance. */
+#define WIDEST_LOSS 8
 
 /* The larger magnitude of cell (i, j) and its mirror image. */
 /*@ requires order(d) && i < d && j < d && \valid_read(SQUARE(a, d));
@@ -116,7 +118,9 @@ static aniso_finding as_constant(size_t d, const double *a, size_t i, aniso_prec
   double variance = a[idx(d, d, i, i)];
   aniso_finding worst = flaw_at(ANISO_FLAW_VARIANCE, i, i, real_abs(variance), faint);
   if (is_refused(worst)) return worst;
-  double lost = precision.leeway >= 0.5 ? precision.absolute : SMALLEST_DOUBLE;
+  size_t widest = aniso_widest_coordinate(d, a);
+  double cut = lesser(precision.absolute, WIDEST_LOSS * a[idx(d, d, widest, widest)]);
+  double lost = greater(precision.leeway >= 0.5 ? cut : 0, SMALLEST_DOUBLE);
   /*@ loop invariant 0 <= j <= d;
       loop assigns j, worst;
       loop variant d - j; */

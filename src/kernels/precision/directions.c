@@ -157,6 +157,17 @@ static void rebuild(size_t d, size_t k, const double *v, const double *levels, c
   weigh(d, weights, a);
 }
 
+/* Among the subnormal numbers, the rounding of a rebuilt matrix could make it indefinite again. */
+/*@ requires order(d) && \valid(SQUARE(a, d));
+    assigns *SQUARE(a, d); */
+static void cover_underflow(size_t d, double *a) {
+  /*@ loop invariant 0 <= i <= d;
+      loop assigns i, *SQUARE(a, d);
+      loop variant d - i; */
+  for (size_t i = 0; i < d; i++)
+    if (a[idx(d, d, i, i)] > 0) a[idx(d, d, i, i)] += (double)d * SMALLEST_DOUBLE;
+}
+
 aniso_finding aniso_mend_directions(size_t d, double *a, aniso_precision precision, double faint,
                                     double noise, bool truncate, double *work) {
   double row = aniso_longest_row(d, a, work);
@@ -179,6 +190,35 @@ aniso_finding aniso_mend_directions(size_t d, double *a, aniso_precision precisi
   size_t rank = count_above(
       d, levels, lesser(greater(noise * least_variance, -4 * lowest), least_variance / 2));
   rebuild(d, truncate ? rank : d, v, levels, units, weights, a, scratch);
+  if (!truncate) cover_underflow(d, a);
   finding.rank = converged ? rank : d + 1;
   return finding;
+}
+
+/*@ requires order(d) && \valid_read(SQUARE(a, d)) && \valid(SPAN(weights, d));
+    assigns *SPAN(weights, d); */
+static void weigh_by_allowance(size_t d, const double *a, aniso_precision precision, double faint,
+                               double row, double *weights) {
+  /*@ loop invariant 0 <= i <= d;
+      loop assigns i, *SPAN(weights, d);
+      loop variant d - i; */
+  for (size_t i = 0; i < d; i++) {
+    double allowed = eigenvalue_allowance(d, precision, faint, row, a[idx(d, d, i, i)]);
+    weights[i] = allowed > 0 ? 1 / real_sqrt(allowed) : 0;
+  }
+}
+
+bool aniso_share_repair(size_t d, double *a, aniso_precision precision, double faint,
+                        double *work) {
+  double row = aniso_longest_row(d, a, work);
+  double *units = work, *weights = units + d, *levels = weights + d, *dd = levels + d;
+  double *v = dd + cells(d, d), *scratch = v + cells(d, d);
+  weigh_by_allowance(d, a, precision, faint, row, weights);
+  aniso_correlate(d, a, 0, units, dd);
+  weigh(d, weights, dd);
+  bool converged = aniso_eigen(d, dd, false, v, scratch);
+  positive_levels(d, dd, levels);
+  rebuild(d, d, v, levels, units, weights, a, scratch);
+  cover_underflow(d, a);
+  return converged;
 }

@@ -14,4 +14,12 @@
 aniso_finding aniso_mend_directions(size_t d, double *a, aniso_precision precision, double faint,
                                     double noise, bool truncate, double *work);
 
+/* Replaces a by its positive part in units of the coordinates' allowances. If the rule excuses a,
+   no eigenvalue is below -1 there, so no cell moves by more than its coordinates are allowed.
+   Returns whether the eigenvalues were found. */
+/*@ requires order(d) && d > 0 && \valid(SQUARE(a, d)) && \valid(SPAN(work, mend_work(d)));
+    requires \separated(SQUARE(a, d), SPAN(work, mend_work(d)));
+    assigns *SQUARE(a, d), *SPAN(work, mend_work(d)); */
+bool aniso_share_repair(size_t d, double *a, aniso_precision precision, double faint, double *work);
+
 #endif

@@ -106,10 +106,9 @@ static aniso_mending repair(size_t d, const double *a, aniso_precision precision
   bool close = depth == MEND_SUPPORT || aniso_is_repair(d, mended, a, coarseness);
   if (!close) {
     /* A small variance was excused more than a large one may move, so it must bear the repair. */
-    aniso_precision subtracted = {precision.rounding, greater(precision.leeway, WIDEST_REPAIR),
-                                  greater(precision.absolute, faint)};
-    aniso_mending again = try_repair(d, a, subtracted, faint, conditioned, depth, mended, work);
-    close = again.finding.rank <= d && aniso_is_repair(d, mended, a, coarseness);
+    aniso_tidy(d, a, precision, faint, conditioned, mended, work);
+    close = aniso_share_repair(d, mended, precision, faint, work) &&
+            aniso_is_repair(d, mended, a, coarseness);
   }
   result.status = close && result.finding.rank <= d ? ANISO_OK : ANISO_NOT_CONVERGED;
   return result;
