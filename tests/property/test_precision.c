@@ -197,6 +197,40 @@ static void a_small_variance_bears_its_own_repair(trial *t) {
   EXPECT(t, fabs(power_of(t, d, a, EXACT, 1)[d + 1] - 1) < 1e-9);
 }
 
+/* Subtraction left errors in every cell, and they are not symmetric. */
+static void asymmetric_errors_fall_on_the_small_variances(trial *t) {
+  size_t d = t->size + 2, rank = 1 + choose(t, d - 1);
+  double *a = embedded(t, rank, d, definite_matrix(t, rank, 1), orthonormal_rows(t, rank, d));
+  double *units = blank(t, d);
+  for (size_t i = 0; i < d; i++)
+    units[i] = (i % 2 ? 1 : choose_decades(t, -6, -5.5)) / sqrt(a[i * d + i]);
+  change_units(d, a, units);
+  a[0] *= 1 - choose_decades(t, -4.5, -4);
+  double skew = sqrt(a[0]) * choose_decades(t, -4.5, -4);
+  a[1] += skew;
+  a[d] -= skew;
+  expect_verdict(t, d, a, EXACT, ANISO_OK);
+  double *repaired = power_of(t, d, a, EXACT, 1);
+  for (size_t e = 0; e < d * d; e++) EXPECT(t, fabs(repaired[e] - a[e]) < 0x1p-24);
+}
+
+/* No repair of a matrix without variances can keep its covariance. */
+static void a_cut_leaves_no_covariance_between_constants(trial *t) {
+  double a[] = {0, 0, 0, 0};
+  a[1] = a[2] = choose_decades(t, -6, 0);
+  aniso_precision cut = {.leeway = 0.5, .absolute = 1};
+  EXPECT(t, expect_verdict(t, 2, a, cut, ANISO_INDEFINITE).flaw == ANISO_FLAW_VARIANCE);
+}
+
+static void a_subnormal_repair_has_a_root(trial *t) {
+  size_t d = t->size + 3;
+  double *a = embedded(t, 1, d, filled(t, 1, 1), orthonormal_rows(t, 1, d));
+  for (size_t e = 0; e < d * d; e++) a[e] *= 0x1p-1040;
+  double *root = power_of(t, d, a, EXACT, 0.5);
+  for (size_t e = 0; e < d * d; e++)
+    EXPECT(t, fabs(ldexp(root[e], 520) - ldexp(a[e], 1040)) < 1e-3);
+}
+
 /* Errors that a filter, an inversion or a posterior leaves, far above one rounding. */
 static void drift_is_repaired(trial *t) {
   size_t d = t->size + 2, rank = choose(t, 2) ? d : 1 + choose(t, d - 1);
@@ -397,6 +431,36 @@ static void a_cut_matrix_shares_its_own_support(trial *t) {
   kl_of(t, 3, NULL, p, q, cut, ANISO_SPANS_DIFFER);
 }
 
+/* The last two coordinates are multiples of the first. A cut to eight decimals has lowered the
+   variance of the large one, and raised that of the small one by up to 5%. */
+static double *with_cut_multiples(trial *t, size_t d, double variance, double small) {
+  double *basis = filled(t, (d - 2) * d, 0), *inner = filled(t, (d - 2) * (d - 2), 0);
+  for (size_t i = 0; i < d - 2; i++) {
+    basis[i * d + i] = 1;
+    inner[i * (d - 2) + i] = variance;
+  }
+  basis[d - 2] = 1;
+  basis[d - 1] = small;
+  double *a = embedded(t, d - 2, d, inner, basis);
+  a[(d - 2) * d + d - 2] -= 5e-9;
+  a[d * d - 1] += 5e-9 * choose_decades(t, -1, 0);
+  return a;
+}
+
+static void what_a_cut_leaves_is_no_direction(trial *t) {
+  size_t d = t->size + 3;
+  double ratio = choose_decades(t, 0.2, 1), small = choose_decades(t, -3.5, -3);
+  double *p = with_cut_multiples(t, d, ratio, small), *q = with_cut_multiples(t, d, 1, small);
+  aniso_precision cut = {.leeway = 0.5, .absolute = 5e-9};
+  double wanted = (double)(d - 2) * (ratio - 1 - log(ratio)) / 2;
+  EXPECT(t, fabs(kl_of(t, d, NULL, p, q, cut, ANISO_SUPPORTS_SAME) - wanted) < 1e-6);
+  /* The few digits of one coordinate excuse no tilt among the others. */
+  double *tilt = filled(t, d, 1);
+  tilt[d - 2] = 1.001;
+  change_units(d, p, tilt);
+  kl_of(t, d, NULL, p, q, cut, ANISO_SPANS_DIFFER);
+}
+
 static void bad_precisions_are_refused(trial *t) {
   double one = 1, out, fields[3] = {0}, wrong[] = {-1e-9, NAN, INFINITY};
   fields[choose(t, 3)] = wrong[choose(t, 3)];
@@ -429,12 +493,16 @@ static const property properties[] = {
     {"precision.drift", drift_is_repaired, 10, 40, 0},
     {"precision.rounded_drift", rounded_cells_may_drift_further, 6, 30, 0},
     {"precision.small_variance", a_small_variance_bears_its_own_repair, 6, 30, 0},
+    {"precision.small_asymmetric", asymmetric_errors_fall_on_the_small_variances, 8, 30, 0},
+    {"precision.cut_constants", a_cut_leaves_no_covariance_between_constants, 0, 0, 0},
+    {"precision.subnormal", a_subnormal_repair_has_a_root, 8, 30, 0},
     {"precision.flaws", flaws_are_refused_in_any_units, 8, 30, 0},
     {"precision.constants", conditioned_coordinates_are_constants, 8, 30, 0},
     {"precision.conditioning", conditioning_leaves_constants, 8, 30, 0},
     {"precision.posterior", posteriors_are_accepted, 12, 40, 0},
     {"precision.decimals", cut_decimals_are_excused, 8, 30, 0},
     {"precision.own_support", a_cut_matrix_shares_its_own_support, 0, 0, 0},
+    {"precision.cut_remainder", what_a_cut_leaves_is_no_direction, 6, 30, 0},
     {"precision.negative", a_negative_eigenvalue_raises_the_threshold, 8, 30, 0},
     {"precision.exact_rank", exact_ranks_are_found, 4, 30, 0},
     {"precision.inverse", inverses_keep_every_direction, 10, 70, 0},

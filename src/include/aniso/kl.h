@@ -27,6 +27,7 @@ ANISO_API size_t aniso_kl_workspace(size_t d);
 
    aniso/precision.h judges both matrices, and gives their ranks. With t its threshold of rank, a
    rank is raised until as many coordinates leave at most √t + 16·d·t of any variance unexplained.
+   In a repaired pair of equal ranks, a variance that was cut may leave 2√d times its error more.
    Two supports of equal rank are the same if they, and the means, agree within √t, in units of
    correlation. A matrix may miss the other's span by what it leaves unexplained as well. The KL is
    then that of the coordinates that span the support. Where cells were rounded, the choice of those
@@ -45,11 +46,12 @@ ANISO_API size_t aniso_kl_workspace(size_t d);
    value is proved to be 0 for equal Gaussians, or that of coordinates which leave no more than the
    share above unexplained, and without the last of which more than `tolerance`, or 16·ε, is left.
    An infinite one has a proved cause: two such sets of coordinates of unequal size, a miss of a
-   span or a constant, or a singular marginal. After a repair this holds of the repaired matrices,
-   with t at most four times what the rule excuses; it says little once the share nears 1.
-   Only tested are that the rank is that of the eigenvalues, that supports which differ never pass
-   for the same, and pairs in which one variance of a coordinate is over 2^2000 times the other,
-   which may be 0. */
+   span or a constant, or a singular marginal. After a repair this is proved only of some two
+   matrices within a repair's distance, with t at most four times what the rule excuses. That does
+   not fix the KL of a singular or nearly singular pair, whose null directions they may lift apart.
+   Only tested are that KL, that the rank is that of the eigenvalues, that supports which differ
+   never pass for the same, and pairs in which one variance of a coordinate is over 2^2000 times the
+   other, which may be 0. */
 /*@ behavior promise:
     ensures value: \result == ANISO_OK && full_rank_pair{Pre}(cov_p, cov_q, d, tolerance) ==>
       is_kl(*kl, d, mean_p, cov_p, mean_q, cov_q);

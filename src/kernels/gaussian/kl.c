@@ -121,16 +121,20 @@ static double highest_noise(size_t d, aniso_precision precision_p, aniso_precisi
     ensures limit: is_limit(\result.remainder, cov_p, cov_q, d, tolerance, ROUNDING, ABSOLUTE); */
 static support_margins admitted_margins(size_t d, const double *cov_p, aniso_precision precision_p,
                                         const double *cov_q, aniso_precision precision_q,
-                                        double tolerance, bool repaired, double noise) {
+                                        double tolerance, bool repaired, bool same_rank,
+                                        double noise) {
   double rounding = greater(precision_p.rounding, precision_q.rounding);
   double absolute = greater(precision_p.absolute, precision_q.absolute);
   double ceiling = highest_noise(d, precision_p, precision_q);
-  if (repaired) {
-    double most = greater(aniso_repair_noise(d, cov_p, rounding, absolute),
-                          aniso_repair_noise(d, cov_q, rounding, absolute));
-    ceiling = greater(ceiling, lesser(noise, most));
-  }
-  return margins_by_rule(d, tolerance, noise, ceiling, absolute);
+  if (!repaired) return margins_by_rule(d, tolerance, noise, ceiling, absolute);
+  double most = greater(aniso_repair_noise(d, cov_p, rounding, absolute),
+                        aniso_repair_noise(d, cov_q, rounding, absolute));
+  support_margins within =
+      margins_by_rule(d, tolerance, noise, greater(ceiling, lesser(noise, most)), absolute);
+  within.remainder = remainder_for(d, greater(ceiling, most));
+  /* Unequal ranks may yet meet, if the lower is raised for what a cut has left. */
+  if (same_rank) within.leeway = greater(precision_p.leeway, precision_q.leeway);
+  return within;
 }
 
 /*@ requires finding == \null || \valid(finding);
@@ -202,9 +206,9 @@ static aniso_status by_rule(size_t d, const double *mean_p, const double *cov_p,
   //@ assert q_judged: unchanged{Declined, Here}(cov_q, ix(d, d, 0));
   //@ assert cells: pair_unchanged{Declined, Here}(cov_p, cov_q, d);
   //@ assert route: route_kept{Declined, Here}(cov_p, cov_q, d, tolerance);
-  support_margins within =
-      admitted_margins(d, cov_p, precision_p, cov_q, precision_q, tolerance,
-                       admitted.repaired_p || admitted.repaired_q, admitted.noise);
+  support_margins within = admitted_margins(d, cov_p, precision_p, cov_q, precision_q, tolerance,
+                                            admitted.repaired_p || admitted.repaired_q,
+                                            admitted.rank_p == admitted.rank_q, admitted.noise);
   status =
       by_ranks(d, mean_p, admitted.repaired_p ? mended_p : cov_p, admitted.rank_p, mean_q,
                admitted.repaired_q ? mended_q : cov_q, admitted.rank_q, within, kl, supports, rest);

@@ -11,8 +11,10 @@ typedef struct {
   double angle;     /* by which a vector may miss a span */
   double distance;  /* by which a mean may */
   double steady;    /* how closely two constants agree, relatively */
-  double remainder; /* the share of a variance that the pivots may leave unexplained */
+  double share;     /* of a variance, that the pivots may leave unexplained */
+  double remainder; /* the most that they may leave of one that was cut to a few digits */
   double cut;       /* the error of a cell that was cut to some decimals, in its own units */
+  double leeway;    /* and the most that this can be of the cell */
   bool accepted;    /* both matrices are known to be covariances */
 } support_margins;
 
@@ -29,8 +31,16 @@ typedef struct {
     ensures \result.accepted == accepted; */
 static inline support_margins margins_by_tolerance(size_t n, double tolerance, bool accepted) {
   double noise = tolerance + (double)n * ANISO_EPSILON;
-  support_margins within = {tolerance, noise, 64 * noise, 0, 0, tolerance, 0, accepted};
+  support_margins within = {tolerance, noise,     64 * noise, 0, 0,
+                            tolerance, tolerance, 0,          0, accepted};
   return within;
+}
+
+/*@ requires order(n) && noise >= 0;
+    assigns \nothing;
+    ensures \result == remainder_limit(n, noise) >= 0; */
+static inline double remainder_for(size_t n, double noise) {
+  return real_sqrt(noise) + 16 * (double)n * noise;
 }
 
 /* For the rule's threshold of rank, and a `ceiling` on it that the contracts can name. */
@@ -42,9 +52,9 @@ static inline support_margins margins_by_rule(size_t n, double tolerance, double
                                               double ceiling, double cut) {
   double exact = noise_of_doubles(n), noise = greater(threshold, exact);
   double root = greater(real_sqrt(noise), real_sqrt(exact));
-  double remainder = real_sqrt(ceiling) + 16 * (double)n * ceiling;
+  double share = remainder_for(n, ceiling);
   support_margins within = {
-      tolerance, noise + (double)n * ANISO_EPSILON, root, root, exact, remainder, cut, true};
+      tolerance, noise + (double)n * ANISO_EPSILON, root, root, exact, share, share, cut, 0, true};
   return within;
 }
 

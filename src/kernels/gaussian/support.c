@@ -100,12 +100,13 @@ static bool spans_gap(size_t n, const double *f, size_t rank, const double *pivo
   //@ assert kept: FRAME_KEPT(Pre, units, f, pivots);
   //@ ghost gram_matrix vectors = matrix_value(AS_COLUMNS, n, 1, x);
   //@ assert gap: is_gap(line_of(vectors, 0), g, s, n);
-  return aniso_spans(n, f, rank, pivots, 1, x, within, slack, triangle, coordinates)
+  return aniso_spans(n, f, rank, pivots, 1, x, within, slack, NULL, triangle, coordinates)
       /*@ ghost (s, vectors, true) */;
 }
 
-/* The same for the columns of a covariance a, whose own units are `column_units`. */
+/* The same for the columns of a covariance a, whose own units and factor are given too. */
 /*@ requires order(n) && \valid_read(SQUARE(a, n)) && \valid_read(SPAN(column_units, n));
+    requires \valid_read(SQUARE(own_f, n));
     requires holds_lower(values, a, n) && holds_row(own.units, column_units, n);
     requires FRAMED(s, units, f, pivots) && are_margins(within, n) && \valid(SPAN_WORK(n));
     requires \separated(\union(SQUARE(a, n), SPAN(column_units, n), FRAME_CELLS(units, f, pivots)),
@@ -114,15 +115,17 @@ static bool spans_gap(size_t n, const double *f, size_t rank, const double *pivo
     ensures !\result ==> column_leaves(values, own, s, rank, n, within.tolerance); */
 static bool spans_columns(size_t n, const double *f, size_t rank, const double *pivots,
                           const double *units, const double *a, const double *column_units,
-                          support_margins within, double *work)
+                          const double *own_f, support_margins within, double *work)
 /*@ ghost (gram_matrix values, support_frame own, support_frame s) */ {
   double *x = work, *triangle = x + cells(n, n), *coordinates = triangle + cells(n, n);
   aniso_in_units(n, a, units, column_units, x) /*@ ghost (values, s.units, own.units) */;
   //@ assert kept: FRAME_KEPT(Pre, units, f, pivots);
+  bool was_cut = within.cut > 0 && within.leeway > 0;
   //@ ghost gram_matrix vectors = matrix_value(AS_COLUMNS, n, n, x);
   /*@ assert columns: \forall integer j; 0 <= j < n ==>
         is_column(line_of(vectors, j), values, own, s, n, j); */
-  return aniso_spans(n, f, rank, pivots, n, x, within, 0, triangle, coordinates)
+  return aniso_spans(n, f, rank, pivots, n, x, within, 0, was_cut ? own_f : NULL, triangle,
+                     coordinates)
       /*@ ghost (s, vectors, false) */;
 }
 
@@ -141,7 +144,7 @@ static support_margins for_columns(size_t n, const double *a, const double *f, s
       loop variant n - i; */
   for (size_t i = 0; i < n; i++)
     if (a[idx(n, n, i, i)] > 0) left = greater(left, 1 - aniso_row_squares(n, n, f, i, rank));
-  within.angle += left;
+  within.angle += greater(lesser(left, within.share), 0);
   return within;
 }
 
@@ -161,12 +164,12 @@ static aniso_supports compare_spans(size_t n, const double *mean_p, const double
 /*@ ghost (pair_values g, support_frame of_p, support_frame of_q) */ {
   support_margins for_p = for_columns(n, p, f_p, rank, within);
   support_margins for_q = for_columns(n, q, f_q, rank, within);
-  bool inside = spans_columns(n, f_q, rank, pivots_q, units_q, p, units_p, for_p, work)
+  bool inside = spans_columns(n, f_q, rank, pivots_q, units_q, p, units_p, f_p, for_p, work)
       /*@ ghost (g.p, of_p, of_q) */;
   if (!inside) return ANISO_SPANS_DIFFER;
   //@ assert q_kept: unchanged{Pre, Here}(q, n, n) && unchanged{Pre, Here}(units_q, n);
   //@ assert p_frame: FRAME_KEPT(Pre, units_p, f_p, pivots_p);
-  inside = spans_columns(n, f_p, rank, pivots_p, units_p, q, units_q, for_q, work)
+  inside = spans_columns(n, f_p, rank, pivots_p, units_p, q, units_q, f_q, for_q, work)
       /*@ ghost (g.q, of_q, of_p) */;
   if (!inside) return ANISO_SPANS_DIFFER;
   //@ assert inputs: INPUTS_KEPT(Pre);

@@ -80,43 +80,58 @@ bool aniso_leaves_remainder(size_t n, const double *a, const double *units, cons
 #define CORRELATIONS \
   (\forall integer i, j; 0 <= i < n && 0 <= j<n ==> is_same(AT(r, n, i, j), CORRELATION(i, j)))
 
+/* What a cut leaves of a small variance is no direction. As a pivot it would tilt the span. */
+/*@ requires order(n) && least <= limit;
+    assigns \nothing;
+    ensures least <= \result <= limit; */
+static double may_leave(size_t n, double unit, support_margins within, double least, double limit) {
+  double cut = lesser(within.cut * unit * unit, within.leeway);
+  return greater(lesser(within.share + 2 * real_sqrt((double)n) * cut, limit), least);
+}
+
 /*@ requires order(n) && rank <= n && \valid_read(SQUARE(r, n)) && \valid_read(SQUARE(f, n));
-    requires CORRELATIONS;
+    requires CORRELATIONS && \valid_read(SPAN(units, n)) && least <= limit;
     assigns \nothing;
     ensures \result ? explains(f, rank, n, values, in_units, limit, n)
-                    : falls_short(f, rank, n, values, in_units, limit); */
-static bool are_explained(size_t n, const double *r, const double *f, size_t rank, double limit)
+                    : falls_short(f, rank, n, values, in_units, least); */
+static bool are_explained(size_t n, const double *r, const double *units, const double *f,
+                          size_t rank, support_margins within, double least, double limit)
 /*@ ghost (gram_matrix values, gram_row in_units) */ {
   /*@ loop invariant 0 <= i <= n && explains(f, rank, n, values, in_units, limit, i);
       loop assigns i;
       loop variant n - i; */
-  for (size_t i = 0; i < n; i++)
-    if (r[idx(n, n, i, i)] - aniso_row_squares(n, n, f, i, rank) > limit) return false;
+  for (size_t i = 0; i < n; i++) {
+    double left = r[idx(n, n, i, i)] - aniso_row_squares(n, n, f, i, rank);
+    if (left > may_leave(n, units[i], within, least, limit)) return false;
+  }
   return true;
 }
 
 #define NEEDED(rank) ((rank) == 0 || falls_short(f, (rank)-1, n, values, in_units, least))
 
 /*@ requires order(n) && \valid_read(SQUARE(r, n)) && \valid_read(SQUARE(f, n)) && CORRELATIONS;
-    requires is_pivoted(f, pivots, found, n, values, in_units);
+    requires \valid_read(SPAN(units, n)) && is_pivoted(f, pivots, found, n, values, in_units);
     requires explains(f, found, n, values, in_units, least, n) && least <= limit;
     assigns \nothing;
     ensures pivoted: is_pivoted(f, pivots, \result, n, values, in_units);
     ensures explained: explains(f, \result, n, values, in_units, limit, n);
     ensures needed: NEEDED(\result); */
-static size_t enough_pivots(size_t n, const double *r, const double *f, size_t found,
-                            size_t proposed, double least, double limit)
+static size_t enough_pivots(size_t n, const double *r, const double *units, const double *f,
+                            size_t found, size_t proposed, support_margins within, double least,
+                            double limit)
 /*@ ghost (const double *pivots, gram_matrix values, gram_row in_units) */ {
   size_t rank = proposed < found ? proposed : found;
   /*@ loop invariant 0 <= rank <= found;
       loop assigns rank;
       loop variant rank; */
-  while (rank > 0 && are_explained(n, r, f, rank - 1, least) /*@ ghost (values, in_units) */)
+  while (rank > 0 && are_explained(n, r, units, f, rank - 1, within, least, least)
+         /*@ ghost (values, in_units) */)
     rank--;
   /*@ loop invariant 0 <= rank <= found && NEEDED(rank);
       loop assigns rank;
       loop variant found - rank; */
-  while (rank < found && !are_explained(n, r, f, rank, limit) /*@ ghost (values, in_units) */)
+  while (rank < found && !are_explained(n, r, units, f, rank, within, least, limit)
+         /*@ ghost (values, in_units) */)
     rank++;
   /*@ assert ended: \forall integer s; 0 <= s < rank ==>
         ends_before(f, n, as_index(pivots[s]), rank); */
@@ -153,8 +168,8 @@ size_t aniso_pivoted_rank(size_t n, const double *a, const double *units, pair_t
   size_t found = any_order ? aniso_cholesky_pivoted(n, work, least, f, pivots, rest)
                            : aniso_pivot_steadily(n, work, traits, within, least, f, pivots, rest);
   //@ assert kept: unchanged{Correlated, Here}(work, n, n);
-  return enough_pivots(n, work, f, found, by_rule ? proposed : n, least, within.remainder)
-      /*@ ghost (pivots, values, in_units) */;
+  return enough_pivots(n, work, units, f, found, by_rule ? proposed : n, within, least,
+                       within.remainder) /*@ ghost (pivots, values, in_units) */;
 }
 
 /*@ ghost

@@ -1,6 +1,7 @@
 #include "kernels/gaussian/support_span.h"
 
 #include "kernels/common/arrays.h"
+#include "kernels/common/divergence.h"
 #ifdef __FRAMAC__
 #include "proofs/lemmas/common/sizes.acsl"
 #endif
@@ -119,8 +120,33 @@ static double spread(double noise, double size, double pivot) { return 2 * noise
     ensures \forall real a, b; a <= slack && b <= angle ==> mac(a, b, size) <= \result; */
 static double allowed_miss(double slack, double angle, double size) { return slack + angle * size; }
 
+/* Whether no miss in x is beyond `limit` and what a factor leaves of that cell's own covariance,
+   which is at most the geometric mean of what it leaves of the two variances. */
+/*@ requires order(n) && rank <= n && \valid_read(SQUARE(x, n)) && \valid_read(SQUARE(own, n));
+    assigns \nothing; */
+static bool is_remainder(size_t n, const double *x, double limit, double size, const double *own,
+                         size_t rank) {
+  /*@ loop invariant 0 <= i <= n;
+      loop assigns i;
+      loop variant n - i; */
+  for (size_t i = 0; i < n; i++) {
+    double left = 1 - aniso_row_squares(n, n, own, i, rank);
+    /*@ loop invariant 0 <= j <= n;
+        loop assigns j;
+        loop variant n - j; */
+    for (size_t j = 0; j < n; j++) {
+      double beyond = real_abs(x[idx(n, n, i, j)]) - limit;
+      if (beyond <= 0) continue;
+      double both = left * (1 - aniso_row_squares(n, n, own, j, rank));
+      if (beyond > size * real_sqrt(real_abs(both))) return false;
+    }
+  }
+  return true;
+}
+
 bool aniso_spans(size_t n, const double *f, size_t rank, const double *pivots, size_t m, double *x,
-                 support_margins within, double slack, double *triangle, double *coordinates)
+                 support_margins within, double slack, const double *own, double *triangle,
+                 double *coordinates)
 /*@ ghost (support_frame s, gram_matrix vectors, bool of_means) */ {
   //@ assert sizes: order(rank) && shape(n, m) && shape(rank, m) && ix(m, n, 0) <= ix(n, n, 0);
   size_t count = cells(n, m);
@@ -144,5 +170,5 @@ bool aniso_spans(size_t n, const double *f, size_t rank, const double *pivots, s
         0 <= i < n && 0 <= j < m && \abs(AT(x, m, i, j)) > limit ==>
         misses_at(line_of(vectors, j), s, rank, n, LEAST_SLACK, least_angle(n, within.tolerance),
                   line_of(c, j), i, size); */
-  return !aniso_any_exceeds(n, m, x, limit);
+  return !aniso_any_exceeds(n, m, x, limit) || (own && is_remainder(n, x, limit, size, own, rank));
 }
