@@ -47,7 +47,9 @@ ANISO_API aniso_status aniso_sqrt_rounded(size_t d, const double *a, aniso_preci
                                           double *work, size_t work_size);
 
 /* Any real power. One that is not positive acts on the support, as a pseudo-inverse does, and the
-   power 0 is the projector on it. diag(1, 1e-30) has an inverse.
+   power 0 is the projector on it. diag(1, 1e-30) has an inverse. For a singular or nearly singular
+   matrix, only the form of such a power is proved: the contract lets a zero eigenvalue pass for a
+   tiny one, so the value is only tested. ANISO_OVERFLOW is proved to need (ε·a_ii)^power > 2^1000.
 
    With a tolerance of your own, an eigenvalue with direction u is outside the support if it is at
    most tolerance·largest·Σ u_i² a_ii / max a_ii. Unless the positive diagonal cells span more than
@@ -70,6 +72,7 @@ ANISO_API aniso_status aniso_sqrt_rounded(size_t d, const double *a, aniso_preci
     ensures support: \result == ANISO_OK && power <= 0 && tolerance < 0 ==>
       is_pseudo_power{Pre, Post}(result, a, d, power, 0.0, (aniso_finding *)\null);
     ensures support_overflows: \result == ANISO_OVERFLOW && power <= 0 && tolerance < 0 ==>
+      support_can_overflow{Pre}(a, d, power) &&
       pseudo_power_overflows{Pre, Post}(a, d, power, 0.0, (aniso_finding *)\null); */
 ANISO_API aniso_status aniso_power(size_t d, const double *a, double power, double tolerance,
                                    double *result, double *work, size_t work_size);
@@ -93,6 +96,7 @@ ANISO_API aniso_status aniso_power(size_t d, const double *a, double power, doub
       is_pseudo_power{Pre, Post}(result, a, d, power, precision.rounding + precision.leeway,
         finding);
     ensures support_overflows: \result == ANISO_OVERFLOW && power <= 0 && tolerance < 0 ==>
+      support_can_overflow{Pre}(a, d, power) &&
       pseudo_power_overflows{Pre, Post}(a, d, power, precision.rounding + precision.leeway,
         finding); */
 ANISO_API aniso_status aniso_power_rounded(size_t d, const double *a, aniso_precision precision,

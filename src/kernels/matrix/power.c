@@ -152,6 +152,7 @@ aniso_status aniso_power_rounded(size_t d, const double *a, aniso_precision prec
       aniso_check_matrix(d, a, tolerance, result, work, work_size, aniso_power_workspace(d));
   status = aniso_check_precision(first_fault(status, aniso_check_scalar(power)), precision);
   if (status != ANISO_OK) return status;
+  bool may_overflow = power > 0 || tolerance >= 0 || aniso_support_can_overflow(d, a, power);
   double *mended = work, *rest = mended + cells(d, d);
   aniso_mending admitted = aniso_admit(d, a, precision, tolerance,
                                        power > 0 ? MEND_ONLY : MEND_SUPPORT, finding, mended, rest);
@@ -176,6 +177,8 @@ aniso_status aniso_power_rounded(size_t d, const double *a, aniso_precision prec
   /*@ assert raised: status == ANISO_OK && tolerance < 0 && power <= 0 ==>
         pseudo_power_through(result, admitted.finding.repaired ? mended : a, d, power,
                              admitted.finding.rank); */
+  /* An overflow that the rule's support cannot cause is the eigensolver's. */
+  status = status == ANISO_OVERFLOW && !may_overflow ? ANISO_NOT_CONVERGED : status;
   /* A repair is semidefinite, so an eigensolver that denies it has failed. */
   return admitted.finding.repaired && status == ANISO_INDEFINITE ? ANISO_NOT_CONVERGED : status;
 }

@@ -69,3 +69,14 @@ void aniso_keep_support(size_t d, const double *a, const double *v, const double
     kept[p] = ahead >= rank && roots[p] <= faint ? 0 : roots[p];
   }
 }
+
+bool aniso_support_can_overflow(size_t d, const double *a, double power) {
+  /*@ loop invariant 0 <= i <= d;
+      loop assigns i;
+      loop variant d - i; */
+  for (size_t i = 0; i < d; i++) {
+    double variance = a[idx(d, d, i, i)];
+    if (variance > 0 && real_pow(0x1p-26 * real_sqrt(variance), power) > 0x1p500) return true;
+  }
+  return false;
+}

@@ -17,4 +17,10 @@
 void aniso_keep_support(size_t d, const double *a, const double *v, const double *roots,
                         size_t rank, double *kept, double *scores);
 
+/* Whether a power that is not positive can overflow on a's support. */
+/*@ requires order(d) && \valid_read(SQUARE(a, d));
+    assigns \nothing;
+    ensures \result ==> support_can_overflow(a, d, power); */
+bool aniso_support_can_overflow(size_t d, const double *a, double power);
+
 #endif
