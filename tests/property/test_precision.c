@@ -222,6 +222,12 @@ static void a_cut_leaves_no_covariance_between_constants(trial *t) {
   EXPECT(t, expect_verdict(t, 2, a, cut, ANISO_INDEFINITE).flaw == ANISO_FLAW_VARIANCE);
 }
 
+/* The second row is within the first variance's rounding, and its correlation is far beyond 1. */
+static void a_failing_faint_row_is_a_constant(trial *t) {
+  double a[] = {1, 1e-15, 1e-15, choose_decades(t, -40, -32)};
+  EXPECT(t, expect_verdict(t, 2, a, EXACT, ANISO_OK).rank == 1);
+}
+
 static void a_subnormal_repair_has_a_root(trial *t) {
   size_t d = t->size + 3;
   double *a = embedded(t, 1, d, filled(t, 1, 1), orthonormal_rows(t, 1, d));
@@ -495,6 +501,7 @@ static const property properties[] = {
     {"precision.small_variance", a_small_variance_bears_its_own_repair, 6, 30, 0},
     {"precision.small_asymmetric", asymmetric_errors_fall_on_the_small_variances, 8, 30, 0},
     {"precision.cut_constants", a_cut_leaves_no_covariance_between_constants, 0, 0, 0},
+    {"precision.faint_row", a_failing_faint_row_is_a_constant, 0, 0, 0},
     {"precision.subnormal", a_subnormal_repair_has_a_root, 8, 30, 0},
     {"precision.flaws", flaws_are_refused_in_any_units, 8, 30, 0},
     {"precision.constants", conditioned_coordinates_are_constants, 8, 30, 0},
