@@ -120,6 +120,21 @@ static void a_large_offset_costs_little_of_the_trace(trial *t) {
                4 * sqrt(precision));
 }
 
+/* Six sources far from the origin, stored as floats. Their noise makes some need the second QR. */
+static void a_large_offset_adds_no_rank(trial *t) {
+  size_t n = 10, sources = 6, d = 300 + t->size;
+  wide *cells = product(t, n, sources, d, widen(t, n * sources, normals(t, n * sources)),
+                        widen(t, sources * d, normals(t, sources * d)));
+  double *x = blank(t, n * d);
+  for (size_t j = 0; j < d; j++) {
+    /* A column with much less range would count as exact. */
+    wide range = 0;
+    for (size_t i = 0; i < n; i++) range = fmaxl(range, fabsl(cells[i * d + j] - cells[j]));
+    for (size_t i = 0; i < n; i++) x[i * d + j] = (float)(4 * cells[i * d + j] / range + 4e5);
+  }
+  EXPECT(t, spectrum_of(t, n, d, x, 0x1p-24).rank <= sources);
+}
+
 /* The leading values and the sum of the others are right whichever route the request allows. */
 static void leading_values_need_no_rank(trial *t) {
   size_t n = t->size + 3, d = 2 + choose(t, 2 * n), m = smaller(n, d), leading = 1 + choose(t, m);
@@ -158,6 +173,7 @@ static const property properties[] = {
     {"spectrum.six_digit_sums", rounding_adds_no_direction, 6, 24, SIX_DIGITS},
     {"spectrum.kept_trace_tall", a_large_offset_costs_little_of_the_trace, 1, 4, TALL},
     {"spectrum.kept_trace_broad", a_large_offset_costs_little_of_the_trace, 2, 8, BROAD},
+    {"spectrum.offset_rank", a_large_offset_adds_no_rank, 50, 1200, 0},
     {"spectrum.leading", leading_values_need_no_rank, 8, 30, 0},
     {"spectrum.bad_precision", a_bad_precision_is_refused, 1, 1, 0},
 };

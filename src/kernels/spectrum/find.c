@@ -30,7 +30,16 @@ static spectrum_route take_route(size_t n, size_t d, size_t m, samples x, double
                           room) /*@ ghost (g) */;
 }
 
-/* Nearly dependent pivots can pass on so much noise that real variance is dropped with it. */
+/*@ requires \valid_read(SPAN(eigenvalues, count)) && descending(eigenvalues, count) && divisor > 0;
+    assigns \nothing; */
+static bool falls_short(size_t count, const double *eigenvalues, double trace, double divisor,
+                        double unit, double rounding, double dropped) {
+  return aniso_check_eigenvalues(count, eigenvalues, trace, divisor, unit, rounding, dropped) ==
+         ANISO_NOT_CONVERGED;
+}
+
+/* Nearly dependent pivots can pass on so much noise that real variance is dropped with it. The
+   wary route keeps that noise too, so the rank grows only as far as the trace demands. */
 /*@ requires ARE_SAMPLES && is_route(route, n, d, m) && divisor > 0 && route.converged;
     requires route.refined ==> size >= fine_room(m, d);
     requires \valid(SPAN(eigenvalues, m)) && \valid(SPAN(room, size));
@@ -45,11 +54,21 @@ static spectrum_route keep_the_trace(size_t n, size_t d, size_t m, samples x, sp
                                      double divisor, double unit, double dropped,
                                      double *eigenvalues, double *room)
 /*@ ghost (size_t k, size_t size, framed_tables g) */ {
-  bool falls_short =
-      route.steps > 0 &&
-      aniso_check_eigenvalues(route.count, eigenvalues, route.trace, divisor, unit,
-                              aniso_spectrum_rounding(n, d), dropped) == ANISO_NOT_CONVERGED;
-  return falls_short ? aniso_wary_route(n, d, m, x, route, eigenvalues, room) : route;
+  double rounding = aniso_spectrum_rounding(n, d);
+  size_t count = route.count;
+  if (route.steps == 0 ||
+      !falls_short(count, eigenvalues, route.trace, divisor, unit, rounding, dropped))
+    return route;
+  spectrum_route wary = aniso_wary_route(n, d, m, x, route, eigenvalues, room);
+  /*@ loop invariant 0 <= count <= m;
+      loop assigns count;
+      loop variant m - count; */
+  while (wary.converged && count < wary.count &&
+         falls_short(count, eigenvalues, route.trace, divisor, unit, rounding, dropped))
+    count++;
+  return (spectrum_route){wary.converged, true,       count < wary.count ? count : wary.count,
+                          wary.steps,     wary.scale, wary.gain,
+                          wary.trace};
 }
 
 #define SQUARED_MEAN squared_mean{Pre}(VIEW(x), n, d)
