@@ -237,6 +237,17 @@ static void a_subnormal_repair_has_a_root(trial *t) {
     EXPECT(t, fabs(ldexp(root[e], 520) - ldexp(a[e], 1040)) < 1e-3);
 }
 
+static void a_subnormal_repair_gives_no_false_projector(trial *t) {
+  size_t d = t->size + 2;
+  double *a = embedded(t, 1, d, filled(t, 1, 1), orthonormal_rows(t, 1, d)), *p = blank(t, d * d);
+  scale_by_power_of_two(d * d, a, -1040);
+  aniso_finding finding;
+  aniso_status status = aniso_power_rounded(d, a, EXACT, 0, ANISO_DEFAULT_TOLERANCE, p, &finding,
+                                            WORK(t, aniso_power_workspace(d)));
+  EXPECT(t, status == (finding.flaw == ANISO_FLAW_NONE ? ANISO_OK : ANISO_NOT_CONVERGED));
+  if (status == ANISO_OK) EXPECT(t, fabsl(trace_of(d, widen(t, d * d, p)) - finding.rank) < 1e-3);
+}
+
 /* Errors that a filter, an inversion or a posterior leaves, far above one rounding. */
 static void drift_is_repaired(trial *t) {
   size_t d = t->size + 2, rank = choose(t, 2) ? d : 1 + choose(t, d - 1);
@@ -503,6 +514,7 @@ static const property properties[] = {
     {"precision.cut_constants", a_cut_leaves_no_covariance_between_constants, 0, 0, 0},
     {"precision.faint_row", a_failing_faint_row_is_a_constant, 0, 0, 0},
     {"precision.subnormal", a_subnormal_repair_has_a_root, 8, 30, 0},
+    {"precision.subnormal_projector", a_subnormal_repair_gives_no_false_projector, 4, 8, 0},
     {"precision.flaws", flaws_are_refused_in_any_units, 8, 30, 0},
     {"precision.constants", conditioned_coordinates_are_constants, 8, 30, 0},
     {"precision.conditioning", conditioning_leaves_constants, 8, 30, 0},

@@ -3,6 +3,7 @@
 #include "kernels/common/guards.h"
 #include "kernels/matrix/checked.h"
 #include "kernels/matrix/decompose.h"
+#include "kernels/matrix/diagonal.h"
 #include "kernels/matrix/raise.h"
 #include "kernels/matrix/ranking.h"
 #include "kernels/precision/admit.h"
@@ -141,6 +142,8 @@ static aniso_status raise_quickest(size_t d, const double *a, double power, doub
 static bool stays_close(size_t d, const double *mended, const double *a, double coarseness,
                         bool flawed) {
   if (d == 0) return false;
+  /* Subnormal cells are too coarse to hold a repair, whose rounding would pass for directions. */
+  if (flawed && aniso_diagonal_range(d, a).largest < 0x1p-1022) return false;
   double wider = flawed ? coarseness + 0x1p-13 / (double)d : coarseness;
   return aniso_is_repair(d, mended, a, wider);
 }
