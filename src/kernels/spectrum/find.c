@@ -39,7 +39,7 @@ static bool falls_short(size_t count, const double *eigenvalues, double trace, d
 }
 
 /* Nearly dependent pivots can pass on so much noise that real variance is dropped with it. The
-   wary route keeps that noise too, so the rank grows only as far as the trace demands. */
+   wary route keeps that noise too, so the rank stays unless the trace demands more. */
 /*@ requires ARE_SAMPLES && is_route(route, n, d, m) && divisor > 0 && route.converged;
     requires route.refined ==> size >= fine_room(m, d);
     requires \valid(SPAN(eigenvalues, m)) && \valid(SPAN(room, size));
@@ -60,13 +60,9 @@ static spectrum_route keep_the_trace(size_t n, size_t d, size_t m, samples x, sp
       !falls_short(count, eigenvalues, route.trace, divisor, unit, rounding, dropped))
     return route;
   spectrum_route wary = aniso_wary_route(n, d, m, x, route, eigenvalues, room);
-  /*@ loop invariant 0 <= count <= m;
-      loop assigns count;
-      loop variant m - count; */
-  while (wary.converged && count < wary.count &&
-         falls_short(count, eigenvalues, route.trace, divisor, unit, rounding, dropped))
-    count++;
-  return (spectrum_route){wary.converged, true,       count < wary.count ? count : wary.count,
+  bool suffices = wary.converged && count < wary.count &&
+                  !falls_short(count, eigenvalues, route.trace, divisor, unit, rounding, dropped);
+  return (spectrum_route){wary.converged, true,       suffices ? count : wary.count,
                           wary.steps,     wary.scale, wary.gain,
                           wary.trace};
 }
